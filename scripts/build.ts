@@ -1,0 +1,22 @@
+// Rebuilds what is committed but generated: the module in pkg-js/wasm and the settings' JSON Schema.
+// `--quick` skips wasm-opt, the schema and the stamp, so the tests will not accept its result for a commit.
+import { copyFileSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { compile } from "./compile.ts";
+import { run } from "./run.ts";
+import { STAMP_FILE, stampOf } from "./stamp.ts";
+import { ensureToolchain } from "./toolchain.ts";
+
+const MODULE = "pkg-js/wasm/toolflow_bg.wasm";
+
+ensureToolchain();
+const built = compile();
+mkdirSync("pkg-js/wasm", { recursive: true });
+copyFileSync(`${built}/toolflow.js`, "pkg-js/wasm/toolflow.cjs");
+copyFileSync(`${built}/toolflow.d.ts`, "pkg-js/wasm/toolflow.d.cts");
+copyFileSync(`${built}/toolflow_bg.wasm`, MODULE);
+
+if (!process.argv.includes("--quick")) {
+  run("wasm-opt", ["-O3", "--strip-debug", "--strip-producers", MODULE, "-o", MODULE]);
+  run("cargo", ["run", "-q", "--example", "schema"], { stdio: ["ignore", openSync("settings.schema.json", "w"), 2] });
+  writeFileSync(STAMP_FILE, stampOf("."));
+}

@@ -1,0 +1,24 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { outputOf, run } from "./run.ts";
+
+/** Compiles the engine and its JavaScript bindings, and returns the scratch folder that holds them. */
+export function compile(): string {
+  const folder = "target/wasm-pack";
+  // Panic messages would otherwise carry the builder's own paths into the module.
+  const remapped = {
+    [process.env.CARGO_HOME ?? join(homedir(), ".cargo")]: "cargo",
+    [outputOf("rustc", ["--print", "sysroot"]) ?? "/rustc"]: "rust",
+    [process.cwd()]: "toolflow",
+  };
+  const flags = [
+    "-Ctarget-feature=+simd128",
+    ...Object.entries(remapped).map(([a, b]) => `--remap-path-prefix=${a}=${b}`),
+  ];
+  // The nodejs target is CommonJS, which engine.ts can load late, synchronously, and again after a trap.
+  const args = ["build", "--target", "nodejs", "--mode", "no-install", "--no-pack", "--out-dir", folder];
+  run("wasm-pack", [...args, "--", "--locked"], {
+    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
+  });
+  return folder;
+}
