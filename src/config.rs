@@ -1,0 +1,91 @@
+//! The `toolflow` key of Pi's settings: defaults, validation and diagnostics.
+//!
+//! ```
+//! let json = serde_json::json!({ "dehydrate": { "thresholdLines": "many", "budgetTokens": 500 } });
+//! let (settings, problems) = toolflow::config::read(json);
+//! assert_eq!((settings.dehydrate.threshold_lines.get(), settings.dehydrate.budget_tokens.get()), (40, 500));
+//! assert!(problems[0].starts_with("toolflow.dehydrate.thresholdLines: "));
+//! ```
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_path_to_error::{Path, Segment};
+use tsify::Tsify;
+
+use crate::dehydrate::DehydrateSettings;
+
+/// Each problem costs another reading, so past this many the whole block is set aside.
+const MAX_PROBLEMS: usize = 100;
+
+/// ToolFlow's settings. None is needed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object")]
+pub struct Settings {
+    /// Long logs become digests of the real failure.
+    pub dehydrate: DehydrateSettings,
+}
+
+/// Reads whatever is valid. Everything else takes its default and is named in the list of problems.
+pub fn read(mut json: Value) -> (Settings, Vec<String>) {
+    let mut problems = Vec::new();
+    // The lists that have lost an item, once for each: later items are named by the index that the user sees.
+    let mut shortened = Vec::new();
+    while !json.is_null() && problems.len() < MAX_PROBLEMS {
+        let error = match serde_path_to_error::deserialize(&json) {
+            Ok(settings) => return (settings, problems),
+            Err(error) => error,
+        };
+        let path = remove(&mut json, error.path(), &mut shortened);
+        problems.push(format!("{path}: {}", error.inner()));
+    }
+    if !json.is_null() {
+        problems.push(format!("toolflow: {MAX_PROBLEMS} or more problems, so every setting has its default"));
+    }
+    (Settings::default(), problems)
+}
+
+/// Removes the value at `path` and returns its name.
+fn remove(json: &mut Value, path: &Path, shortened: &mut Vec<String>) -> String {
+    let mut name = String::from("toolflow");
+    let mut node = json;
+    let mut segments = path.iter().peekable();
+    while let Some(segment) = segments.next() {
+        let is_last = segments.peek().is_none();
+        match segment {
+            Segment::Map { key } if node.get(key).is_some() => {
+                name = format!("{name}.{key}");
+                if is_last {
+                    node.as_object_mut().map(|object| object.remove(key));
+                    return name;
+                }
+                node = &mut node[key];
+            }
+            Segment::Seq { index } if node.get(index).is_some() => {
+                let item = format!("{name}[{}]", index + shortened.iter().filter(|list| **list == name).count());
+                if is_last {
+                    node.as_array_mut().map(|list| list.remove(*index));
+                    shortened.push(name);
+                    return item;
+                }
+                (name, node) = (item, &mut node[index]);
+            }
+            _ => break,
+        }
+    }
+    *node = Value::Null;
+    name
+}
+
+/// The JSON Schema of a settings.json, as far as ToolFlow is concerned.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn schema() -> String {
+    /// Pi's settings.json with the ToolFlow extension.
+    #[derive(schemars::JsonSchema)]
+    #[expect(dead_code, reason = "it exists for its schema")]
+    struct PiSettings {
+        #[serde(default)]
+        toolflow: Settings,
+    }
+    format!("{:#}\n", schemars::schema_for!(PiSettings).as_value())
+}

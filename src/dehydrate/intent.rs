@@ -1,0 +1,122 @@
+//! Tells from a call alone whether the model asked to read something or to run something.
+//!
+//! A command's name can only protect output. Whether the rest is a log is decided by the output itself.
+
+use super::Call;
+use crate::shell::{Invocation, printing_pipelines};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    /// The output is the answer, and arrives byte for byte.
+    Read,
+    /// A run that was also asked for a report, such as coverage: whole, unless it fails.
+    Report,
+    Run,
+}
+
+/// Programs that print what they were asked to show, or pick from their input what was asked for.
+const READERS: &str = "ack ag awk base64 bat bzcat cat cmp column comm curl cut delta df diff dig dir du env eza exa fd \
+    file find fold gawk grep egrep fgrep head hexdump http info join journalctl jq less ls lsof man more nl nm objdump od \
+    paste pdftotext printenv ps readelf rev rg sed sort stat strings tac tail tr tree uniq wc xmllint xxd xzcat yq zcat \
+    zgrep get-content gc type get-childitem gci select-string sls get-help get-process get-item get-command import-csv \
+    where-object sort-object format-table format-list convertto-json invoke-restmethod irm invoke-webrequest iwr findstr";
+/// Readers that a log can pass through and still be that log.
+const CONDUITS: &str = "cat head tail tee sed tr less more ts select-object tee-object out-string out-host";
+/// Programs that print a line or two at most.
+const QUIET: &str = "cd pushd popd export set source . true false echo printf pwd sleep test [ read exit";
+/// Programs, and the subcommands with which they read.
+const READING_SUBCOMMANDS: &[(&str, &str)] = &[
+    (
+        "git",
+        "blame branch cat-file config diff for-each-ref grep log ls-files ls-tree range-diff reflog rev-list \
+        shortlog show status tag",
+    ),
+    ("npm pnpm yarn bun", "ls list view info why explain outdated audit"),
+    ("pip pip3 uv poetry conda gem brew composer", "list show freeze tree info"),
+    ("cargo", "tree metadata expand"),
+    ("go", "doc env list"),
+    ("docker podman", "logs ps inspect images history config"),
+    ("kubectl helm", "logs get describe explain template"),
+    ("terraform tofu", "show output state"),
+];
+const HELP_FLAGS: &str = "--help --list --collect-only --listTests --dry-run --just-print";
+/// Flags that add output which the model wants even from a run that passes.
+const REPORT_FLAGS: &str = "--nocapture --no-capture --show-output --capture=no -s --cov --coverage -cover --durations \
+    -bench bench --benchmark-only -rP -rA --diff plan";
+/// Words in the name of a tool that reads.
+const READING_TOOL_WORDS: &str =
+    "read grep find ls list search fetch view cat diff query edit write file files contents";
+const ARCHIVE_FOLDERS: [&str; 3] = ["toolflow/runs", r"toolflow\runs", r"toolflow\\runs"];
+
+pub fn of(call: &Call) -> Intent {
+    if ARCHIVE_FOLDERS.iter().any(|folder| call.input.contains(folder)) {
+        return Intent::Read;
+    }
+    if !call.is_shell {
+        return if tool_reads(&call.tool) { Intent::Read } else { Intent::Run };
+    }
+    // PowerShell's pipelines parse well enough as bash. What does not parse is left to the output's shape.
+    let pipelines = printing_pipelines(&call.input).unwrap_or_default();
+    let asks_for_report = |argument: &String| has(REPORT_FLAGS, argument) || has(REPORT_FLAGS, flag_name(argument));
+    if pipelines.iter().any(|stages| pipeline_reads(stages)) {
+        Intent::Read
+    } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(asks_for_report) {
+        Intent::Report
+    } else {
+        Intent::Run
+    }
+}
+
+fn tool_reads(name: &str) -> bool {
+    // An MCP tool is named `mcp__server__tool`, and the server's name says nothing of what the tool does.
+    let mut spaced = String::new();
+    for letter in name.rsplit("__").next().unwrap_or(name).chars() {
+        if letter.is_ascii_uppercase() && spaced.ends_with(|previous: char| previous.is_ascii_lowercase()) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    spaced.split(['_', '-', '.', ' ']).any(|word| has(READING_TOOL_WORDS, &word.to_ascii_lowercase()))
+}
+
+/// The last stage that shapes the output decides: `make | tail` is a run, and `make | grep x` a search.
+fn pipeline_reads(stages: &[Invocation]) -> bool {
+    let mut speaking = stages.iter().filter(|stage| !has(QUIET, &stage.program));
+    match speaking.clone().rfind(|stage| !is_conduit(stage)) {
+        Some(stage) => reads(stage),
+        None => speaking.next().is_some_and(reads),
+    }
+}
+
+fn is_conduit(stage: &Invocation) -> bool {
+    let picks_lines = stage.program == "sed" && stage.arguments.iter().any(|argument| argument.starts_with("-n"));
+    has(CONDUITS, &stage.program) && !picks_lines
+}
+
+fn reads(Invocation { program, arguments }: &Invocation) -> bool {
+    let has_argument = |list: &str| arguments.iter().any(|argument| has(list, argument));
+    if has(READERS, program) {
+        // `grep -q` and `sed -i` print nothing, so the output is another command's.
+        return !match program.as_str() {
+            "sed" => arguments.iter().any(|argument| argument.starts_with("-i")),
+            "grep" | "rg" => has_argument("-q --quiet"),
+            _ => false,
+        };
+    }
+    // An option's value may stand before the subcommand, as in `git -C app log`.
+    let operands = || arguments.iter().filter(|argument| !argument.starts_with('-'));
+    let subcommands = READING_SUBCOMMANDS.iter().find(|(programs, _)| has(programs, program));
+    subcommands.is_some_and(|(_, names)| operands().take(2).any(|operand| has(names, operand)))
+        || operands().next().is_some_and(|operand| operand == "help")
+        || arguments.last().is_some_and(|argument| argument == "-h")
+        || (program == "make" && has_argument("-n"))
+        || has_argument(HELP_FLAGS)
+}
+
+fn flag_name(argument: &str) -> &str {
+    argument.split('=').next().unwrap_or(argument)
+}
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}

@@ -1,0 +1,185 @@
+//! Turns a long log into a digest of its failure: intent -> read -> judge -> select -> render.
+//!
+//! ```
+//! use toolflow::dehydrate::{Call, Closing, Dehydrator};
+//!
+//! let log = format!("src/cart.c:7:3: error: 'total' undeclared\n{}", "Compiling another file\n".repeat(200));
+//! let call = Call { tool: "bash".into(), is_shell: true, input: "make".into(), ..Call::default() };
+//! let mut digester = Dehydrator::default().start(Call { failed: true, ..call }).unwrap();
+//! digester.feed(log.as_bytes());
+//! let outcome = digester.finish(&Closing { archive: "1.log".into(), previous: None }, &log);
+//! assert!(outcome.digest.unwrap().text.contains("L1:\nsrc/cart.c:7:3: error: 'total' undeclared\n"));
+//! ```
+
+mod intent;
+mod judge;
+mod read;
+mod render;
+mod rerun;
+mod retention;
+mod select;
+mod settings;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::ledger::Saving;
+use crate::tokens;
+use intent::Intent;
+pub use judge::Weights;
+use read::Stream;
+pub use read::{Log, clean_line};
+pub use rerun::Findings;
+pub use retention::{ArchivedLog, expired};
+pub use settings::DehydrateSettings;
+use settings::Pattern;
+
+/// A digest that saves less than this share is not worth what it leaves out.
+const LEAST_SAVING: f64 = 0.15;
+
+/// A finished tool call.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Call {
+    pub tool: String,
+    pub is_shell: bool,
+    /// A shell's command, or another tool's arguments as JSON.
+    pub input: String,
+    pub failed: bool,
+    /// How a shell command ended, in Pi's words.
+    pub status: String,
+    /// Whether a time-out or an abort stopped it.
+    pub interrupted: bool,
+    /// Whether Pi would send only a part of the output.
+    pub truncated: bool,
+}
+
+#[derive(Debug, Default, Deserialize, Tsify)]
+pub struct Closing {
+    /// Where the output will be archived if there is a digest.
+    pub archive: String,
+    /// What the last run of the same call found.
+    #[tsify(optional)]
+    pub previous: Option<Findings>,
+}
+
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Outcome {
+    #[tsify(optional)]
+    pub digest: Option<Digest>,
+    /// The comparison with the last run, when there is no digest to hold it.
+    #[tsify(optional)]
+    pub note: Option<String>,
+    /// What to pass as `previous` next time.
+    #[tsify(optional)]
+    pub findings: Option<Findings>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Digest {
+    pub text: String,
+    pub saving: Saving,
+}
+
+#[derive(Default)]
+pub struct Dehydrator {
+    settings: Rc<DehydrateSettings>,
+}
+
+impl Dehydrator {
+    pub fn new(settings: DehydrateSettings) -> Self {
+        Self { settings: Rc::new(settings) }
+    }
+
+    /// Returns nothing for a call whose result must arrive as it is, whatever it holds.
+    pub fn start(&self, call: Call) -> Option<Digester> {
+        let settings = Rc::clone(&self.settings);
+        let exempt = Pattern::any_matches(&settings.exempt_tools, &call.tool)
+            || (call.is_shell && Pattern::any_matches(&settings.exempt_commands, &call.input));
+        if !settings.enabled || exempt {
+            return None;
+        }
+        let intent = intent::of(&call);
+        (intent != Intent::Read).then(|| Digester {
+            stream: Stream::new(settings.keep.clone()),
+            call,
+            intent,
+            settings,
+        })
+    }
+}
+
+pub struct Digester {
+    call: Call,
+    intent: Intent,
+    stream: Stream,
+    settings: Rc<DehydrateSettings>,
+}
+
+impl Digester {
+    pub fn feed(&mut self, chunk: &[u8]) {
+        self.stream.feed(chunk);
+    }
+
+    /// `baseline` is the text that Pi would send.
+    pub fn finish(self, closing: &Closing, baseline: &str) -> Outcome {
+        let Self { call, intent, stream, settings } = self;
+        let is_long = stream.exceeds(settings.threshold_lines.get(), settings.threshold_bytes.get());
+        if !is_long && !call.failed && closing.previous.is_none() {
+            return Outcome::default();
+        }
+        let log = stream.finish();
+        let weights = Weights::default();
+        let judgement = judge::judge(&log, &call, &weights);
+        let mut findings = settings.compare_reruns.then(|| Findings::of(&log, &judgement, &call)).flatten();
+        let comparison = findings.as_ref().zip(closing.previous.as_ref()).and_then(|(now, then)| now.compare(then));
+
+        let wanted_whole = intent == Intent::Report && !judgement.failing;
+        let digest = (is_long && !wanted_whole && judge::is_log(&log, &judgement, &call))
+            .then(|| {
+                let selection = select::select(&log, &judgement, &settings, &weights);
+                render::render(&log, &judgement, &selection, &call, &closing.archive, comparison.as_deref())
+            })
+            .and_then(|text| worthwhile(text, &log, baseline));
+
+        // Between two short outputs the model sees the difference for itself.
+        let last_was_digested = closing.previous.as_ref().is_some_and(|previous| previous.digested);
+        if let Some(findings) = &mut findings {
+            findings.digested = digest.is_some();
+        }
+        Outcome { note: comparison.filter(|_| digest.is_none() && last_was_digested), digest, findings }
+    }
+}
+
+fn worthwhile(text: String, log: &Log, baseline: &str) -> Option<Digest> {
+    (text.len() as f64 <= (1.0 - LEAST_SAVING) * baseline.len() as f64).then_some(())?;
+    let saving = Saving {
+        log_lines: log.total_lines,
+        log_bytes: log.total_bytes,
+        baseline_bytes: baseline.len() as u64,
+        baseline_tokens: tokens::estimate(baseline) as u64,
+        sent_bytes: text.len() as u64,
+        sent_tokens: tokens::estimate(&text) as u64,
+    };
+    (saving.sent_tokens < saving.baseline_tokens).then_some(Digest { text, saving })
+}
+
+/// The two halves of a digest, apart, so that examples/tune.rs can read a log once and try many weights on it.
+#[cfg(not(target_arch = "wasm32"))]
+pub mod tuning {
+    use super::*;
+
+    pub fn read(bytes: &[u8]) -> Log {
+        let mut stream = Stream::default();
+        stream.feed(bytes);
+        stream.finish()
+    }
+
+    pub fn digest(log: &Log, call: &Call, weights: &Weights) -> String {
+        let judgement = judge::judge(log, call, weights);
+        let selection = select::select(log, &judgement, &DehydrateSettings::default(), weights);
+        render::render(log, &judgement, &selection, call, ".pi/toolflow/runs/5f0c27ab-1.log", None)
+    }
+}

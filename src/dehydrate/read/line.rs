@@ -1,0 +1,178 @@
+//! Says what one line is, from that line alone.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+
+use super::clean::clean_line;
+use super::cues::{self, Cue, Cues};
+use super::location;
+use super::outline::Outline;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Empty, a rule, or a CI system's marker.
+    Blank,
+    Plain,
+    Pass,
+    Progress,
+    /// Names a failed test or target.
+    Heading,
+    /// Opens a stack trace whose message comes last.
+    Trace,
+    /// States a failure.
+    Error,
+    /// A message that starts with its place, as compilers and linters print them.
+    Diagnostic,
+    /// Logged at the level of an error, but with no such word in the message.
+    Logged,
+    /// May state a failure, or only mention one.
+    Hint,
+    Diff,
+    Warning,
+    Frame,
+    Source,
+    Note,
+    Advice,
+    /// Passes on a failure that was reported before.
+    Aftermath,
+    Totals,
+    Section,
+    StepStart,
+    StepFailed,
+    StepPassed,
+}
+
+impl Role {
+    pub fn reports_failure(self) -> bool {
+        matches!(self, Self::Heading | Self::Trace | Self::Error | Self::Diagnostic | Self::Logged)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// Its number in the archive, from 1.
+    pub number: u64,
+    pub role: Role,
+    pub cues: Cues,
+    pub red: bool,
+    pub indent: u16,
+    /// Ranges of the log's text.
+    pub text: Range<u32>,
+    pub location: Option<Range<u32>>,
+    /// Equal for lines that differ only in numbers, paths and identifiers.
+    pub shape: u64,
+    /// Equal for lines that differ only in their indent.
+    pub identity: u64,
+}
+
+impl Line {
+    /// Whether it names a place in the user's own code.
+    pub fn has_user_location(&self) -> bool {
+        self.location.is_some() && !self.cues.has(Cue::Library)
+    }
+}
+
+#[derive(Default)]
+pub struct Classifier {
+    outline: Outline,
+    found: Vec<(Cue, Range<usize>)>,
+}
+
+impl Classifier {
+    /// Cleans `raw` onto the end of `text`, and classifies it.
+    pub fn read(&mut self, raw: &[u8], number: u64, text: &mut String) -> Line {
+        let start = text.len();
+        let red = clean_line(raw, text);
+        let trimmed = text[start..].trim_ascii_start();
+        let offset = text.len() - trimmed.len();
+        let location = location::find(trimmed.as_bytes());
+
+        self.outline.read(without_spelled_colours(trimmed).as_deref().unwrap_or(trimmed).as_bytes());
+        let body_start = self.outline.body_start();
+        let cues = cues::find(&self.outline, body_start, &mut self.found);
+        let body = &self.outline.bytes[body_start..];
+        let leads_with_location = location.as_ref().is_some_and(|at| {
+            let words_before = trimmed[..at.start].split_ascii_whitespace().count();
+            let tags = self.outline.bytes[..body_start].iter().filter(|&&byte| byte == b' ').count();
+            words_before <= tags && trimmed[at.end..].trim_start_matches([':', ')', ']', ' ']).contains(' ')
+        });
+        Line {
+            number,
+            role: role_of(cues, body, leads_with_location),
+            cues,
+            red,
+            indent: (offset - start) as u16,
+            text: start as u32..text.len() as u32,
+            location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
+            shape: self.outline.shape,
+            identity: FxBuildHasher.hash_one(trimmed),
+        }
+    }
+}
+
+/// The first rule that applies wins.
+fn role_of(cues: Cues, body: &[u8], leads_with_location: bool) -> Role {
+    use Cue::*;
+    let has = |cue| cues.has(cue);
+    match () {
+        _ if has(Marker) || !body.iter().any(is_wordy) && !has(Progress) && !is_caret_line(body) => Role::Blank,
+        _ if has(StepFailed) => Role::StepFailed,
+        _ if has(StepPassed) => Role::StepPassed,
+        _ if has(StepStart) => Role::StepStart,
+        _ if has(Section) => Role::Section,
+        _ if has(Advice) => Role::Advice,
+        _ if has(Source) || is_caret_line(body) => Role::Source,
+        _ if has(Pass) && !has(Heading) && !has(FailedCount) && !(has(Totals) && !starts_with_mark(body)) => Role::Pass,
+        _ if has(Aftermath) && !has(Error) => Role::Aftermath,
+        _ if has(Heading) && !has(FailedCount) => Role::Heading,
+        _ if (has(Totals) || has(FailedCount)) && !has(Error) && !leads_with_location => Role::Totals,
+        _ if has(Trace) => Role::Trace,
+        _ if has(Note) && !has(Error) && !has(Warning) => Role::Note,
+        _ if has(Warning) && !has(ErrorLevel) && !(has(Error) && says_error_first(body)) => Role::Warning,
+        _ if has(Frame) && !has(Error) => Role::Frame,
+        _ if leads_with_location => Role::Diagnostic,
+        _ if has(Error) => Role::Error,
+        _ if has(ErrorLevel) => Role::Logged,
+        _ if has(Diff) => Role::Diff,
+        _ if has(Hint) => Role::Hint,
+        _ if has(Progress) || starts_with_gerund(body) => Role::Progress,
+        _ => Role::Plain,
+    }
+}
+
+fn is_wordy(byte: &u8) -> bool {
+    // 0xe2 leads the box-drawing characters, and 0x80 to 0xbf continue any character.
+    byte.is_ascii_alphanumeric() || *byte == b'#' || (*byte >= 0xc0 && *byte != 0xe2)
+}
+
+fn is_caret_line(body: &[u8]) -> bool {
+    body.contains(&b'^') && body.iter().all(|byte| b"^~-| ".contains(byte))
+}
+
+/// A passed test's name can read like totals: `✓ reports 3 warnings`.
+fn starts_with_mark(body: &[u8]) -> bool {
+    body.starts_with(b"ok ") || (body.first() == Some(&0xe2) && !body.ends_with(b"s"))
+}
+
+/// Tells `error: use of deprecated item` from `warning: cannot find config`.
+fn says_error_first(body: &[u8]) -> bool {
+    let at = |word: &[u8]| body.windows(word.len()).position(|window| window.eq_ignore_ascii_case(word));
+    body.starts_with(b"E ")
+        || at(b"error").or(at(b"fatal")).is_some_and(|error| at(b"warn").is_none_or(|warn| error < warn))
+}
+
+/// "Compiling", "uploading": how programs announce their work.
+fn starts_with_gerund(body: &[u8]) -> bool {
+    let length = body.iter().position(|byte| !byte.is_ascii_alphabetic()).unwrap_or(body.len());
+    length > 4 && body[..length].ends_with(b"ing") && matches!(body.get(length), Some(b' ' | b'.'))
+}
+
+/// GitHub's CLI writes colour codes out as `^[[31m`. They are quoted as they stand, but must not hide a cue.
+fn without_spelled_colours(text: &str) -> Option<String> {
+    memchr::memchr(b'^', text.as_bytes())?;
+    let (first, rest) = text.split_once("^[[")?;
+    let after_codes = rest.split("^[[").map(|piece| piece.split_once('m').map_or(piece, |(_, after)| after));
+    Some(std::iter::once(first).chain(after_codes).collect::<String>().trim().to_string())
+}

@@ -1,0 +1,47 @@
+//! From a stream of bytes to classified lines, in bounded memory: stream -> clean -> classify.
+
+mod clean;
+mod cues;
+mod line;
+mod location;
+mod outline;
+mod sieve;
+mod stream;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+pub use clean::clean_line;
+pub use cues::Cue;
+use line::Classifier;
+pub use line::{Line, Role};
+pub use stream::Stream;
+
+/// The lines of a log that can matter: all of a usual log, and the ends and trouble spots of a huge one.
+#[derive(Default)]
+pub struct Log {
+    pub lines: Vec<Line>,
+    pub total_lines: u64,
+    pub total_bytes: u64,
+    /// For each shape, how many lines of trouble were counted and not kept, because enough like them were.
+    pub repeats: FxHashMap<u64, u64>,
+    /// Whether there was more distinct trouble than memory was allowed for.
+    pub overflowed: bool,
+    text: String,
+}
+
+impl Log {
+    pub fn text(&self, line: &Line) -> &str {
+        self.slice(&line.text)
+    }
+
+    pub fn slice(&self, range: &Range<u32>) -> &str {
+        &self.text[range.start as usize..range.end as usize]
+    }
+
+    /// Whether every line of the output is in `lines`.
+    pub fn is_complete(&self) -> bool {
+        self.lines.len() as u64 == self.total_lines
+    }
+}

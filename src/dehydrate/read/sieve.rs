@@ -1,0 +1,98 @@
+//! Finds the few places in a large text that may report trouble, sixteen bytes at a time.
+//!
+//! This is the Teddy algorithm, which aho-corasick has for x86 and Arm but not for wasm. Stems are dealt into eight
+//! buckets. For each of a stem's four positions, a table gives the buckets that allow a byte there; a place where
+//! some bucket allows all four bytes is then compared with that bucket's stems.
+
+use std::sync::LazyLock;
+
+use wide::u8x16;
+
+/// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
+const BUCKETS: [&[&[u8]]; 8] = [
+    &[b"erro", b"err!", b"erre", b"pani"],
+    &[b"fail", b"fata", b"faul", b"falh", b"fall"],
+    &[b"not ", b"no s", b"no m", b"no r", b"no t"],
+    &[b"exce", b"exit", b"expe", b"fehl"],
+    &[b"warn", b"cann", b"deni", b"sani"],
+    &[b"unde", b"unab", b"unre", b"unca"],
+    &[b"trac", b"abor", b"asse", b"crit", b"cras"],
+    &[b"kill", b"d ou", b"refu", b"conf", b"f me"],
+];
+/// Marks of failure outside ASCII. They are rare enough to be searched for only in text that is not all ASCII.
+pub(super) const MARKS: [&str; 12] = ["✕", "✖", "✗", "✘", "×", "●", "❌", "错误", "失败", "失敗", "エラー", "шибка"];
+
+const LANES: usize = 16;
+const STEM: usize = 4;
+/// Keeps the bits that tell letters apart, so that case does not matter.
+const LETTER: u8 = 0x1f;
+
+static TABLES: LazyLock<[[u8x16; 2]; STEM]> = LazyLock::new(|| {
+    let mut tables = [[[0u8; LANES]; 2]; STEM];
+    for (bucket, stems) in BUCKETS.iter().enumerate() {
+        for stem in *stems {
+            for (table, byte) in tables.iter_mut().zip(*stem) {
+                table.as_flattened_mut()[usize::from(byte & LETTER)] |= 1 << bucket;
+            }
+        }
+    }
+    tables.map(|halves| halves.map(u8x16::from))
+});
+
+/// Where the first stem or mark at or after `from` starts.
+pub fn next_suspect(bytes: &[u8], from: usize) -> Option<usize> {
+    let tables = *TABLES;
+    let mut at = from;
+    while let Some(block) = bytes[at..].first_chunk::<{ LANES + STEM - 1 }>() {
+        let load = |offset: usize| u8x16::from(*block[offset..].first_chunk::<LANES>().expect("within the block"));
+        let allowed = |offset: usize| {
+            let letters = load(offset) & u8x16::splat(LETTER);
+            let [low, high] = tables[offset];
+            low.shuffle_zeroing(letters) | high.shuffle_zeroing(letters - u8x16::splat(LANES as u8))
+        };
+        let buckets = allowed(0) & allowed(1) & allowed(2) & allowed(3);
+        let lead_bytes = load(0).max(u8x16::splat(0xc0)).simd_eq(load(0));
+        let mut places = (!buckets.simd_eq(u8x16::ZERO) | lead_bytes).to_bitmask();
+        while places != 0 {
+            let lane = places.trailing_zeros() as usize;
+            if is_suspect(&bytes[at + lane..], buckets.as_array()[lane]) {
+                return Some(at + lane);
+            }
+            places &= places - 1;
+        }
+        at += LANES;
+    }
+    (at..bytes.len()).find(|&at| is_suspect(&bytes[at..], u8::MAX))
+}
+
+fn is_suspect(rest: &[u8], mut buckets: u8) -> bool {
+    if !rest[0].is_ascii() {
+        return MARKS.iter().any(|mark| mark.as_bytes()[0] == rest[0] && rest.starts_with(mark.as_bytes()));
+    }
+    let Some(found) = rest.first_chunk::<STEM>() else { return false };
+    let lower_case = (u32::from_ne_bytes(*found) | 0x2020_2020).to_ne_bytes();
+    while buckets != 0 {
+        if BUCKETS[buckets.trailing_zeros() as usize].iter().any(|stem| stem.first_chunk() == Some(&lower_case)) {
+            return true;
+        }
+        buckets &= buckets - 1;
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_every_stem_at_every_offset() {
+        let marks = MARKS.iter().map(|mark| mark.as_bytes());
+        for stem in BUCKETS.into_iter().flatten().copied().chain(marks) {
+            for offset in 0..40 {
+                let text = [&b"z".repeat(offset)[..], &stem.to_ascii_uppercase(), &b"z".repeat(40 - offset)].concat();
+                assert_eq!(next_suspect(&text, 0), Some(offset), "{}", text.escape_ascii());
+                assert_eq!(next_suspect(&text, offset + 1), None, "{}", text.escape_ascii());
+            }
+        }
+    }
+}

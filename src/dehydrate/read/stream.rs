@@ -1,0 +1,217 @@
+//! Reads a log of any size in bounded memory.
+//!
+//! The start and the end are kept whole. What lies between goes through the sieve, and only the surroundings of
+//! lines that report trouble stay.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter, memrchr, memrchr_iter};
+use rustc_hash::FxHashMap;
+
+use super::clean::CUT_MARK;
+use super::sieve::next_suspect;
+use super::{Classifier, Line, Log, Role};
+use crate::dehydrate::settings::Pattern;
+
+const KB: usize = 1024;
+const HEAD: usize = 32 * KB;
+const TAIL: usize = 192 * KB;
+/// The middle is sifted in batches of this size, so the result does not depend on how the input was cut.
+const BATCH: usize = 256 * KB;
+/// How far a line is followed from a hit, and how much context may stand on each side of it.
+const LINE_REACH: usize = KB;
+const CONTEXT: usize = 4 * KB;
+const LINES_BEFORE: usize = 24;
+const LINES_AFTER: usize = 48;
+/// Lines of one shape are only counted once this many are kept.
+const COPIES: u64 = 13;
+/// Room for the middle. Hints may use only the first part, and past the second a failure comes without context.
+const ROOM_FOR_HINTS: usize = 192 * KB;
+const ROOM_FOR_CONTEXT: usize = 1024 * KB;
+const ROOM: usize = 1536 * KB;
+
+/// A run of raw lines. Either end may lie inside a very long line.
+struct Excerpt {
+    first_line: u64,
+    starts_mid_line: bool,
+    bytes: Vec<u8>,
+    /// The offset in the log at which it ends.
+    end: u64,
+}
+
+#[derive(Default)]
+pub struct Stream {
+    keep: Vec<Pattern>,
+    /// The unsifted end of the log, after a little that is sifted but may yet be wanted as context.
+    window: Vec<u8>,
+    window_offset: u64,
+    lines_before_window: u64,
+    sifted: usize,
+    excerpts: Vec<Excerpt>,
+    kept_bytes: usize,
+    seen: FxHashMap<u64, u64>,
+    overflowed: bool,
+    classifier: Classifier,
+    scratch: String,
+}
+
+impl Stream {
+    pub fn new(keep: Vec<Pattern>) -> Self {
+        Self { keep, ..Self::default() }
+    }
+
+    pub fn feed(&mut self, chunk: &[u8]) {
+        self.window.extend_from_slice(chunk);
+        let mut wanted = Vec::new();
+        while self.window.len() - self.sifted >= BATCH + TAIL {
+            self.sift_batch(&mut wanted);
+        }
+        if !wanted.is_empty() || self.sifted > 2 * CONTEXT {
+            self.retire(&wanted, self.sifted - 2 * CONTEXT);
+        }
+    }
+
+    /// Whether the output has more than so many lines or bytes.
+    pub fn exceeds(&self, lines: u32, bytes: u32) -> bool {
+        let all_but_last = &self.window[..self.window.len().saturating_sub(1)];
+        self.total_bytes() > u64::from(bytes) || self.lines_before_window + newlines(all_but_last) >= u64::from(lines)
+    }
+
+    fn total_bytes(&self) -> u64 {
+        self.window_offset + self.window.len() as u64
+    }
+
+    pub fn finish(mut self) -> Log {
+        let total_bytes = self.total_bytes();
+        let open_line = self.window.last().is_some_and(|&byte| byte != b'\n');
+        let rest = self.line_around(self.sifted).start..self.window.len();
+        self.retire(std::slice::from_ref(&rest), rest.end);
+
+        let mut log = Log { total_bytes, overflowed: self.overflowed, ..Log::default() };
+        log.total_lines = self.lines_before_window + u64::from(open_line);
+        log.repeats =
+            self.seen.into_iter().filter(|&(_, n)| n > COPIES).map(|(shape, n)| (shape, n - COPIES)).collect();
+        log.text.reserve(self.kept_bytes);
+        for mut excerpt in self.excerpts {
+            if excerpt.starts_mid_line {
+                excerpt.bytes.splice(..0, CUT_MARK.trim_start().bytes());
+            }
+            if excerpt.bytes.last().is_some_and(|&byte| byte != b'\n') {
+                excerpt.bytes.extend(if excerpt.end < total_bytes { CUT_MARK.as_bytes() } else { b"" });
+                excerpt.bytes.push(b'\n');
+            }
+            let mut start = 0;
+            for (number, end) in (excerpt.first_line..).zip(memchr_iter(b'\n', &excerpt.bytes)) {
+                log.lines.push(self.classifier.read(&excerpt.bytes[start..end], number, &mut log.text));
+                start = end + 1;
+            }
+        }
+        log
+    }
+
+    /// Adds to `wanted` the parts of the next batch that are worth keeping.
+    fn sift_batch(&mut self, wanted: &mut Vec<Range<usize>>) {
+        let end = self.line_around(self.sifted + BATCH).end;
+        let mut at = self.sifted;
+        if self.window_offset == 0 && at == 0 {
+            at = self.line_around(HEAD).end;
+            wanted.push(0..at);
+        }
+        let mut next_keep = self.next_keep(at, end);
+        while at < end {
+            // The sieve looks a little past the batch, for a stem that straddles its end.
+            let limit = next_keep.unwrap_or(end);
+            let suspect = next_suspect(&self.window[..limit + 16], at).filter(|&hit| hit < limit);
+            let Some(hit) = suspect.or(next_keep) else { break };
+            // A word inside an identifier, as in `handles_error`, reports nothing.
+            if suspect.is_some() && self.window[hit - 1] == b'_' {
+                at = hit + 1;
+                continue;
+            }
+            let line = self.line_around(hit);
+            let asked_for = next_keep.is_some_and(|hit| hit < line.end);
+            let already = wanted.iter().rev().take(1).map(|range| range.end).sum::<usize>();
+            if let Some(range) = self.worth_keeping(line.clone(), asked_for) {
+                self.kept_bytes += range.end.saturating_sub(range.start.max(already));
+                wanted.push(range.start..range.end.max(already));
+            }
+            at = line.end;
+            if asked_for {
+                next_keep = self.next_keep(at.min(end), end);
+            }
+        }
+        self.sifted = end.max(at);
+    }
+
+    fn next_keep(&self, from: usize, end: usize) -> Option<usize> {
+        let ends = self.keep.iter().filter_map(|pattern| pattern.next_match(&self.window[..end], from));
+        ends.min().map(|match_end| match_end.saturating_sub(1).max(from)).filter(|&hit| hit < end)
+    }
+
+    fn worth_keeping(&mut self, range: Range<usize>, asked_for: bool) -> Option<Range<usize>> {
+        if asked_for && self.kept_bytes < ROOM_FOR_CONTEXT {
+            return Some(range);
+        }
+        self.scratch.clear();
+        let line: Line = self.classifier.read(&self.window[range.clone()], 0, &mut self.scratch);
+        let room = match line.role {
+            role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => ROOM,
+            Role::Hint | Role::Warning | Role::Aftermath | Role::Totals => ROOM_FOR_HINTS,
+            _ => return None,
+        };
+        if let Some(count) = self.seen.get_mut(&line.shape) {
+            *count += 1;
+            if *count > COPIES {
+                return None;
+            }
+        }
+        if self.kept_bytes >= room {
+            self.overflowed |= room == ROOM;
+            return None;
+        }
+        self.seen.entry(line.shape).or_insert(1);
+        Some(if self.kept_bytes < ROOM_FOR_CONTEXT { self.with_context(range) } else { range })
+    }
+
+    /// The line that holds `at`, with its line end, or as much of it as is within reach.
+    fn line_around(&self, at: usize) -> Range<usize> {
+        let (from, to) = (at.saturating_sub(LINE_REACH / 4), (at + LINE_REACH).min(self.window.len()));
+        let start = memrchr(b'\n', &self.window[from..at]).map_or(from, |found| from + found + 1);
+        start..memchr(b'\n', &self.window[at..to]).map_or(to, |found| at + found + 1)
+    }
+
+    fn with_context(&self, line: Range<usize>) -> Range<usize> {
+        let from = line.start.saturating_sub(CONTEXT);
+        let before = memrchr_iter(b'\n', &self.window[from..line.start]).take(LINES_BEFORE + 1).last();
+        let after = memchr_iter(b'\n', &self.window[line.end..line.end + CONTEXT]).take(LINES_AFTER).last();
+        before.map_or(line.start, |found| from + found + 1)..after.map_or(line.end, |found| line.end + found + 1)
+    }
+
+    /// Copies the wanted ranges out of the window, and drops its first `length` bytes.
+    fn retire(&mut self, wanted: &[Range<usize>], length: usize) {
+        let (mut counted_to, mut line) = (0, self.lines_before_window + 1);
+        for range in wanted {
+            let kept_to = self.excerpts.last().map(|last| last.end);
+            let overlap = kept_to.and_then(|end| end.checked_sub(self.window_offset + range.start as u64));
+            if overlap.is_none() {
+                line += newlines(&self.window[counted_to..range.start]);
+                counted_to = range.start;
+                let starts_mid_line = range.start > 0 && self.window[range.start - 1] != b'\n';
+                let end = self.window_offset + range.start as u64;
+                self.excerpts.push(Excerpt { first_line: line, starts_mid_line, bytes: Vec::new(), end });
+            }
+            let excerpt = self.excerpts.last_mut().expect("continued or just begun");
+            let fresh = self.window.get(range.start + overlap.unwrap_or(0) as usize..range.end).unwrap_or_default();
+            excerpt.bytes.extend_from_slice(fresh);
+            excerpt.end += fresh.len() as u64;
+        }
+        self.lines_before_window += newlines(&self.window[..length]);
+        self.window.drain(..length);
+        self.window_offset += length as u64;
+        self.sifted = self.sifted.saturating_sub(length);
+    }
+}
+
+fn newlines(bytes: &[u8]) -> u64 {
+    memchr_iter(b'\n', bytes).count() as u64
+}

@@ -1,0 +1,93 @@
+//! Writes the digest: how the call ended, the quotes with their line numbers, and what was left out.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::Call;
+use super::judge::Judgement;
+use super::read::{Log, Role};
+
+/// How many line numbers are given for failures that are not quoted.
+const MOST_POINTERS: usize = 6;
+
+pub fn render(
+    log: &Log,
+    judgement: &Judgement,
+    quoted: &[bool],
+    call: &Call,
+    archive: &str,
+    comparison: Option<&str>,
+) -> String {
+    let mut text = String::new();
+    for line in [call.status.as_str(), comparison.unwrap_or_default()].into_iter().filter(|line| !line.is_empty()) {
+        text.extend([line, "\n"]);
+    }
+    let notes = alike_notes(log, judgement, quoted);
+    for excerpt in excerpts(log, quoted) {
+        let (first, last) = (log.lines[excerpt[0]].number, log.lines[excerpt[excerpt.len() - 1]].number);
+        let _ = if first == last { writeln!(text, "L{first}:") } else { writeln!(text, "L{first}-{last}:") };
+        for index in excerpt {
+            text.extend([log.text(&log.lines[index]), "\n", notes.get(&index).map_or("", String::as_str)]);
+        }
+    }
+    let _ = write!(text, "[Digest. {} Full log: {archive}]", left_out(log, judgement, quoted));
+    text
+}
+
+/// Runs of quoted lines with nothing but blank ones between them.
+fn excerpts(log: &Log, quoted: &[bool]) -> Vec<Vec<usize>> {
+    let indexes: Vec<usize> = (0..quoted.len()).filter(|&index| quoted[index]).collect();
+    let adjoin = |&a: &usize, &b: &usize| {
+        log.lines[b].number - log.lines[a].number == (b - a) as u64
+            && log.lines[a + 1..b].iter().all(|line| line.role == Role::Blank)
+    };
+    indexes.chunk_by(adjoin).map(<[usize]>::to_vec).collect()
+}
+
+/// The count of alike findings that are not quoted, by the line that it follows.
+fn alike_notes(log: &Log, judgement: &Judgement, quoted: &[bool]) -> FxHashMap<usize, String> {
+    let mut notes = FxHashMap::default();
+    for group in &judgement.groups {
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            group.members.iter().map(|&member| &judgement.findings[member]).partition(|finding| quoted[finding.head()]);
+        let count = hidden.len() as u64 + group.unkept;
+        let Some(example) = shown.first().filter(|example| count > 0 && example.kind != Role::Hint) else { continue };
+        let after = example.lines.clone().rfind(|&index| quoted[index]).unwrap_or(example.head());
+        let next = hidden.first().map(|finding| format!(", from L{}", log.lines[finding.head()].number));
+        notes.insert(after, format!("[+{count} alike{}]\n", next.unwrap_or_default()));
+    }
+    notes
+}
+
+fn left_out(log: &Log, judgement: &Judgement, quoted: &[bool]) -> String {
+    let unquoted_groups = judgement.groups.iter().filter(|group| {
+        group.members.iter().all(|&member| !judgement.findings[member].lines.clone().any(|index| quoted[index]))
+    });
+    let failures: Vec<u64> = unquoted_groups
+        .map(|group| &judgement.findings[group.members[0]])
+        .filter(|finding| finding.is_failure(log) && finding.is_explained())
+        .map(|finding| log.lines[finding.head()].number)
+        .collect();
+    let hidden = |role| log.lines.iter().zip(quoted).filter(|(line, quoted)| line.role == role && !**quoted).count();
+    // Most of a huge log is only sifted, so its counts are lower bounds.
+    let more = if log.is_complete() { "" } else { "+" };
+
+    let mut parts = Vec::new();
+    if !failures.is_empty() {
+        let pointers: Vec<_> = failures.iter().take(MOST_POINTERS).map(|number| format!("L{number}")).collect();
+        let and_on = if failures.len() > MOST_POINTERS { " …" } else { "" };
+        parts.push(format!("{} ({}{and_on})", count(failures.len(), "", "other error"), pointers.join(" ")));
+    }
+    for (role, noun) in [(Role::Warning, "warning"), (Role::Pass, "passing line")] {
+        parts.extend(Some(hidden(role)).filter(|&n| n > 0).map(|n| count(n, more, noun)));
+    }
+    let omitted = log.total_lines.saturating_sub(quoted.iter().filter(|&&quoted| quoted).count() as u64);
+    let among = if parts.is_empty() { String::new() } else { format!(", with {}", parts.join(", ")) };
+    let overflow = if log.overflowed { " The log has too many distinct errors to rank them all." } else { "" };
+    format!("Left out: {omitted} of {} lines{among}.{overflow}", log.total_lines)
+}
+
+fn count(number: usize, more: &str, noun: &str) -> String {
+    format!("{number}{more} {noun}{}", if number == 1 && more.is_empty() { "" } else { "s" })
+}

@@ -1,0 +1,48 @@
+//! The bash parser, behind limits that keep it quick and off the end of the stack.
+
+use std::fmt;
+
+use rable::Node;
+
+pub const MAX_BYTES: usize = 1 << 20;
+pub const MAX_NESTING: usize = 64;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ParseError {
+    TooLong,
+    TooDeep,
+    Syntax(String),
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLong => write!(f, "the command is longer than {MAX_BYTES} bytes"),
+            Self::TooDeep => write!(f, "the command nests deeper than {MAX_NESTING} levels"),
+            Self::Syntax(message) => write!(f, "the command does not parse: {message}"),
+        }
+    }
+}
+
+pub fn parse(command: &str) -> Result<Vec<Node>, ParseError> {
+    if command.len() > MAX_BYTES {
+        return Err(ParseError::TooLong);
+    }
+    if nesting(command) > MAX_NESTING {
+        return Err(ParseError::TooDeep);
+    }
+    rable::parse(command, true).map_err(|error| ParseError::Syntax(error.to_string()))
+}
+
+/// The deepest run of open brackets, quoted ones included. The parser limits keyword nesting by itself.
+fn nesting(command: &str) -> usize {
+    let depths = command.bytes().scan(0usize, |depth, byte| {
+        match byte {
+            b'(' | b'{' => *depth += 1,
+            b')' | b'}' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}

@@ -1,0 +1,36 @@
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{Engine, all_to_rust};
+use crate::dehydrate::{self, ArchivedLog, Call, Closing, Outcome};
+
+/// One tool result on its way to a digest.
+#[wasm_bindgen]
+pub struct Digester(dehydrate::Digester);
+
+#[wasm_bindgen]
+impl Engine {
+    /// Starts on a tool's result, unless the call alone shows that it must arrive as it is.
+    pub fn digester(&self, call: Ts<Call>) -> Result<Option<Digester>, JsError> {
+        Ok(self.dehydrator.start(call.to_rust()?).map(Digester))
+    }
+
+    /// The names of the archives to delete.
+    #[wasm_bindgen(js_name = expiredLogs)]
+    pub fn expired_logs(&self, logs: Vec<Ts<ArchivedLog>>) -> Result<Vec<String>, JsError> {
+        Ok(dehydrate::expired(all_to_rust(&logs)?, &self.settings.dehydrate.archive))
+    }
+}
+
+#[wasm_bindgen]
+impl Digester {
+    /// Takes the next piece of the output, cut anywhere.
+    pub fn feed(&mut self, chunk: &[u8]) {
+        self.0.feed(chunk);
+    }
+
+    /// `baseline` is the text that Pi would send.
+    pub fn finish(self, closing: Ts<Closing>, baseline: &[u8]) -> Result<Ts<Outcome>, JsError> {
+        Ok(self.0.finish(&closing.to_rust()?, &String::from_utf8_lossy(baseline)).into_ts()?)
+    }
+}
