@@ -1,0 +1,30 @@
+// The only importer of the built module. It is loaded on first use, and again after a trap.
+import { statSync } from "node:fs";
+import { createRequire } from "node:module";
+import type * as Wasm from "./wasm/toolflow.cjs";
+
+export type * from "./wasm/toolflow.cjs";
+
+const require = createRequire(import.meta.url);
+const BINDINGS = require.resolve("./wasm/toolflow.cjs");
+
+/** One instance serves every session of the process, so that compiled code and the cue table are made once. */
+function load(): typeof Wasm {
+  // `/reload` after an update must not pair the new TypeScript with the old module.
+  const { ctimeMs } = statSync(BINDINGS.replace(/\.cjs$/, "_bg.wasm"));
+  if (require.cache[BINDINGS]?.exports.loadedFrom !== ctimeMs) discardModule();
+  return Object.assign(require(BINDINGS), { loadedFrom: ctimeMs });
+}
+
+export function createEngine(settings: unknown): Wasm.Engine {
+  return new (load().Engine)(JSON.stringify(settings ?? null));
+}
+
+/** A trap leaves the module's memory in an unknown state. V8 reports an exhausted stack as a RangeError. */
+export function isTrap(error: unknown): boolean {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+}
+
+export function discardModule(): void {
+  delete require.cache[BINDINGS];
+}

@@ -1,0 +1,60 @@
+// `/toolflow logs`, `stats` and `reset`.
+import { existsSync } from "node:fs";
+import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-agent";
+import type { Archive } from "../../host/archive.ts";
+import type { Host } from "../../host/host.ts";
+import { inert, print } from "../../host/output.ts";
+import { type DigestRecord, digestsOf } from "./history.ts";
+
+interface Logs {
+  archiveOf(ctx: ExtensionContext): Archive;
+  digests(): DigestRecord[];
+}
+
+export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
+  host.commands.add({
+    name: "logs",
+    argument: "[n]",
+    description: "View the latest full log, or the nth latest",
+    choices: () =>
+      digests()
+        .toReversed()
+        .map((digest, index) => ({ value: `${index + 1}`, description: titleOf(digest) })),
+    async run(argument, ctx) {
+      const all = digests();
+      if (all.length === 0) return print(ctx, "No log has been digested in this session yet.");
+      const digest = /^\d*$/.test(argument) ? all[all.length - Number(argument || 1)] : undefined;
+      if (!digest) throw new Error(`give a number from 1 (the latest log) to ${all.length}.`);
+      const file = archiveOf(ctx).resolve(digest.archive);
+      if (!existsSync(file)) throw new Error(`the log of "${titleOf(digest)}" has been deleted.`);
+      const { showLog } = await import("./viewer/show.ts");
+      await showLog(ctx, host, { file, title: titleOf(digest), lines: digest.saving.logLines });
+    },
+  });
+
+  host.commands.add({
+    name: "stats",
+    description: "Show the tokens saved in this session",
+    async run(_argument, ctx) {
+      const savings = digestsOf(ctx.sessionManager.getEntries()).map(({ saving }) => saving);
+      await print(ctx, host.engine.savingsReport(savings));
+    },
+  });
+
+  host.commands.add({
+    name: "reset",
+    description: "Delete this session's full logs",
+    async run(_argument, ctx) {
+      const archive = archiveOf(ctx);
+      const logs = (await archive.list()).filter((log) => archive.isOwn(log));
+      if (logs.length === 0) return print(ctx, "This session has no logs to delete.");
+      await archive.remove(logs.map(({ name }) => name));
+      const size = formatSize(logs.reduce((total, { bytes }) => total + bytes, 0));
+      await print(ctx, `Deleted ${logs.length} ${logs.length === 1 ? "log" : "logs"} of this session (${size}).`);
+    },
+  });
+}
+
+function titleOf({ title }: DigestRecord): string {
+  return inert(title).replace(/\s+/g, " ");
+}

@@ -1,0 +1,73 @@
+// Runs one tool result through the engine, archives its output, and builds the result that replaces it.
+import { hash } from "node:crypto";
+import { closeSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import type { Digester, Engine } from "../../engine.ts";
+import type { Archive } from "../../host/archive.ts";
+import { type History, RECORD_VERSION, type RunRecord } from "./history.ts";
+import { resultOf } from "./result.ts";
+
+const CHUNK_BYTES = 256 * 1024;
+/** How long a large log may hold up the terminal at a time. */
+const SLICE_MS = 8;
+const TITLE_LENGTH = 200;
+// Shared by parallel calls: each chunk is read and fed with no pause between.
+const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+export async function digest(
+  event: ToolResultEvent,
+  engine: Engine,
+  archive: Archive,
+  history: History,
+): Promise<{ patch: ToolResultEventResult; archived: boolean } | undefined> {
+  const result = resultOf(event);
+  const digester = result && engine.digester(result.call);
+  if (!digester) return undefined;
+  const { call, output, sent } = result;
+  if (typeof output === "string") await feedFile(digester, output);
+  else digester.feed(output);
+
+  const key = hash("sha256", `${call.tool}\0${call.input.trim()}`, "base64url").slice(0, 16);
+  const previous = history.lastFindings(key);
+  const { path, number } = archive.nextPath(history.lastNumber);
+  const outcome = digester.finish({ archive: path, previous }, sent);
+  if (!outcome.digest && !previous && !outcome.findings?.failures.length) return undefined;
+
+  const record: RunRecord = { version: RECORD_VERSION, key, findings: outcome.findings };
+  const patch: ToolResultEventResult = {};
+  let details = event.details ?? {};
+  if (outcome.digest) {
+    history.lastNumber = number;
+    await archive.store(path, output);
+    const title = (call.isShell ? call.input : call.tool).slice(0, TITLE_LENGTH).toWellFormed();
+    record.digest = { title, archive: path, number, saving: outcome.digest.saving };
+    patch.content = [
+      { type: "text", text: outcome.digest.text },
+      ...event.content.filter(({ type }) => type !== "text"),
+    ];
+    // These describe the text that was replaced, and `truncation` holds a copy of it.
+    if (call.isShell) details = { ...details, truncation: undefined, fullOutputPath: undefined };
+  } else if (outcome.note) {
+    patch.content = [...event.content, { type: "text", text: `[${outcome.note}]` }];
+  }
+  history.add(record);
+  // Another extension's tool may keep anything in its details, and only an object has room for the record.
+  if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record };
+  return { patch: { ...patch, structuredContent: event.structuredContent }, archived: !!outcome.digest };
+}
+
+async function feedFile(digester: Digester, path: string): Promise<void> {
+  const file = openSync(path, "r");
+  try {
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+      digester.feed(chunk.subarray(0, length));
+      if (performance.now() < sliceEnd) continue;
+      await setImmediate();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+  } finally {
+    closeSync(file);
+  }
+}

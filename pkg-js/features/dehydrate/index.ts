@@ -1,0 +1,63 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Archive } from "../../host/archive.ts";
+import type { Host } from "../../host/host.ts";
+import { messageOf } from "../../host/output.ts";
+import { addCommands } from "./commands.ts";
+import { digest } from "./digest.ts";
+import { History } from "./history.ts";
+
+/** Pruning lists the whole folder, so it waits for a pause and serves a burst of digests at once. */
+const PRUNE_DELAY_MS = 1000;
+
+export function register(host: Host): void {
+  const { pi } = host;
+  let history: History | undefined;
+  let pendingPrune: NodeJS.Timeout | undefined;
+  const historyOf = (ctx: ExtensionContext) => (history ??= new History(ctx));
+  const archiveOf = (ctx: ExtensionContext) => new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
+
+  async function prune(ctx: ExtensionContext): Promise<void> {
+    clearTimeout(pendingPrune);
+    pendingPrune = undefined;
+    try {
+      const archive = archiveOf(ctx);
+      const logs = await archive.list();
+      if (logs.length > 0) await archive.remove(host.engine.expiredLogs(logs));
+    } catch (error) {
+      host.recover(error);
+      host.warnOnce(ctx, "archive", `old logs could not be deleted (${messageOf(error)}).`);
+    }
+  }
+
+  const schedulePrune = (ctx: ExtensionContext) => {
+    pendingPrune ??= setTimeout(() => prune(ctx), PRUNE_DELAY_MS).unref();
+  };
+  const rebuildHistory = (_event: unknown, ctx: ExtensionContext) => {
+    history = new History(ctx);
+  };
+
+  pi.on("session_start", rebuildHistory);
+  pi.on("session_tree", rebuildHistory);
+  pi.on("session_start", (_event, ctx) => schedulePrune(ctx));
+  pi.on("session_shutdown", (_event, ctx) => (pendingPrune ? prune(ctx) : undefined));
+
+  pi.on("tool_result", async (event, ctx) => {
+    // A script or tool that made the call needs all of its result, and the model never sees it.
+    if (event.parentToolCallId) return undefined;
+    try {
+      const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf(ctx));
+      if (outcome?.archived) schedulePrune(ctx);
+      return outcome?.patch;
+    } catch (error) {
+      host.recover(error);
+      host.warnOnce(
+        ctx,
+        "archive",
+        `a log could not be digested (${messageOf(error)}). The model got Pi's own output.`,
+      );
+      return undefined;
+    }
+  });
+
+  addCommands(host, { archiveOf, digests: () => history?.digests ?? [] });
+}

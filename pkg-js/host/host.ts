@@ -1,0 +1,58 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { createEngine, discardModule, type Engine, isTrap, type Settings } from "../engine.ts";
+import { Commands } from "./commands.ts";
+import { warn } from "./output.ts";
+
+/** What every feature is given: Pi, the engine built from the settings, and the `/toolflow` command. */
+export class Host {
+  readonly pi: ExtensionAPI;
+  readonly commands: Commands;
+  #built: { engine: Engine; settings: Settings } | undefined;
+  readonly #told = new Set<string>();
+
+  constructor(pi: ExtensionAPI) {
+    this.pi = pi;
+    this.commands = new Commands(pi, (error) => this.recover(error));
+    pi.on("session_start", (_event, ctx) => {
+      this.#built = undefined;
+      // With nothing to validate, the module stays unloaded and start-up pays nothing for it.
+      if (this.#userSettings() === undefined) return;
+      const problems = this.engine.problems();
+      if (problems.length > 0) this.warnOnce(ctx, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
+    });
+  }
+
+  get engine(): Engine {
+    return this.#build().engine;
+  }
+
+  get settings(): Settings {
+    return this.#build().settings;
+  }
+
+  /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */
+  recover(error: unknown): void {
+    if (!isTrap(error)) return;
+    discardModule();
+    this.#built = undefined;
+  }
+
+  /** Tells the user, unless this topic has come up before in the session. */
+  warnOnce(ctx: ExtensionContext, topic: string, message: string): void {
+    if (this.#told.has(topic)) return;
+    this.#told.add(topic);
+    warn(ctx, `ToolFlow: ${message}`);
+  }
+
+  #build() {
+    if (!this.#built) {
+      const engine = createEngine(this.#userSettings());
+      this.#built = { engine, settings: engine.settings() };
+    }
+    return this.#built;
+  }
+
+  #userSettings(): unknown {
+    return (this.pi.getSettings() as { toolflow?: unknown }).toolflow;
+  }
+}

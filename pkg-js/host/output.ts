@@ -1,0 +1,27 @@
+// Text for the user, in each of Pi's modes. None of it reaches the model.
+import { Writable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+
+/** The answer to a command. */
+export async function print(ctx: ExtensionContext, text: string): Promise<void> {
+  if (ctx.hasUI) return ctx.ui.notify(inert(text), "info");
+  // In JSON mode, standard output is the event stream. In print mode Pi points `process.stdout.write`
+  // at standard error to keep stray logging out of its answer, and here this text is the answer.
+  const stream = ctx.mode === "print" ? process.stdout : process.stderr;
+  await new Promise((done) => Writable.prototype.write.call(stream, `${inert(text)}\n`, "utf8", done));
+}
+
+export function warn(ctx: ExtensionContext, text: string): void {
+  if (ctx.hasUI) ctx.ui.notify(inert(text), "warning");
+  else console.error(inert(text));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Text from tools, files or the model must not act on the terminal. */
+export function inert(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+}

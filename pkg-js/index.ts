@@ -1,0 +1,19 @@
+import { type ExtensionAPI, VERSION } from "@earendil-works/pi-coding-agent";
+
+const OLDEST_PI = "1.11";
+
+export default async function toolflow(pi: ExtensionAPI): Promise<void> {
+  if (VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
+    pi.on("session_start", (_event, ctx) => {
+      const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${VERSION}. It is off until you update Pi.`;
+      if (ctx.hasUI) ctx.ui.notify(message, "warning");
+      else console.error(message);
+    });
+    return;
+  }
+  // Imported only now, because an older Pi may lack what these modules import from it.
+  const [{ Host }, dehydrate] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts")]);
+
+  const host = new Host(pi);
+  dehydrate.register(host);
+}
