@@ -83,7 +83,7 @@ fn load(file: &Path) -> Vec<Case> {
 fn improve(weights: &mut Weights, cases: &[&Case], step: f32) {
     let mut best = merit(cases, weights);
     for knob in 0..weights.knobs().len() {
-        for factor in [step, 1.0 / step] {
+        for factor in [step, 1.0 / step, step.powi(3), step.powi(-3)] {
             let mut trial = weights.clone();
             let (_, value, range) = trial.knobs().swap_remove(knob);
             *value = (*value * factor).clamp(*range.start(), *range.end());
@@ -99,13 +99,13 @@ fn improve(weights: &mut Weights, cases: &[&Case], step: f32) {
 /// Points of recall less a price for tokens, which is steep past what a digest should take on average.
 fn merit(cases: &[&Case], weights: &Weights) -> f64 {
     let merits = score(cases, weights).into_iter().map(|(set, score)| {
-        let (shown, usual_tokens, importance) = match set.as_str() {
-            "logchunks" => (0.8 * score.recall + 0.2 * score.any_shown, 760.0, 1.0),
-            "cidiff" | "logdx" => (score.recall, 1400.0, 0.15),
-            _ => (0.5 * (score.recall + score.all_shown), 370.0, 0.4),
+        let (shown, usual_tokens, price, importance) = match set.as_str() {
+            "logchunks" => (0.8 * score.recall + 0.2 * score.any_shown, 770.0, 8.0, 1.0),
+            "cidiff" | "logdx" => (score.recall, 1400.0, 4.0, 0.2),
+            _ => (0.5 * (score.recall + score.all_shown), 330.0, 3.0, 0.4),
         };
         let spending = score.tokens / score.cases / usual_tokens;
-        importance * (100.0 * shown / score.cases - 4.0 * spending - 30.0 * (spending - 1.0).max(0.0))
+        importance * (100.0 * shown / score.cases - price * spending - 10.0 * (spending - 1.0).max(0.0))
     });
     merits.sum()
 }

@@ -40,7 +40,7 @@ export interface Settings {
  */
 export interface Findings {
     /**
-     * The failures, by names that hold no line numbers or timings.
+     * The names of failed tests, or each error's file and message.
      */
     failures: string[];
     /**

@@ -39,10 +39,10 @@ const READING_SUBCOMMANDS: &[(&str, &str)] = &[
     ("kubectl helm", "logs get describe explain template"),
     ("terraform tofu", "show output state"),
 ];
-const HELP_FLAGS: &str = "--help --list --collect-only --listTests --dry-run --just-print";
+const HELP_FLAGS: &str = "--help --list --collect-only --listTests --just-print";
 /// Flags that add output which the model wants even from a run that passes.
 const REPORT_FLAGS: &str = "--nocapture --no-capture --show-output --capture=no -s --cov --coverage -cover --durations \
-    -bench bench --benchmark-only -rP -rA --diff plan";
+    -bench bench --benchmark-only -rP -rA --diff --dry-run plan";
 /// Words in the name of a tool that reads.
 const READING_TOOL_WORDS: &str =
     "read grep find ls list search fetch view cat diff query edit write file files contents";

@@ -5,11 +5,13 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::Call;
-use super::judge::Judgement;
+use super::judge::{Finding, Judgement};
 use super::read::{Log, Role};
 
 /// How many line numbers are given for failures that are not quoted.
 const MOST_POINTERS: usize = 6;
+/// Up to this many places of alike failures are listed.
+const MOST_PLACES: usize = 11;
 
 pub fn render(
     log: &Log,
@@ -52,12 +54,32 @@ fn alike_notes(log: &Log, judgement: &Judgement, quoted: &[bool]) -> FxHashMap<u
         let (shown, hidden): (Vec<_>, Vec<_>) =
             group.members.iter().map(|&member| &judgement.findings[member]).partition(|finding| quoted[finding.head()]);
         let count = hidden.len() as u64 + group.unkept;
-        let Some(example) = shown.first().filter(|example| count > 0 && example.kind != Role::Hint) else { continue };
+        let Some(example) =
+            shown.first().filter(|example| count > 0 && !matches!(example.kind, Role::Hint | Role::Section))
+        else {
+            continue;
+        };
         let after = example.lines.clone().rfind(|&index| quoted[index]).unwrap_or(example.head());
-        let next = hidden.first().map(|finding| format!(", from L{}", log.lines[finding.head()].number));
-        notes.insert(after, format!("[+{count} alike{}]\n", next.unwrap_or_default()));
+        notes.insert(after, format!("[+{count} alike{}]\n", whereabouts(log, example, &hidden)));
     }
     notes
+}
+
+/// The places in the code that alike findings name, or else where in the log the next one stands.
+fn whereabouts(log: &Log, example: &Finding, others: &[&Finding]) -> String {
+    let place_of = |finding: &Finding| log.place(&log.lines[finding.location?]);
+    let Some(next) = others.first() else { return String::new() };
+    let from = format!(", from L{}", log.lines[next.head()].number);
+    let mut places: Vec<&str> = Vec::new();
+    for place in others.iter().filter(|other| other.kind.reports_failure()).filter_map(|other| place_of(other)) {
+        if Some(place) != place_of(example) && !places.contains(&place) {
+            places.push(place);
+        }
+        if places.len() > MOST_PLACES {
+            return from;
+        }
+    }
+    if places.is_empty() { from } else { format!("{from}, at {}", places.join(" ")) }
 }
 
 fn left_out(log: &Log, judgement: &Judgement, quoted: &[bool]) -> String {

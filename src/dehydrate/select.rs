@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::judge::{Judgement, Weights};
+use super::judge::{ESSENTIAL, Judgement, Weights};
 use super::read::{Cue, Log, Role};
 use super::settings::{DehydrateSettings, Pattern};
 use crate::tokens;
@@ -12,8 +12,6 @@ const USUAL_LINE: f32 = 16.0;
 const LABEL: usize = 6;
 /// Above any worth that the judge gives.
 const KEPT_BY_USER: f32 = 100.0;
-/// A line worth this much names a failure, and its length is not held against it.
-const ESSENTIAL: f32 = 0.85;
 
 /// For each line of the log, whether it is quoted.
 pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, weights: &Weights) -> Vec<bool> {
@@ -23,14 +21,22 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
         let is_kept = Pattern::any_matches(&settings.keep, log.text(line));
         if is_kept || (worth >= weights.lowest_price * 0.5 && line.role != Role::Blank && !is_dropped(index)) {
             let cost = tokens::estimate(log.text(line)) + 1;
-            let for_its_length = worth / (cost as f32 / USUAL_LINE).max(0.5).powf(weights.length_effect);
-            let floor = if worth >= ESSENTIAL { weights.highest_price } else { 0.0 };
-            offers.push((if is_kept { KEPT_BY_USER } else { for_its_length.max(floor) }, index, cost));
+            let offer = match () {
+                _ if is_kept => KEPT_BY_USER,
+                // All alike and whatever their length, so that they are taken in the log's order: causes first.
+                _ if worth >= ESSENTIAL => KEPT_BY_USER / 2.0,
+                _ => worth / (cost as f32 / USUAL_LINE).max(0.5).powf(weights.length_effect),
+            };
+            offers.push((offer, index, cost));
         }
     }
     offers.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let halfway = weights.halfway * (log.total_bytes as f32 / 100_000.0).min(1.0).powf(weights.size_effect);
+    let budget = settings.budget_tokens.get() as usize;
+    let firsts = judgement.groups.iter().map(|group| &judgement.findings[group.members[0]]);
+    let failures = firsts.filter(|finding| finding.location.is_some() && finding.is_failure(log));
+    let leads: FxHashSet<usize> = failures.filter_map(|finding| finding.message).collect();
     let mut quoted = vec![false; log.lines.len()];
     let (mut spent, mut said) = (0, FxHashSet::default());
     for (offer, index, cost) in offers {
@@ -39,20 +45,30 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
             break;
         }
         let line = &log.lines[index];
-        let neighbours = [neighbour(log, (0..index).rev()), neighbour(log, index + 1..log.lines.len())];
-        let joins_excerpt = neighbours.into_iter().flatten().any(|neighbour| quoted[neighbour]);
+        let joins_excerpt = neighbours(log, index).into_iter().flatten().any(|neighbour| quoted[neighbour]);
         let cost = cost + if joins_excerpt { 0 } else { LABEL };
-        // Said once is enough, but two failures may well have the same expected value or the same message.
-        let may_repeat = offer == KEPT_BY_USER || (joins_excerpt && (line.cues.has(Cue::Value) || cost < LABEL));
-        if spent + cost <= settings.budget_tokens.get() as usize && (said.insert(line.identity) || may_repeat) {
+        // Said once is enough, but two different failures may well share their first words or a value.
+        let may_repeat =
+            offer == KEPT_BY_USER || leads.contains(&index) || (joins_excerpt && line.cues.has(Cue::Value));
+        if spent + cost <= budget && (said.insert(line.identity) || may_repeat) {
             quoted[index] = true;
             spent += cost;
+        }
+    }
+
+    // A short line between two excerpts costs no more than the label that it saves.
+    for index in (0..log.lines.len()).filter(|&index| log.lines[index].role != Role::Blank) {
+        let is_gap =
+            !quoted[index] && neighbours(log, index).iter().all(|neighbour| neighbour.is_some_and(|at| quoted[at]));
+        if is_gap && tokens::estimate(log.text(&log.lines[index])) <= LABEL && !is_dropped(index) {
+            quoted[index] = true;
         }
     }
     quoted
 }
 
-/// The nearest line that is not blank, if one is near.
-fn neighbour(log: &Log, indexes: impl Iterator<Item = usize>) -> Option<usize> {
-    indexes.take(4).find(|&index| log.lines[index].role != Role::Blank)
+/// The nearest lines above and below that are not blank, if they are near.
+fn neighbours(log: &Log, index: usize) -> [Option<usize>; 2] {
+    let is_said = |&at: &usize| log.lines[at].role != Role::Blank;
+    [(index.saturating_sub(4)..index).rfind(is_said), (index + 1..log.lines.len()).take(4).find(is_said)]
 }

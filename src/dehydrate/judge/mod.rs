@@ -1,9 +1,11 @@
 //! Decides what each line of a log is worth: steps -> findings -> likeness -> worth.
 
+mod failure;
 mod findings;
 mod likeness;
 mod shape;
 mod steps;
+mod success;
 mod weights;
 mod worth;
 
@@ -15,6 +17,7 @@ pub use findings::Finding;
 pub use likeness::Group;
 pub use shape::is_log;
 pub use weights::Weights;
+pub use worth::ESSENTIAL;
 
 pub struct Judgement {
     /// Whether the call failed or its output reports a failure.
@@ -31,26 +34,39 @@ pub fn judge(log: &Log, call: &Call, weights: &Weights) -> Judgement {
     let steps = steps::failed_steps(log);
     let findings = findings::find(log, &copies, weights);
     let groups = likeness::group(log, &findings);
-    let failing = call.failed
-        || findings.iter().any(|finding| finding.is_failure(log))
-        || log.lines.iter().any(|line| line.role == Role::Totals && line.cues.has(Cue::FailedCount));
+    let failing = call.failed || reports_failure(log, &findings);
 
-    let mut appraisal = worth::Appraisal::new(log, &copies, weights);
+    let mut worth = worth::Worth::new(log, &copies, weights);
     if failing {
-        appraisal.failures(&findings, &groups, &steps);
-        appraisal.endings(&findings, &steps, call.interrupted);
+        failure::damp_noise(&mut worth, &findings, &groups, &steps);
+        failure::appraise_findings(&mut worth, &findings, &groups, &steps);
+        failure::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
     }
     if !call.failed {
-        appraisal.pass(&findings, &groups);
+        success::appraise(&mut worth, &findings, &groups);
     }
-    Judgement { failing, worth: appraisal.into_worth(), findings, groups }
+    success::appraise_prints(&mut worth);
+    Judgement { failing, worth: worth.of_line, findings, groups }
 }
 
-/// For each line, how many lines of the log have its shape. What a program says once matters more.
+/// Tests that pass may log the errors that they provoke, so beside passing totals only a full report counts.
+fn reports_failure(log: &Log, findings: &[Finding]) -> bool {
+    let mut totals = log.lines.iter().filter(|line| line.role == Role::Totals).peekable();
+    let has_totals = totals.peek().is_some();
+    let is_report = |finding: &Finding| finding.kind == Role::Heading || finding.location.is_some();
+    totals.any(|line| line.cues.has(Cue::FailedCount))
+        || findings.iter().any(|finding| finding.is_failure(log) && (!has_totals || is_report(finding)))
+}
+
+/// For each line, how common its shape is: what a program says once matters more.
+/// A list of like lines is one thing said, so a line that follows its like counts for little.
 fn copies(log: &Log) -> Vec<u32> {
+    const WHOLE: u32 = 8;
     let mut counts = FxHashMap::<u64, u32>::with_capacity_and_hasher(log.lines.len(), Default::default());
+    let mut previous = None;
     for line in &log.lines {
-        *counts.entry(line.shape).or_default() += 1;
+        *counts.entry(line.shape).or_default() += if previous == Some(line.shape) { 1 } else { WHOLE };
+        previous = Some(line.shape);
     }
-    log.lines.iter().map(|line| counts[&line.shape]).collect()
+    log.lines.iter().map(|line| counts[&line.shape] / WHOLE).collect()
 }

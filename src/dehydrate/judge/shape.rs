@@ -2,48 +2,54 @@
 
 use super::Judgement;
 use crate::dehydrate::Call;
-use crate::dehydrate::read::{Cue, Log, Role};
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// Totals count as a run's last word when they stand among this many last lines.
 const CLOSING_LINES: usize = 16;
-/// A run that closes with totals may say this many things that ToolFlow does not know, or a third of its lines.
-const UNKNOWN_BEFORE_TOTALS: usize = 30;
-/// Without totals, this many unknown lines can still all be quoted.
-const UNKNOWN_WITHOUT_TOTALS: usize = 12;
+/// How many lines that are not plainly a log's a log may have anyway.
+pub const MOST_UNKNOWN: usize = 30;
+/// How many lines after its head are taken to be a test's report, or a diagnostic's details.
+const REPORT_LINES: usize = 60;
+const DIAGNOSTIC_LINES: usize = 10;
 
 pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
     if (call.is_shell && call.failed) || log.lines.iter().any(|line| line.role == Role::StepFailed) {
         return true;
     }
-    let mut known: Vec<bool> = log
-        .lines
-        .iter()
-        .map(|line| {
-            !matches!(
-                line.role,
-                Role::Plain | Role::Hint | Role::Diff | Role::Diagnostic | Role::Source | Role::Heading
-            )
-        })
-        .collect();
+    let (unknown, has_report) = survey(log, judgement);
+    let said = log.lines.iter().filter(|line| line.role != Role::Blank);
+    let total = said.clone().count();
+    let totals: Vec<&Line> = said.rev().take(CLOSING_LINES).filter(|line| line.role == Role::Totals).collect();
+    if totals.is_empty() {
+        // Where Pi would cut the output anyway, passing it on could lose the failure.
+        return (has_report && (call.truncated || call.failed || unknown * 2 <= total))
+            || (unknown <= MOST_UNKNOWN && unknown * 4 < total);
+    }
+    // Some runners print each test as a bare sentence, and only the count at the end shows what those were.
+    let tests = totals.iter().filter_map(|line| largest_count(log.text(line))).max().unwrap_or(0);
+    let unexplained = if tests <= total { unknown.saturating_sub(tests) } else { unknown };
+    (has_report && totals.iter().any(|line| line.cues.has(Cue::FailedCount)))
+        || unexplained * 3 <= total
+        || (unexplained <= MOST_UNKNOWN && unexplained * 3 <= total * 2)
+}
+
+/// How many lines could be data, and whether any failure is reported with its place.
+fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
+    use Role::*;
+    let could_be_data =
+        |line: &Line| matches!(line.role, Plain | Hint | Diff | Diagnostic | Source | Heading | Frame | Error);
+    let mut unknown: Vec<bool> = log.lines.iter().map(could_be_data).collect();
     let mut has_report = false;
-    for finding in &judgement.findings {
-        let is_report = finding.is_failure(log) && finding.location.is_some() && finding.is_explained();
-        has_report |= is_report;
-        if is_report || (finding.kind == Role::Warning && finding.location.is_some()) {
-            let reach = if finding.kind == Role::Heading { 60 } else { 10 };
-            known[finding.lines.clone()].iter_mut().take(reach).for_each(|known| *known = true);
+    for finding in judgement.findings.iter().filter(|finding| finding.location.is_some() && finding.is_explained()) {
+        has_report |= finding.is_failure(log);
+        if finding.is_failure(log) || finding.kind == Warning {
+            let length = if finding.kind == Heading { REPORT_LINES } else { DIAGNOSTIC_LINES };
+            unknown[finding.lines.clone()].iter_mut().take(length).for_each(|unknown| *unknown = false);
         }
     }
-    let said = log.lines.iter().filter(|line| line.role != Role::Blank);
-    let (total, unknown) = (said.clone().count(), known.iter().filter(|known| !**known).count());
-    let mut totals = said.rev().take(CLOSING_LINES).filter(|line| line.role == Role::Totals).peekable();
-    if totals.peek().is_some() {
-        let counts_failures = totals.any(|line| line.cues.has(Cue::FailedCount));
-        return (counts_failures && has_report)
-            || unknown * 3 <= total
-            || (unknown <= UNKNOWN_BEFORE_TOTALS && unknown * 3 <= total * 2);
-    }
-    // Where Pi would cut the output anyway, passing it on could lose the failure.
-    (has_report && (call.truncated || call.failed || unknown * 2 <= total))
-        || (unknown <= UNKNOWN_WITHOUT_TOTALS.max(total / 50) && unknown * 4 <= total && total > 0)
+    (unknown.into_iter().filter(|&unknown| unknown).count(), has_report)
+}
+
+fn largest_count(totals: &str) -> Option<usize> {
+    totals.split([' ', ',', '(', ')']).filter_map(|word| word.parse().ok()).max()
 }

@@ -1,6 +1,9 @@
 //! Finds the steps of a CI job that failed. Any other log is one step.
 
-use crate::dehydrate::read::{Log, Role};
+use crate::dehydrate::read::{Line, Log, Role};
+
+/// A verdict quotes a long command only in part.
+const QUOTED_BYTES: usize = 24;
 
 /// Indexes of lines.
 pub struct Step {
@@ -18,13 +21,11 @@ pub fn failed_steps(log: &Log) -> Vec<Step> {
 /// Programs echo commands behind `$` too, so the start is the one that the CI system wrote or that its verdict quotes.
 fn start_of(log: &Log, end: usize) -> usize {
     let verdict = log.text(&log.lines[end]);
-    for (index, line) in log.lines[..end].iter().enumerate().rev() {
-        let text = log.text(line);
-        match line.role {
-            Role::StepFailed | Role::StepPassed => return index + 1,
-            Role::StepStart if text.strip_prefix("$ ").is_none_or(|command| verdict.contains(command)) => return index,
-            _ => {}
-        }
-    }
-    0
+    let is_verdict = |line: &Line| matches!(line.role, Role::StepFailed | Role::StepPassed);
+    let earliest = log.lines[..end].iter().rposition(is_verdict).map_or(0, |index| index + 1);
+    let is_start = |line: &Line| {
+        let is_quoted = |command: &str| verdict.contains(&command[..command.floor_char_boundary(QUOTED_BYTES)]);
+        line.role == Role::StepStart && log.text(line).strip_prefix("$ ").is_none_or(is_quoted)
+    };
+    earliest + log.lines[earliest..end].iter().rposition(is_start).unwrap_or(0)
 }

@@ -24,89 +24,106 @@ macro_rules! weights {
 weights! {
     // How sure each kind of finding is. An error with a place, or a failed test with a message, is 1.
     error = 0.8 in 0.6..=1.0,
-    diagnostic = 0.6 in 0.5..=1.0,
-    logged = 0.6 in 0.3..=1.0,
-    bare_heading = 0.5 in 0.3..=0.9,
-    diff = 0.5 in 0.1..=1.0,
-    hint = 0.25 in 0.05..=0.7,
+    diagnostic = 0.5 in 0.5..=1.0,
+    logged = 0.8 in 0.3..=1.0,
+    bare_heading = 0.8 in 0.3..=0.9,
+    diff = 0.41 in 0.1..=1.0,
+    section = 0.49 in 0.1..=0.9,
+    located_hint = 0.46 in 0.1..=1.0,
+    located_warning = 0.2 in 0.02..=0.4,
+    hint = 0.12 in 0.05..=0.7,
     warning = 0.1 in 0.02..=0.4,
     /// The share of the remaining doubt that red colour removes.
-    red = 0.4 in 0.05..=1.0,
+    red = 0.25 in 0.05..=1.0,
     /// Hints and warnings are divided by the number of lines like them, to this power.
-    common_finding = 0.5 in 0.05..=1.5,
+    common_finding = 0.65 in 0.05..=1.5,
     /// Findings are measured against the log's best, taken to be at least this.
     least_best = 0.4 in 0.1..=1.0,
 
     // Where in the log a finding stands. The end of the first failed step is 1.
-    before_step = 0.15 in 0.01..=0.8,
-    after_step = 0.08 in 0.01..=0.5,
+    before_step = 0.24 in 0.01..=0.8,
+    after_step = 0.5 in 0.01..=0.5,
     later_step = 0.7 in 0.2..=1.0,
     /// Far from the step's end. A cause often stands at the very top, so this stays high.
     far = 0.7 in 0.55..=1.0,
-    near_lines = 150.0 in 20.0..=1000.0,
+    /// The first failure of the failed step, wherever it stands.
+    first = 1.0 in 0.9..=1.0,
+    near_lines = 96.0 in 20.0..=1000.0,
 
     // Findings alike to an earlier one.
-    alike_named = 0.7 in 0.5..=1.0,
+    alike_named = 1.0 in 0.5..=1.0,
     alike_folded = 0.3 in 0.05..=0.6,
     alike_decay = 0.6 in 0.3..=0.9,
-    alike_details = 0.3 in 0.1..=0.8,
+    alike_detail = 0.9 in 0.1..=0.9,
+
+    // The share of a finding's strength that its details get, for the strongest finding and further ones.
+    ci_detail = 1.6 in 0.7..=2.5,
+    local_detail = 1.2 in 0.9..=1.2,
+    /// Details are divided by the finding's rank, to this power.
+    later_detail = 0.04 in 0.02..=0.6,
+    /// Past the twelfth, a finding is divided by its rank in dozens, to this power.
+    crowding = 1.0 in 0.05..=1.0,
 
     // How far each kind of line carries the reader from a finding. An ordinary line is 1.
-    stride_blank = 0.7 in 0.05..=3.0,
-    stride_frame = 0.3 in 0.02..=1.0,
-    stride_red = 0.3 in 0.02..=1.0,
-    stride_indented = 0.5 in 0.05..=1.0,
-    stride_common = 1.5 in 0.3..=5.0,
-    stride_warning = 1.5 in 0.3..=5.0,
-    stride_progress = 3.0 in 0.5..=10.0,
-    stride_pass = 6.0 in 1.0..=20.0,
+    stride_blank = 1.46 in 0.05..=3.0,
+    stride_frame = 0.02 in 0.02..=1.0,
+    stride_red = 1.0 in 0.02..=1.0,
+    stride_indented = 0.31 in 0.05..=1.0,
+    stride_common = 5.0 in 0.3..=5.0,
+    stride_warning = 2.59 in 0.3..=5.0,
+    stride_progress = 4.55 in 0.5..=10.0,
+    stride_pass = 13.18 in 1.0..=20.0,
 
     // Worth falls by a factor of e over these distances.
-    reach = 8.0 in 2.0..=40.0,
-    diff_reach = 20.0 in 4.0..=80.0,
-    lead_up_reach = 2.5 in 0.5..=15.0,
-    ending_reach = 10.0 in 2.0..=60.0,
+    reach = 15.75 in 2.0..=40.0,
+    hint_reach = 17.58 in 1.0..=40.0,
+    diff_reach = 80.0 in 4.0..=80.0,
+    lead_up_reach = 8.79 in 0.5..=15.0,
+    ending_reach = 13.33 in 2.0..=60.0,
 
     // What a finding lends to its parts and its surroundings.
     next_message = 0.9 in 0.7..=1.0,
-    logged_detail = 0.7 in 0.3..=1.0,
-    place = 0.9 in 0.8..=1.0,
-    next_place = 0.65 in 0.4..=0.9,
+    place = 1.0 in 0.8..=1.0,
+    next_place = 0.64 in 0.4..=0.9,
     enclosing = 0.3 in 0.05..=0.9,
-    lead_up = 0.4 in 0.05..=1.0,
-    lead_up_inside = 0.7 in 0.1..=1.0,
+    lead_up = 0.64 in 0.05..=1.0,
+    just_before = 0.56 in 0.1..=0.9,
+    lead_up_inside = 0.62 in 0.1..=1.0,
 
     // The end of a failed step.
-    ending = 0.8 in 0.3..=1.5,
-    ending_explained = 0.35 in 0.05..=1.0,
+    ending = 1.28 in 0.3..=1.5,
+    ending_explained = 0.9 in 0.05..=1.0,
+    before_aftermath = 1.04 in 0.2..=1.5,
     totals = 0.8 in 0.7..=1.0,
     earlier_totals = 0.7 in 0.5..=0.85,
-    verdict = 0.8 in 0.5..=1.0,
-    command = 0.3 in 0.1..=1.0,
-    last_line = 0.1 in 0.01..=0.5,
+    verdict = 0.5 in 0.5..=1.0,
+    command = 0.48 in 0.1..=1.0,
 
     // The share of its surroundings' worth that each kind of line takes.
     value = 0.95 in 0.8..=1.2,
-    telling = 0.8 in 0.3..=1.0,
+    telling = 1.0 in 0.3..=1.0,
     plain = 0.6 in 0.2..=1.0,
-    frame = 0.5 in 0.1..=1.0,
-    source = 0.45 in 0.1..=1.0,
+    frame = 0.81 in 0.1..=1.0,
+    marked_source = 0.55 in 0.4..=1.0,
+    source = 0.2 in 0.05..=0.2,
     note = 0.4 in 0.1..=1.0,
-    warning_detail = 0.3 in 0.05..=1.0,
-    library = 0.15 in 0.02..=0.4,
-    progress = 0.15 in 0.02..=0.7,
-    advice = 0.08 in 0.01..=0.25,
+    warning_detail = 0.62 in 0.05..=1.0,
+    local_warning_detail = 0.15 in 0.1..=0.3,
+    repeat_detail = 0.96 in 0.05..=1.0,
+    library = 0.4 in 0.02..=0.4,
+    progress = 0.24 in 0.02..=0.7,
+    advice = 0.25 in 0.01..=0.25,
     pass = 0.05 in 0.01..=0.15,
     /// A line is divided by the number of lines like it, to this power.
-    common_line = 0.15 in 0.01..=0.8,
+    common_line = 0.04 in 0.01..=0.8,
 
     // The price that a line's worth must meet. It climbs from the lowest to the highest as tokens are spent.
-    lowest_price = 0.08 in 0.01..=0.3,
+    lowest_price = 0.1 in 0.01..=0.3,
     highest_price = 0.45 in 0.2..=0.55,
     /// The tokens spent at which the price is halfway, for a log of 100 KB.
     halfway = 900.0 in 200.0..=3000.0,
     /// The halfway point grows with the log's size, to this power.
-    size_effect = 0.4 in 0.05..=1.0,
+    size_effect = 0.25 in 0.05..=1.0,
     /// The price of a line grows with its tokens, to this power.
     length_effect = 0.3 in 0.05..=0.8,
 }

@@ -61,7 +61,8 @@ fn visible(raw: &[u8], red: &mut bool) -> Vec<u8> {
         }
         if std::mem::take(&mut returned) {
             // An error that a progress bar went on to paint over is still an error.
-            if is_overwritten_error(&shown[overwritable..]) {
+            let old = &shown[overwritable..];
+            if overwritable < PIECE && !old.contains(&b'%') && next_suspect(old, 0).is_some() {
                 shown.push(b' ');
                 overwritable = shown.len();
             }
@@ -71,10 +72,6 @@ fn visible(raw: &[u8], red: &mut bool) -> Vec<u8> {
     }
     shown.truncate(shown.trim_ascii_end().len());
     shown
-}
-
-fn is_overwritten_error(text: &[u8]) -> bool {
-    [&b"rror: "[..], b"ERROR:", b"fatal: "].iter().any(|mark| memchr::memmem::find(text, mark).is_some())
 }
 
 /// Returns what follows the escape sequence whose first byte has been taken.

@@ -16,8 +16,8 @@ macro_rules! cues {
     };
 }
 cues! {
-    Harmless Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Warning Totals FailedCount Aftermath
-    Advice Note Frame Library Pointer Source Diff Section StepStart StepFailed StepPassed Marker
+    Harmless PassMark Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Warning Totals Closing FailedCount Aftermath
+    Advice Note Frame Library Pointer ErrorAbove Source Printed Diff Section StepStart StepFailed StepPassed Marker
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +76,7 @@ impl Phrase {
         let edge = |outer: Option<char>, anchor: char| match outer {
             Some('~') => (Edge::Anywhere, 1),
             Some(outer) if outer == anchor => (Edge::Line, 1),
-            Some(outer) if outer.is_ascii_alphabetic() || outer == '#' || outer == '0' => (Edge::Word, 0),
+            Some(outer) if outer.is_ascii_alphanumeric() => (Edge::Word, 0),
             _ => (Edge::Anywhere, 0),
         };
         let ((left, skip), (right, drop)) = (edge(entry.chars().next(), '^'), edge(entry.chars().last(), '$'));
@@ -87,7 +87,7 @@ impl Phrase {
     fn fits(&self, line: &[u8], at: &Range<usize>, body_start: usize) -> bool {
         let (before, after) = (&line[..at.start], &line[at.end..]);
         // A word inside a path, a flag or an identifier is part of a name.
-        let joins = |byte: &u8| byte.is_ascii_alphanumeric() || b"_/\\-#".contains(byte);
+        let joins = |byte: &u8| byte.is_ascii_alphanumeric() || b"_/\\-".contains(byte);
         let left = match self.left {
             Edge::Anywhere => true,
             Edge::Word => match before {
@@ -127,7 +127,7 @@ pub fn find(outline: &Outline, body_start: usize, found: &mut Vec<(Cue, Range<us
             let covers = around.start <= at.start && at.start < around.end;
             covers && matches!(other, Cue::Harmless | Cue::ErrorLevel | Cue::Aftermath | Cue::Totals | Cue::FailedCount)
         };
-        if !(matches!(cue, Cue::Error | Cue::Hint | Cue::Warning | Cue::Heading) && found.iter().any(explains)) {
+        if !(matches!(cue, Cue::Error | Cue::Hint | Cue::Warning) && found.iter().any(explains)) {
             cues.add(*cue);
         }
     }

@@ -100,7 +100,7 @@ impl Classifier {
         });
         Line {
             number,
-            role: role_of(cues, body, leads_with_location),
+            role: role_of(cues, body, location.is_some(), leads_with_location),
             cues,
             red,
             indent: (offset - start) as u16,
@@ -113,7 +113,7 @@ impl Classifier {
 }
 
 /// The first rule that applies wins.
-fn role_of(cues: Cues, body: &[u8], leads_with_location: bool) -> Role {
+fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: bool) -> Role {
     use Cue::*;
     let has = |cue| cues.has(cue);
     match () {
@@ -124,14 +124,18 @@ fn role_of(cues: Cues, body: &[u8], leads_with_location: bool) -> Role {
         _ if has(Section) => Role::Section,
         _ if has(Advice) => Role::Advice,
         _ if has(Source) || is_caret_line(body) => Role::Source,
-        _ if has(Pass) && !has(Heading) && !has(FailedCount) && !(has(Totals) && !starts_with_mark(body)) => Role::Pass,
+        // A passed test's name can read like anything: `✓ reports 3 errors`.
+        _ if has(PassMark) && !has(Closing) => Role::Pass,
+        _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(Closing) => Role::Pass,
         _ if has(Aftermath) && !has(Error) => Role::Aftermath,
         _ if has(Heading) && !has(FailedCount) => Role::Heading,
-        _ if (has(Totals) || has(FailedCount)) && !has(Error) && !leads_with_location => Role::Totals,
+        _ if (has(Totals) || has(Closing) || has(FailedCount)) && !has(Error) && !leads_with_location => Role::Totals,
         _ if has(Trace) => Role::Trace,
         _ if has(Note) && !has(Error) && !has(Warning) => Role::Note,
         _ if has(Warning) && !has(ErrorLevel) && !(has(Error) && says_error_first(body)) => Role::Warning,
-        _ if has(Frame) && !has(Error) => Role::Frame,
+        _ if has(Frame) && !has(Error) && (has_location || !body.first().is_some_and(u8::is_ascii_uppercase)) => {
+            Role::Frame
+        }
         _ if leads_with_location => Role::Diagnostic,
         _ if has(Error) => Role::Error,
         _ if has(ErrorLevel) => Role::Logged,
@@ -144,16 +148,11 @@ fn role_of(cues: Cues, body: &[u8], leads_with_location: bool) -> Role {
 
 fn is_wordy(byte: &u8) -> bool {
     // 0xe2 leads the box-drawing characters, and 0x80 to 0xbf continue any character.
-    byte.is_ascii_alphanumeric() || *byte == b'#' || (*byte >= 0xc0 && *byte != 0xe2)
+    byte.is_ascii_alphanumeric() || (*byte >= 0xc0 && *byte != 0xe2)
 }
 
 fn is_caret_line(body: &[u8]) -> bool {
     body.contains(&b'^') && body.iter().all(|byte| b"^~-| ".contains(byte))
-}
-
-/// A passed test's name can read like totals: `✓ reports 3 warnings`.
-fn starts_with_mark(body: &[u8]) -> bool {
-    body.starts_with(b"ok ") || (body.first() == Some(&0xe2) && !body.ends_with(b"s"))
 }
 
 /// Tells `error: use of deprecated item` from `warning: cannot find config`.
@@ -166,7 +165,7 @@ fn says_error_first(body: &[u8]) -> bool {
 /// "Compiling", "uploading": how programs announce their work.
 fn starts_with_gerund(body: &[u8]) -> bool {
     let length = body.iter().position(|byte| !byte.is_ascii_alphabetic()).unwrap_or(body.len());
-    length > 4 && body[..length].ends_with(b"ing") && matches!(body.get(length), Some(b' ' | b'.'))
+    length > 4 && body[..length].ends_with(b"ing") && matches!(body[length..], [b' ', ..] | [b'.', b'.', ..])
 }
 
 /// GitHub's CLI writes colour codes out as `^[[31m`. They are quoted as they stand, but must not hide a cue.

@@ -36,6 +36,10 @@ impl Log {
         self.slice(&line.text)
     }
 
+    pub fn place(&self, line: &Line) -> Option<&str> {
+        line.location.as_ref().map(|range| self.slice(range))
+    }
+
     pub fn slice(&self, range: &Range<u32>) -> &str {
         &self.text[range.start as usize..range.end as usize]
     }

@@ -1,7 +1,7 @@
 //! Reduces a line to the forms that cues are matched against and that lines are compared by.
 
 /// Stands for any number but zero, which stays `0`: "0 failed" and "3 failed" say opposite things.
-pub const NUMBER: u8 = b'#';
+const NUMBER: u8 = b'9';
 
 #[derive(Default)]
 pub struct Outline {
@@ -16,6 +16,8 @@ const DIGIT: u8 = 1;
 const SPACE: u8 = 2;
 /// A word that holds one of these is a name or a path.
 const JOINER: u8 = 3;
+/// Ends a word as a space does, since JSON logs have no spaces between their fields.
+const QUOTE: u8 = 4;
 
 const CLASSES: [u8; 256] = {
     let mut classes = [WORD; 256];
@@ -25,6 +27,7 @@ const CLASSES: [u8; 256] = {
             b'0'..=b'9' => DIGIT,
             b' ' | b'\t' => SPACE,
             b'_' | b'/' | b'\\' => JOINER,
+            b'"' => QUOTE,
             _ => WORD,
         };
         byte += 1;
@@ -51,15 +54,16 @@ impl Outline {
                     self.bytes[length] = if byte == b'0' { b'0' } else { NUMBER };
                     is_name = true;
                 }
-                SPACE => {
-                    self.bytes[length] = b' ';
+                SPACE | QUOTE => {
+                    self.bytes[length] = if class == SPACE { b' ' } else { byte };
                     shape = mix(shape, if is_name { 1 } else { word });
                     (word, is_name) = (0, false);
                 }
                 _ => {
                     self.bytes[length] = byte;
                     word = word.rotate_left(7) ^ u64::from(byte);
-                    is_name |= class == JOINER;
+                    // A word that was cut short with dots is a name too.
+                    is_name |= class == JOINER || (byte == b'.' && length > 0 && self.bytes[length - 1] == b'.');
                 }
             }
             (length, previous) = (length + 1, class);
@@ -75,9 +79,9 @@ impl Outline {
         while let Some(length) = self.bytes[start..].iter().take(48).position(|&byte| byte == b' ') {
             let word = &self.bytes[start..start + length];
             let is_time =
-                word.len() > 2 && word.iter().all(|byte| b"#0-:.,/TZ+=".contains(byte)) && word.contains(&NUMBER);
+                word.len() > 2 && word.iter().all(|byte| b"90-:.,/TZ+=".contains(byte)) && word.contains(&NUMBER);
             let is_label = word.starts_with(b"[") && (word.ends_with(b"]") || word.ends_with(b"]:"));
-            if !(is_time || is_label || word == b"##" || TAGS.contains(&word)) {
+            if !(is_time || is_label || word == b"#9" || TAGS.contains(&word)) {
                 break;
             }
             start += length + 1;

@@ -10,13 +10,13 @@ use wide::u8x16;
 
 /// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
 const BUCKETS: [&[&[u8]]; 8] = [
-    &[b"erro", b"err!", b"erre", b"pani"],
+    &[b"erro", b"err!", b"erre", b"pani", b"____"],
     &[b"fail", b"fata", b"faul", b"falh", b"fall"],
     &[b"not ", b"no s", b"no m", b"no r", b"no t"],
     &[b"exce", b"exit", b"expe", b"fehl"],
     &[b"warn", b"cann", b"deni", b"sani"],
     &[b"unde", b"unab", b"unre", b"unca"],
-    &[b"trac", b"abor", b"asse", b"crit", b"cras"],
+    &[b"trac", b"abor", b"asse", b"crit", b"inva"],
     &[b"kill", b"d ou", b"refu", b"conf", b"f me"],
 ];
 /// Marks of failure outside ASCII. They are rare enough to be searched for only in text that is not all ASCII.
@@ -70,9 +70,10 @@ fn is_suspect(rest: &[u8], mut buckets: u8) -> bool {
         return MARKS.iter().any(|mark| mark.as_bytes()[0] == rest[0] && rest.starts_with(mark.as_bytes()));
     }
     let Some(found) = rest.first_chunk::<STEM>() else { return false };
-    let lower_case = (u32::from_ne_bytes(*found) | 0x2020_2020).to_ne_bytes();
+    let folded = |bytes: &[u8; STEM]| u32::from_ne_bytes(*bytes) | 0x2020_2020;
+    let found = folded(found);
     while buckets != 0 {
-        if BUCKETS[buckets.trailing_zeros() as usize].iter().any(|stem| stem.first_chunk() == Some(&lower_case)) {
+        if BUCKETS[buckets.trailing_zeros() as usize].iter().any(|stem| stem.first_chunk().map(folded) == Some(found)) {
             return true;
         }
         buckets &= buckets - 1;
