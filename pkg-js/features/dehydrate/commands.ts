@@ -28,7 +28,8 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
       const file = archiveOf(ctx).resolve(digest.archive);
       if (!existsSync(file)) throw new Error(`the log of "${titleOf(digest)}" has been deleted.`);
       const { showLog } = await import("./viewer/show.ts");
-      await showLog(ctx, host, { file, title: titleOf(digest), lines: digest.saving.logLines });
+      const { logLines: lines, logBytes: bytes } = digest.saving;
+      await showLog(ctx, { file, title: titleOf(digest), lines, bytes });
     },
   });
 
