@@ -1,0 +1,19 @@
+// An extension that gives Pi's command line a scripted model. To the prompt `run COMMAND` the model calls bash,
+// and to anything else it says "Done." Each request is appended to $SCRIPTED_REQUESTS.
+import { appendFileSync } from "node:fs";
+import * as ai from "@earendil-works/pi-ai";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+export default function scriptedModel(pi: ExtensionAPI): void {
+  const model = ai.fauxProvider({ provider: "scripted", models: [{ id: "scripted", contextWindow: 1_000_000 }] });
+  const answer: ai.FauxResponseFactory = ({ messages }) => {
+    model.appendResponses([answer]);
+    appendFileSync(process.env.SCRIPTED_REQUESTS as string, `${JSON.stringify(messages)}\n`);
+    const last = messages.findLast(({ role }) => role === "user" || role === "toolResult");
+    const command = last?.role === "user" && /^run (.+)/s.exec(ai.contentText(last.content))?.[1];
+    if (!command) return ai.fauxAssistantMessage("Done.");
+    return ai.fauxAssistantMessage(ai.fauxToolCall("bash", { command }), { stopReason: "toolUse" });
+  };
+  model.setResponses([answer]);
+  pi.registerProvider(model.provider);
+}
