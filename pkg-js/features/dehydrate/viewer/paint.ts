@@ -62,7 +62,16 @@ export function paintHints(theme: Theme, width: number): string {
   return hints.join("  ");
 }
 
-export function paintKeyTable(theme: Theme, table: { does: string; keys: string[] }[]): string[] {
-  const width = Math.max(...table.map(({ does }) => does.length)) + 2;
-  return table.map(({ does, keys }) => theme.fg("muted", does.padEnd(width)) + keys.join(" "));
+/** In as many columns as a low screen needs. */
+export function paintKeyTable(theme: Theme, table: { does: string; keys: string[] }[], height: number): string[] {
+  const labelWidth = Math.max(...table.map(({ does }) => does.length)) + 2;
+  const entries = table.map(({ does, keys }) => theme.fg("muted", does.padEnd(labelWidth)) + keys.join(" "));
+  const columnWidth = Math.max(...entries.map(visibleWidth)) + 3;
+  return entries.slice(0, height).map((_, row) => {
+    const cells = entries.filter((_, index) => index % height === row);
+    return cells
+      .map((cell) => truncateToWidth(cell, columnWidth, "", true))
+      .join("")
+      .trimEnd();
+  });
 }

@@ -89,7 +89,7 @@ export class Viewer implements Component, Focusable {
     const { shift } = this.#viewport;
     const rows = this.#viewport.rows();
     const body = this.#showsKeys
-      ? paintKeyTable(theme, keyTable(keybindings))
+      ? paintKeyTable(theme, keyTable(keybindings), height)
       : paintRows(theme, rows, { digits, width: textWidth, shift, search: this.#search, current: this.#current });
 
     const place = `${shift > 0 ? `col ${shift + 1}  ` : ""}L${rows[0]?.line}-${rows.at(-1)?.line} of ${this.#lines}`;

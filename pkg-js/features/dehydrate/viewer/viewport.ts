@@ -14,11 +14,14 @@ export interface Row extends Position {
 
 /** Rows kept above a place that is jumped to. */
 const CONTEXT = 3;
+const MAX_WRAPPED = 1000;
 
 export class Viewport {
   /** How many columns are hidden on the left, while lines are not wrapped. */
   shift = 0;
   readonly #log: LogFile;
+  /** Where the rows start in recent pieces, by offset: measuring wide characters is most of a key's cost. */
+  readonly #wrapped = new Map<number, number[]>();
   #wraps = true;
   #width = 80;
   #height = 24;
@@ -40,6 +43,7 @@ export class Viewport {
   resize(width: number, height: number): void {
     if (width === this.#width && height === this.#height) return;
     [this.#width, this.#height] = [width, height];
+    this.#wrapped.clear();
     this.moveTo(this.#top);
   }
 
@@ -108,7 +112,14 @@ export class Viewport {
 
   #rowsOf(piece: Piece, line: number): Row[] {
     const text = expandTabs(piece.text);
-    const starts = this.#wraps ? rowStarts(text, this.#width) : [0];
+    const starts = this.#wraps ? this.#wrap(piece, text) : [0];
     return starts.map((index, row) => ({ piece, line, index, text: text.slice(index, starts[row + 1]) }));
+  }
+
+  #wrap({ start }: Piece, text: string): number[] {
+    const starts = this.#wrapped.get(start) ?? rowStarts(text, this.#width);
+    if (this.#wrapped.size >= MAX_WRAPPED) this.#wrapped.clear();
+    this.#wrapped.set(start, starts);
+    return starts;
   }
 }
