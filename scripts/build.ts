@@ -1,17 +1,23 @@
 // Rebuilds what is committed but generated: the module in pkg-js/wasm and the settings' JSON Schema.
 // `--quick` skips wasm-opt, the schema and the stamp, so the tests will not accept its result for a commit.
-import { copyFileSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { compile } from "./compile.ts";
 import { run } from "./run.ts";
 import { STAMP_FILE, stampOf } from "./stamp.ts";
 import { ensureToolchain } from "./toolchain.ts";
 
 const MODULE = "pkg-js/wasm/toolflow_bg.wasm";
+// The bindings free collected objects from a callback. In an instance that has trapped, that can trap again,
+// with nobody to catch it, and end Pi.
+const QUIET_FINALIZERS = `class FinalizationRegistry extends globalThis.FinalizationRegistry {
+    constructor(free) { super((pointer) => { try { free(pointer); } catch {} }); }
+}
+`;
 
 ensureToolchain();
 const built = compile();
 mkdirSync("pkg-js/wasm", { recursive: true });
-copyFileSync(`${built}/toolflow.js`, "pkg-js/wasm/toolflow.cjs");
+writeFileSync("pkg-js/wasm/toolflow.cjs", QUIET_FINALIZERS + readFileSync(`${built}/toolflow.js`, "utf8"));
 copyFileSync(`${built}/toolflow.d.ts`, "pkg-js/wasm/toolflow.d.cts");
 copyFileSync(`${built}/toolflow_bg.wasm`, MODULE);
 

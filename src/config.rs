@@ -28,6 +28,7 @@ pub struct Settings {
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.
 pub fn read(mut json: Value) -> (Settings, Vec<String>) {
+    spoil_lists(&mut json, &serde_json::json!(Settings::default()));
     let mut problems = Vec::new();
     // The lists that have lost an item, once for each: later items are named by the index that the user sees.
     let mut shortened = Vec::new();
@@ -43,6 +44,15 @@ pub fn read(mut json: Value) -> (Settings, Vec<String>) {
         problems.push(format!("toolflow: {MAX_PROBLEMS} or more problems, so every setting has its default"));
     }
     (Settings::default(), problems)
+}
+
+/// serde would read a list as an object's fields in order, so one in an object's place is made text, which it refuses.
+fn spoil_lists(json: &mut Value, defaults: &Value) {
+    match json {
+        Value::Array(_) if defaults.is_object() => *json = Value::String(json.to_string()),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| spoil_lists(value, &defaults[key])),
+        _ => {}
+    }
 }
 
 /// Removes the value at `path` and returns its name.

@@ -1,3 +1,6 @@
+class FinalizationRegistry extends globalThis.FinalizationRegistry {
+    constructor(free) { super((pointer) => { try { free(pointer); } catch {} }); }
+}
 /* @ts-self-types="./toolflow.d.ts" */
 
 /**

@@ -73,7 +73,7 @@ export interface ArchiveSettings {
      */
     maxAgeDays?: number;
     /**
-     * When a project's logs take more than this, the oldest are deleted. The newest always stays.
+     * When a project's logs take more than this, the oldest are deleted. The newest stays, and so do those of the last ten minutes.
      */
     maxTotalMegabytes?: number;
 }

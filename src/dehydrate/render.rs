@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Call;
 use super::judge::{Finding, Judgement};
-use super::read::{Log, Role};
+use super::read::{Cue, Log, Role};
 
 /// How many line numbers are given for failures that are not quoted.
 const MOST_POINTERS: usize = 6;
@@ -91,7 +91,10 @@ fn left_out(log: &Log, judgement: &Judgement, quoted: &[bool]) -> String {
         .filter(|finding| finding.is_failure(log) && finding.is_explained())
         .map(|finding| log.lines[finding.head()].number)
         .collect();
-    let hidden = |role| log.lines.iter().zip(quoted).filter(|(line, quoted)| line.role == role && !**quoted).count();
+    let hidden = |role| {
+        let unquoted = log.lines.iter().zip(quoted).filter(|(_, quoted)| !**quoted);
+        unquoted.filter(|(line, _)| line.role == role && !line.cues.has(Cue::Started)).count()
+    };
     // Most of a huge log is only sifted, so its counts are lower bounds.
     let more = if log.is_complete() { "" } else { "+" };
 

@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::settings::ArchiveSettings;
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
+const GRACE_SECONDS: f64 = 600.0;
 
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -22,8 +23,8 @@ pub fn expired(mut logs: Vec<ArchivedLog>, limits: &ArchiveSettings) -> Vec<Stri
     let mut names = Vec::new();
     for (rank, log) in logs.into_iter().enumerate() {
         let too_old = log.age_seconds > f64::from(limits.max_age_days.get()) * SECONDS_PER_DAY;
-        // A digest has just named the newest, so it stays whatever its size.
-        if too_old || (rank > 0 && log.bytes > room) {
+        // The model may still be reading the newest ones, so they stay whatever their size.
+        if too_old || (rank > 0 && log.age_seconds > GRACE_SECONDS && log.bytes > room) {
             names.push(log.name);
         }
         room = room.saturating_sub(log.bytes);

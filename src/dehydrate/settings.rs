@@ -46,7 +46,7 @@ pub struct ArchiveSettings {
     /// Older logs are deleted.
     #[tsify(type = "number")]
     pub max_age_days: NonZeroU32,
-    /// When a project's logs take more than this, the oldest are deleted. The newest always stays.
+    /// When a project's logs take more than this, the oldest are deleted. The newest stays, and so do those of the last ten minutes.
     #[tsify(type = "number")]
     pub max_total_megabytes: NonZeroU32,
 }

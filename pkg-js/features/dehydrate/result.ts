@@ -58,14 +58,14 @@ function shellParts(text: string, event: ToolResultEvent): Parts | undefined {
   const { truncation, fullOutputPath } = (event.details ?? {}) as BashToolDetails;
   if (!truncation?.truncated) return parts;
   // An earlier extension may have masked secrets in the text or added to it, and the file would undo that.
-  const isUnchanged = note && body === `${truncation.content}\n\n${note[0]}`;
+  // Pi drops `structuredContent` when an extension replaces the text.
+  const isUnchanged = event.structuredContent && note && body === `${truncation.content}\n\n${note[0]}`;
   return isUnchanged && fullOutputPath ? { ...parts, file: fullOutputPath } : undefined;
 }
 
 function toolParts(text: string, event: ToolResultEvent): Parts | undefined {
   const file = (event.details as { fullOutputPath?: unknown } | undefined)?.fullOutputPath;
   if (file === undefined) return MCP_TRUNCATION_NOTE.test(text.slice(-2000)) ? undefined : {};
-  // Pi drops `structuredContent` when an earlier extension replaces the text.
   const isUnchanged = event.structuredContent !== undefined || !event.toolName.startsWith("mcp__");
   return isUnchanged && typeof file === "string" && isPiOutputFile(file) ? { file } : undefined;
 }

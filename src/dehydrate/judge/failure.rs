@@ -1,7 +1,7 @@
-//! What is worth quoting from a run that failed: its findings, and the last words of each failed step.
+//! What is worth quoting from a run that failed: its findings, each as far as it is sure and prominent.
 
 use super::likeness::MOST_NAMED;
-use super::steps::Step;
+use super::steps::{Step, is_ci_job};
 use super::worth::{DETAIL, NEGLIGIBLE, Worth};
 use super::{Finding, Group, Weights};
 use crate::dehydrate::read::{Cue, Role};
@@ -14,16 +14,14 @@ const INSTANTIATION_LINES: usize = 12;
 const HEADER_LINES: usize = 3;
 /// Outside a test's report, this many unindented lines since the last frame mean that the program has moved on.
 const STRAY_LINES: usize = 8;
-/// Totals without a failure count only this near a step's end; further up they are an earlier command's.
-const CLOSING_LINES: usize = 24;
 
 /// Standing next to a failure does not make a warning, a repeat or a framework's frame a part of it.
 pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
     let (lines, w) = (&worth.log.lines, worth.weights);
-    let is_local = !is_ci_job(worth, steps);
+    let is_local = !is_ci_job(worth.log, steps);
     let own_lines = |finding: &Finding| {
         let head = finding.head();
-        finding.lines.clone().take_while(move |&at| at == head || lines[at].indent > 0 || lines[at].role != Role::Plain)
+        finding.lines.clone().take_while(move |&at| at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress))
     };
     for finding in findings {
         if finding.kind == Role::Warning {
@@ -36,11 +34,6 @@ pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], ste
     for &member in groups.iter().filter(|group| group.is_folded).flat_map(|group| &group.members[1..]) {
         worth.damp(own_lines(&findings[member]), if is_local { 0.0 } else { w.repeat_detail });
     }
-}
-
-/// A CI job runs many tools, on a machine that the model cannot ask again, so its digest gives more context.
-fn is_ci_job(worth: &Worth, steps: &[Step]) -> bool {
-    steps[0].end < worth.log.lines.len()
 }
 
 pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
@@ -63,7 +56,7 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
     for (rank, (first, group)) in ranked.into_iter().enumerate() {
         // Each further failure is told more briefly, and past a dozen they begin to go unnamed.
         let naming = (MOST_NAMED as f32 / (rank + 1) as f32).min(1.0).powf(w.crowding);
-        let most = if is_ci_job(worth, steps) { w.ci_detail } else { w.local_detail };
+        let most = if is_ci_job(worth.log, steps) { w.ci_detail } else { w.local_detail };
         let detail = most / (1.0 + rank as f32).powf(w.later_detail);
         spread(worth, &findings[first], strengths[first] * naming, detail);
 
@@ -151,6 +144,11 @@ fn spread(worth: &mut Worth, finding: &Finding, strength: f32, detail: f32) {
     }
     worth.fade(last + 1..finding.lines.end, level * detail, reach);
     raise_places(worth, finding, strength);
+    // The lines that differ may stand anywhere in a test's long comparison.
+    let differs = |&index: &usize| lines[index].cues.has(Cue::Changed) && finding.kind == Role::Heading;
+    for (rank, index) in finding.lines.clone().filter(differs).enumerate() {
+        worth.raise(index, (strength * detail.min(1.0) * w.next_change.powi(rank as i32)).min(DETAIL));
+    }
 
     // A crash or a bare error says nothing of its circumstances: the line before it does.
     let is_bare = finding.kind.reports_failure() && lines[head + 1..finding.lines.end].iter().all(|l| l.indent == 0);
@@ -188,36 +186,5 @@ fn raise_places(worth: &mut Worth, finding: &Finding, strength: f32) {
         |&index: &usize| is_place(&index) && matches!(lines[index].role, Role::Plain | Role::Note | Role::Hint);
     if let Some(index) = (head.saturating_sub(above)..head).rfind(is_header) {
         worth.raise(index, strength * w.place);
-    }
-}
-
-/// What each failed step said last, and its totals.
-pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step], interrupted: bool) {
-    let (lines, w) = (&worth.log.lines, worth.weights);
-    for (rank, step) in steps.iter().enumerate() {
-        let level = w.later_step.powi(rank as i32);
-        let [from, to] = [step.start, step.end].map(|at| findings.partition_point(|finding| finding.head() < at));
-        let is_explained = findings[from..to].iter().any(|f| f.kind.reports_failure() && f.location.is_some());
-        let ending = level * if is_explained { w.ending_explained } else { w.ending };
-        worth.fade((step.start..step.end).rev(), ending, w.ending_reach);
-        // What a build tool says of a failed program comes after that program's own last words.
-        if let Some(first) = (step.start..step.end).find(|&index| lines[index].role == Role::Aftermath) {
-            worth.fade((step.start..=first).rev(), ending * w.before_aftermath, w.ending_reach);
-        }
-
-        let counts_failures =
-            |&index: &usize| lines[index].role == Role::Totals && lines[index].cues.has(Cue::FailedCount);
-        let closing = (step.start..step.end).find(counts_failures).unwrap_or(step.end);
-        worth.raise_totals(closing.saturating_sub(CLOSING_LINES).max(step.start)..step.end, level * w.totals);
-        if step.end < lines.len() {
-            worth.raise(step.end, level * w.verdict);
-            if lines[step.start].role == Role::StepStart {
-                worth.raise(step.start, level * w.command);
-            }
-        }
-    }
-    if interrupted {
-        // The last lines show what hung.
-        worth.raise_last_lines(3, 1.0);
     }
 }

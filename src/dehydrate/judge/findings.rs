@@ -94,6 +94,7 @@ impl Finding {
             Role::Warning => is_nested || (is_test && distance < NEAR),
             Role::Hint if is_sure && above.role == Role::Frame => true,
             Role::Hint if is_sure => distance < if awaits_message { MESSAGE_REACH } else { NEAR },
+            Role::Hint if self.kind == Role::Warning => line.indent > 0 && distance < CLOSE,
             Role::Hint => self.kind == Role::Diff || (distance < CLOSE && line.shape != head.shape),
             Role::Diff if self.kind == Role::Diff => !log.text(line).starts_with("diff"),
             Role::Diff => is_sure && distance < NEAR,

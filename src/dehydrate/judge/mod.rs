@@ -6,6 +6,7 @@ mod likeness;
 mod shape;
 mod steps;
 mod success;
+mod surroundings;
 mod weights;
 mod worth;
 
@@ -40,7 +41,8 @@ pub fn judge(log: &Log, call: &Call, weights: &Weights) -> Judgement {
     if failing {
         failure::damp_noise(&mut worth, &findings, &groups, &steps);
         failure::appraise_findings(&mut worth, &findings, &groups, &steps);
-        failure::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
+        surroundings::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
+        surroundings::appraise_oddities(&mut worth, &findings, &steps);
     }
     if !call.failed {
         success::appraise(&mut worth, &findings, &groups);

@@ -19,8 +19,12 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
     let (unknown, has_report) = survey(log, judgement);
     let said = log.lines.iter().filter(|line| line.role != Role::Blank);
     let total = said.clone().count();
+    if said.clone().filter(|line| is_marked_test(line)).count() * 5 > total * 3 {
+        return true;
+    }
+    let is_table = said.clone().filter(|line| line.role == Role::Totals).count() > CLOSING_LINES.max(total / 4);
     let totals: Vec<&Line> = said.rev().take(CLOSING_LINES).filter(|line| line.role == Role::Totals).collect();
-    if totals.is_empty() {
+    if totals.is_empty() || is_table {
         // Where Pi would cut the output anyway, passing it on could lose the failure.
         return (has_report && (call.truncated || call.failed || unknown * 2 <= total))
             || (unknown <= MOST_UNKNOWN && unknown * 4 < total);
@@ -36,8 +40,12 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
 /// How many lines could be data, and whether any failure is reported with its place.
 fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
     use Role::*;
-    let could_be_data =
-        |line: &Line| matches!(line.role, Plain | Hint | Diff | Diagnostic | Source | Heading | Frame | Error);
+    let could_be_data = |line: &Line| match line.role {
+        // A table's rows may say PASS or "3 errors".
+        Pass => !is_marked_test(line),
+        Blank | Progress | Warning | Logged | Note | Advice | Trace | Aftermath | Section => false,
+        _ => true,
+    };
     let mut unknown: Vec<bool> = log.lines.iter().map(could_be_data).collect();
     let mut has_report = false;
     for finding in judgement.findings.iter().filter(|finding| finding.location.is_some() && finding.is_explained()) {
@@ -48,6 +56,10 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
         }
     }
     (unknown.into_iter().filter(|&unknown| unknown).count(), has_report)
+}
+
+fn is_marked_test(line: &Line) -> bool {
+    line.cues.has(Cue::PassMark) || line.cues.has(Cue::Started)
 }
 
 fn largest_count(totals: &str) -> Option<usize> {

@@ -29,3 +29,8 @@ fn start_of(log: &Log, end: usize) -> usize {
     };
     earliest + log.lines[earliest..end].iter().rposition(is_start).unwrap_or(0)
 }
+
+/// A CI job runs many tools, on a machine that the model cannot ask again, so its digest gives more context.
+pub fn is_ci_job(log: &Log, steps: &[Step]) -> bool {
+    steps[0].end < log.lines.len()
+}

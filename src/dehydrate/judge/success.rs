@@ -6,11 +6,10 @@ use super::{Finding, Group};
 use crate::dehydrate::read::{Cue, Role};
 
 const NOTABLE: f32 = 0.8;
+const ASIDE: f32 = 0.25;
 const MOST_WARNINGS: usize = 8;
 /// Each further warning is worth this share of the one before.
 const NEXT_WARNING: f32 = 0.7;
-/// How many lines after the totals are taken as remarks on them.
-const REMARKS: usize = 2;
 const PRINTED_LINES: usize = 8;
 
 pub fn appraise(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
@@ -33,18 +32,25 @@ pub fn appraise(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
         }
     }
 
+    // What follows the totals, or stands in a log that has none, may be the very result that was wanted.
+    let totals = worth.raise_totals(0..lines.len(), 1.0);
     let is_unknown = |&index: &usize| matches!(lines[index].role, Role::Plain | Role::Hint);
-    if let Some(totals) = worth.raise_totals(0..lines.len(), 1.0) {
-        (totals..lines.len()).filter(is_unknown).take(REMARKS).for_each(|index| worth.raise(index, NOTABLE));
-    } else {
-        worth.raise_last_lines(2, NOTABLE);
-        // With no totals to say what the run was, whatever is not plainly routine may be its result.
-        let unknown: Vec<usize> = (0..lines.len()).filter(is_unknown).collect();
-        let is_few = unknown.len() <= MOST_UNKNOWN;
-        for index in unknown {
-            worth.raise(index, if is_few { ESSENTIAL } else { NOTABLE / worth.copies[index] as f32 });
-        }
+    let (before, after): (Vec<_>, Vec<_>) =
+        (0..lines.len()).filter(is_unknown).partition(|&index| Some(index) < totals);
+    let is_test_run =
+        lines.iter().any(|line| line.role == Role::Pass) || totals.is_some_and(|at| counts_tests(worth, at));
+    for &index in after.iter().chain(before.iter().filter(|_| !is_test_run)) {
+        let is_result = Some(index) > totals && after.len() <= MOST_UNKNOWN;
+        worth.raise(index, if is_result { ESSENTIAL } else { ASIDE / worth.copies[index] as f32 });
     }
+    if totals.is_none() {
+        worth.raise_last_lines(2, NOTABLE);
+    }
+}
+
+fn counts_tests(worth: &Worth, totals: usize) -> bool {
+    let text = worth.log.text(&worth.log.lines[totals]).to_ascii_lowercase();
+    ["test", "pass", "example", "assertion", "scenario", "ok"].iter().any(|word| text.contains(word))
 }
 
 /// Debugging prints are worth a look whether the tests passed or not.

@@ -28,9 +28,9 @@ weights! {
     logged = 0.8 in 0.3..=1.0,
     bare_heading = 0.8 in 0.3..=0.9,
     diff = 0.41 in 0.1..=1.0,
-    section = 0.49 in 0.1..=0.9,
+    section = 0.9 in 0.1..=0.9,
     located_hint = 0.46 in 0.1..=1.0,
-    located_warning = 0.2 in 0.02..=0.4,
+    located_warning = 0.32 in 0.02..=0.4,
     hint = 0.12 in 0.05..=0.7,
     warning = 0.1 in 0.02..=0.4,
     /// The share of the remaining doubt that red colour removes.
@@ -41,7 +41,7 @@ weights! {
     least_best = 0.4 in 0.1..=1.0,
 
     // Where in the log a finding stands. The end of the first failed step is 1.
-    before_step = 0.24 in 0.01..=0.8,
+    before_step = 0.3 in 0.01..=0.8,
     after_step = 0.5 in 0.01..=0.5,
     later_step = 0.7 in 0.2..=1.0,
     /// Far from the step's end. A cause often stands at the very top, so this stays high.
@@ -70,7 +70,7 @@ weights! {
     stride_red = 1.0 in 0.02..=1.0,
     stride_indented = 0.31 in 0.05..=1.0,
     stride_common = 5.0 in 0.3..=5.0,
-    stride_warning = 2.59 in 0.3..=5.0,
+    stride_warning = 3.37 in 0.3..=5.0,
     stride_progress = 4.55 in 0.5..=10.0,
     stride_pass = 13.18 in 1.0..=20.0,
 
@@ -85,9 +85,10 @@ weights! {
     next_message = 0.9 in 0.7..=1.0,
     place = 1.0 in 0.8..=1.0,
     next_place = 0.64 in 0.4..=0.9,
+    next_change = 0.9 in 0.85..=0.95,
     enclosing = 0.3 in 0.05..=0.9,
     lead_up = 0.64 in 0.05..=1.0,
-    just_before = 0.56 in 0.1..=0.9,
+    just_before = 0.43 in 0.1..=0.9,
     lead_up_inside = 0.62 in 0.1..=1.0,
 
     // The end of a failed step.
@@ -97,7 +98,11 @@ weights! {
     totals = 0.8 in 0.7..=1.0,
     earlier_totals = 0.7 in 0.5..=0.85,
     verdict = 0.5 in 0.5..=1.0,
-    command = 0.48 in 0.1..=1.0,
+    last_line = 0.45 in 0.4..=0.6,
+    /// A rare line among common ones, where no failure has a place and where one has.
+    oddity = 0.6 in 0.6..=0.84,
+    oddity_explained = 0.15 in 0.05..=0.4,
+    command = 0.12 in 0.1..=1.0,
 
     // The share of its surroundings' worth that each kind of line takes.
     value = 0.95 in 0.8..=1.2,

@@ -78,7 +78,9 @@ impl<'a> Worth<'a> {
     pub fn raise_last_lines(&mut self, count: usize, level: f32) {
         let lines = &self.log.lines;
         let said = (0..lines.len()).rev().filter(|&index| !matches!(lines[index].role, Role::Blank | Role::Advice));
-        said.take(count).for_each(|index| self.raise(index, level));
+        for index in said.take(count) {
+            self.raise(index, if self.damping[index] > 0.0 { level } else { 0.0 });
+        }
     }
 
     /// The share of its surroundings' worth that a line takes.

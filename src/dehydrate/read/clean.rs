@@ -61,8 +61,7 @@ fn visible(raw: &[u8], red: &mut bool) -> Vec<u8> {
         }
         if std::mem::take(&mut returned) {
             // An error that a progress bar went on to paint over is still an error.
-            let old = &shown[overwritable..];
-            if overwritable < PIECE && !old.contains(&b'%') && next_suspect(old, 0).is_some() {
+            if overwritable < MAX_LINE && reports_trouble(&shown[overwritable..]) {
                 shown.push(b' ');
                 overwritable = shown.len();
             }
@@ -72,6 +71,12 @@ fn visible(raw: &[u8], red: &mut bool) -> Vec<u8> {
     }
     shown.truncate(shown.trim_ascii_end().len());
     shown
+}
+
+/// A bar's own figures, as in `40% val_error=0.5`, are no report.
+fn reports_trouble(frame: &[u8]) -> bool {
+    let is_label = |at: usize| frame[at..].iter().find(|byte| !byte.is_ascii_alphabetic()) == Some(&b':');
+    next_suspect(frame, 0).is_some_and(|at| is_label(at) || !frame.contains(&b'%'))
 }
 
 /// Returns what follows the escape sequence whose first byte has been taken.

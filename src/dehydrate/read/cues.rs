@@ -16,7 +16,7 @@ macro_rules! cues {
     };
 }
 cues! {
-    Harmless PassMark Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Warning Totals Closing FailedCount Aftermath
+    Harmless PassMark Started Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Changed Warning Totals Closing FailedCount Aftermath
     Advice Note Frame Library Pointer ErrorAbove Source Printed Diff Section StepStart StepFailed StepPassed Marker
 }
 
@@ -142,9 +142,10 @@ mod tests {
     #[test]
     fn the_sieve_finds_every_error_cue() {
         let errors = TABLE.phrases.iter().filter(|phrase| matches!(phrase.cue, Cue::Error | Cue::ErrorLevel));
-        let missed = errors.map(|phrase| phrase.text).filter(|text| next_suspect(text.as_bytes(), 0).is_none());
-        // The line after pytest's `E ` is found by the name of its exception.
-        assert_eq!(missed.collect::<Vec<_>>(), ["E "]);
+        let missed =
+            errors.map(|phrase| phrase.text).filter(|text| next_suspect(format!("{text} ").as_bytes(), 0).is_none());
+        // These two are marks before a message, which is found by its own words.
+        assert_eq!(missed.collect::<Vec<_>>(), ["E ", "! "]);
     }
 
     #[test]

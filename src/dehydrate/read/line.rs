@@ -125,7 +125,7 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if has(Advice) => Role::Advice,
         _ if has(Source) || is_caret_line(body) => Role::Source,
         // A passed test's name can read like anything: `✓ reports 3 errors`.
-        _ if has(PassMark) && !has(Closing) => Role::Pass,
+        _ if (has(PassMark) || has(Started)) && !has(Closing) => Role::Pass,
         _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(Closing) => Role::Pass,
         _ if has(Aftermath) && !has(Error) => Role::Aftermath,
         _ if has(Heading) && !has(FailedCount) => Role::Heading,

@@ -12,7 +12,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-pub use clean::clean_line;
 pub use cues::Cue;
 use line::Classifier;
 pub use line::{Line, Role};

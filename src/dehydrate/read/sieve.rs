@@ -11,13 +11,13 @@ use wide::u8x16;
 /// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
 const BUCKETS: [&[&[u8]]; 8] = [
     &[b"erro", b"err!", b"erre", b"pani", b"____"],
-    &[b"fail", b"fata", b"faul", b"falh", b"fall"],
+    &[b"fail", b"fata", b"segf", b"segm", b"falh", b"fall"],
     &[b"not ", b"no s", b"no m", b"no r", b"no t"],
     &[b"exce", b"exit", b"expe", b"fehl"],
     &[b"warn", b"cann", b"deni", b"sani"],
     &[b"unde", b"unab", b"unre", b"unca"],
     &[b"trac", b"abor", b"asse", b"crit", b"inva"],
-    &[b"kill", b"d ou", b"refu", b"conf", b"f me"],
+    &[b"kill", b"d ou", b"refu", b"econ", b"conf", b"f me"],
 ];
 /// Marks of failure outside ASCII. They are rare enough to be searched for only in text that is not all ASCII.
 pub(super) const MARKS: [&str; 12] = ["✕", "✖", "✗", "✘", "×", "●", "❌", "错误", "失败", "失敗", "エラー", "шибка"];
@@ -55,21 +55,30 @@ pub fn next_suspect(bytes: &[u8], from: usize) -> Option<usize> {
         let mut places = (!buckets.simd_eq(u8x16::ZERO) | lead_bytes).to_bitmask();
         while places != 0 {
             let lane = places.trailing_zeros() as usize;
-            if is_suspect(&bytes[at + lane..], buckets.as_array()[lane]) {
+            if is_suspect(bytes, at + lane, buckets.as_array()[lane]) {
                 return Some(at + lane);
             }
             places &= places - 1;
         }
         at += LANES;
     }
-    (at..bytes.len()).find(|&at| is_suspect(&bytes[at..], u8::MAX))
+    (at..bytes.len()).find(|&at| is_suspect(bytes, at, u8::MAX))
 }
 
-fn is_suspect(rest: &[u8], mut buckets: u8) -> bool {
+fn is_suspect(bytes: &[u8], at: usize, mut buckets: u8) -> bool {
+    let rest = &bytes[at..];
     if !rest[0].is_ascii() {
         return MARKS.iter().any(|mark| mark.as_bytes()[0] == rest[0] && rest.starts_with(mark.as_bytes()));
     }
     let Some(found) = rest.first_chunk::<STEM>() else { return false };
+    // `TypeError` and `timed out` report something, and `passed` and `handles_error` do not.
+    let is_inside_word = match (bytes[..at].last(), found) {
+        (_, [_, b' ', ..]) | (None, _) | (Some(b'a'..=b'z'), [b'A'..=b'Z', ..]) | (Some(b'A'..=b'Z'), [b'A'..=b'Z', b'a'..=b'z', ..]) => false,
+        (Some(before), _) => before.is_ascii_alphabetic() || *before == b'_',
+    };
+    if is_inside_word {
+        return false;
+    }
     let folded = |bytes: &[u8; STEM]| u32::from_ne_bytes(*bytes) | 0x2020_2020;
     let found = folded(found);
     while buckets != 0 {
@@ -90,10 +99,17 @@ mod tests {
         let marks = MARKS.iter().map(|mark| mark.as_bytes());
         for stem in BUCKETS.into_iter().flatten().copied().chain(marks) {
             for offset in 0..40 {
-                let text = [&b"z".repeat(offset)[..], &stem.to_ascii_uppercase(), &b"z".repeat(40 - offset)].concat();
+                let text = [&b".".repeat(offset)[..], &stem.to_ascii_uppercase(), &b"z".repeat(40 - offset)].concat();
                 assert_eq!(next_suspect(&text, 0), Some(offset), "{}", text.escape_ascii());
                 assert_eq!(next_suspect(&text, offset + 1), None, "{}", text.escape_ascii());
             }
+        }
+    }
+
+    #[test]
+    fn a_stem_counts_where_a_word_starts() {
+        for (text, is_found) in [("TypeError", true), ("IOError", true), ("PASSED", false), ("extracting", false), ("a_error", false)] {
+            assert_eq!(next_suspect(text.as_bytes(), 0).is_some(), is_found, "{text}");
         }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clean::CUT_MARK;
 use super::sieve::next_suspect;
-use super::{Classifier, Line, Log, Role};
+use super::{Classifier, Log, Role};
 use crate::dehydrate::settings::Pattern;
 
 const KB: usize = 1024;
@@ -49,6 +49,10 @@ pub struct Stream {
     sifted: usize,
     excerpts: Vec<Excerpt>,
     kept_bytes: usize,
+    /// Offsets in the log: where the last wanted range ends, and where sifting began.
+    kept_to: u64,
+    sifted_from: u64,
+    /// For each shape, how many sifted lines of trouble had it.
     seen: FxHashMap<u64, u64>,
     overflowed: bool,
     classifier: Classifier,
@@ -85,14 +89,15 @@ impl Stream {
         let total_bytes = self.total_bytes();
         let open_line = self.window.last().is_some_and(|&byte| byte != b'\n');
         let rest = self.line_around(self.sifted).start..self.window.len();
+        let sifted = self.sifted_from..self.window_offset + self.sifted as u64;
         self.retire(std::slice::from_ref(&rest), rest.end);
 
         let mut log = Log { total_bytes, overflowed: self.overflowed, ..Log::default() };
         log.total_lines = self.lines_before_window + u64::from(open_line);
-        log.repeats =
-            self.seen.into_iter().filter(|&(_, n)| n > COPIES).map(|(shape, n)| (shape, n - COPIES)).collect();
+        log.repeats = self.seen.into_iter().filter(|&(_, count)| count > COPIES).collect();
         log.text.reserve(self.kept_bytes);
         for mut excerpt in self.excerpts {
+            let offset = excerpt.end - excerpt.bytes.len() as u64;
             if excerpt.starts_mid_line {
                 excerpt.bytes.splice(..0, CUT_MARK.trim_start().bytes());
             }
@@ -102,7 +107,11 @@ impl Stream {
             }
             let mut start = 0;
             for (number, end) in (excerpt.first_line..).zip(memchr_iter(b'\n', &excerpt.bytes)) {
-                log.lines.push(self.classifier.read(&excerpt.bytes[start..end], number, &mut log.text));
+                let line = self.classifier.read(&excerpt.bytes[start..end], number, &mut log.text);
+                if sifted.contains(&(offset + start as u64)) {
+                    log.repeats.entry(line.shape).and_modify(|unkept| *unkept = unkept.saturating_sub(1));
+                }
+                log.lines.push(line);
                 start = end + 1;
             }
         }
@@ -115,7 +124,8 @@ impl Stream {
         let mut at = self.sifted;
         if self.window_offset == 0 && at == 0 {
             at = self.line_around(HEAD).end;
-            wanted.push(0..at);
+            self.sifted_from = at as u64;
+            self.want(0..at, wanted);
         }
         let mut next_keep = self.next_keep(at, end);
         while at < end {
@@ -123,17 +133,10 @@ impl Stream {
             let limit = next_keep.unwrap_or(end);
             let suspect = next_suspect(&self.window[..limit + 16], at).filter(|&hit| hit < limit);
             let Some(hit) = suspect.or(next_keep) else { break };
-            // A word inside an identifier, as in `handles_error`, reports nothing.
-            if suspect.is_some() && self.window[hit - 1] == b'_' {
-                at = hit + 1;
-                continue;
-            }
             let line = self.line_around(hit);
             let asked_for = next_keep.is_some_and(|hit| hit < line.end);
-            let already = wanted.iter().rev().take(1).map(|range| range.end).sum::<usize>();
             if let Some(range) = self.worth_keeping(line.clone(), asked_for) {
-                self.kept_bytes += range.end.saturating_sub(range.start.max(already));
-                wanted.push(range.start..range.end.max(already));
+                self.want(range, wanted);
             }
             at = line.end;
             if asked_for {
@@ -141,6 +144,13 @@ impl Stream {
             }
         }
         self.sifted = end.max(at);
+    }
+
+    fn want(&mut self, range: Range<usize>, wanted: &mut Vec<Range<usize>>) {
+        let [start, end] = [range.start, range.end].map(|at| self.window_offset + at as u64);
+        self.kept_bytes += end.saturating_sub(start.max(self.kept_to)) as usize;
+        self.kept_to = self.kept_to.max(end);
+        wanted.push(range);
     }
 
     fn next_keep(&self, from: usize, end: usize) -> Option<usize> {
@@ -153,7 +163,7 @@ impl Stream {
             return Some(range);
         }
         self.scratch.clear();
-        let line: Line = self.classifier.read(&self.window[range.clone()], 0, &mut self.scratch);
+        let line = self.classifier.read(&self.window[range.clone()], 0, &mut self.scratch);
         let room = match line.role {
             role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => ROOM,
             Role::Hint | Role::Warning | Role::Aftermath | Role::Totals => ROOM_FOR_HINTS,

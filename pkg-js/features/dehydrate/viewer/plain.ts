@@ -1,6 +1,6 @@
 // A log as numbered plain text, for when there is no terminal UI.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { print } from "../../../host/output.ts";
+import { pipe, print } from "../../../host/output.ts";
 import type { LogFile, Piece } from "./log-file.ts";
 
 /** Only a line that is longer than this goes on in a second, unnumbered one. */
@@ -8,18 +8,9 @@ const BATCH_BYTES = 1024 * 1024;
 const TAIL_LINES = 200;
 const TAIL_BYTES = 32 * 1024;
 
-/** A reader such as `head` closes the pipe when it has had enough. Unheard, that error would crash Pi. */
-let isPipeClosed = false;
-function onPipeClosed(error: NodeJS.ErrnoException): void {
-  if (error.code !== "EPIPE") throw error;
-  isPipeClosed = true;
-}
-
 export async function printWhole(ctx: ExtensionContext, log: LogFile, lines: number): Promise<void> {
   let [batch, batchBytes, line] = ["", 0, 0];
-  // The listener stays, because Pi flushes the same pipe as it exits.
-  process.stdout.off("error", onPipeClosed).on("error", onPipeClosed);
-  for (let piece: Piece | undefined = log.pieceAt(0); piece && !isPipeClosed; piece = log.after(piece)) {
+  for (let piece: Piece | undefined = log.pieceAt(0); piece && !pipe.isClosed; piece = log.after(piece)) {
     if (piece.startsLine) batch += `${batch && "\n"}${gutter(++line, lines)}`;
     else batch ||= gutter("", lines);
     batch += piece.text;

@@ -1,0 +1,33 @@
+import type { Extension } from "@earendil-works/pi-coding-agent";
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+export function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}
+
+export async function millisecondsOf(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Adds the time that the extensions spend in any hook to the returned clock. */
+export function clockHooks(extensions: Extension[]): { ms: number } {
+  const clock = { ms: 0 };
+  for (const handlers of extensions.flatMap((extension) => [...extension.handlers.values()])) {
+    for (const [index, handler] of handlers.entries()) {
+      handlers[index] = async (...args) => {
+        const start = performance.now();
+        try {
+          return await handler(...args);
+        } finally {
+          clock.ms += performance.now() - start;
+        }
+      };
+    }
+  }
+  return clock;
+}

@@ -1,0 +1,62 @@
+//! What is worth quoting from a failed run for where it stands, whatever its words.
+
+use std::ops::Range;
+
+use super::Finding;
+use super::steps::{Step, is_ci_job};
+use super::worth::Worth;
+use crate::dehydrate::read::{Cue, Role};
+
+/// A line with this many copies is a part of the background.
+const MONOTONOUS: u32 = 4;
+/// Totals without a failure count only this near a step's end; further up they are an earlier command's.
+const CLOSING_LINES: usize = 24;
+
+/// What each failed step said last, and its totals.
+pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step], interrupted: bool) {
+    let (lines, w) = (&worth.log.lines, worth.weights);
+    for (rank, step) in steps.iter().enumerate() {
+        let level = w.later_step.powi(rank as i32);
+        let [from, to] = [step.start, step.end].map(|at| findings.partition_point(|finding| finding.head() < at));
+        let is_explained = findings[from..to].iter().any(|f| f.kind.reports_failure() && f.location.is_some());
+        let ending = level * if is_explained { w.ending_explained } else { w.ending };
+        worth.fade((step.start..step.end).rev(), ending, w.ending_reach);
+        // What a build tool says of a failed program comes after that program's own last words.
+        if let Some(first) = (step.start..step.end).find(|&index| lines[index].role == Role::Aftermath) {
+            worth.fade((step.start..=first).rev(), ending * w.before_aftermath, w.ending_reach);
+        }
+
+        let counts_failures =
+            |&index: &usize| lines[index].role == Role::Totals && lines[index].cues.has(Cue::FailedCount);
+        let closing = (step.start..step.end).find(counts_failures).unwrap_or(step.end);
+        worth.raise_totals(closing.saturating_sub(CLOSING_LINES).max(step.start)..step.end, level * w.totals);
+        if step.end < lines.len() {
+            worth.raise(step.end, level * w.verdict);
+            if lines[step.start].role == Role::StepStart {
+                worth.raise(step.start, level * w.command);
+            }
+        }
+    }
+    if interrupted {
+        // The last lines show what hung.
+        worth.raise_last_lines(3, 1.0);
+    } else if !is_ci_job(worth.log, steps) {
+        worth.raise_last_lines(1, w.last_line);
+    }
+}
+
+/// A line that breaks into a monotonous stretch is news, in whatever language and whatever its words.
+pub fn appraise_oddities(worth: &mut Worth, findings: &[Finding], steps: &[Step]) {
+    let (lines, copies, w) = (&worth.log.lines, worth.copies, worth.weights);
+    let is_monotonous =
+        |range: Range<usize>| copies.get(range).is_some_and(|near| near.iter().any(|&n| n >= MONOTONOUS));
+    let is_odd = |&index: &usize| {
+        let is_rare = copies[index] == 1
+            && matches!(lines[index].role, Role::Plain | Role::Hint | Role::Progress | Role::Warning);
+        is_rare && is_monotonous(index.saturating_sub(2)..index) && is_monotonous(index + 1..index + 3)
+    };
+    let oddities: Vec<usize> = (steps[0].start..steps[0].end).filter(is_odd).collect();
+    let is_explained = findings.iter().any(|finding| finding.location.is_some() && finding.is_failure(worth.log));
+    let level = if is_explained { w.oddity_explained } else { w.oddity } / (oddities.len() as f32).sqrt();
+    oddities.into_iter().for_each(|index| worth.raise(index, level));
+}

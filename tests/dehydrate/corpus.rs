@@ -1,0 +1,84 @@
+//! The recorded output of real tools, in tests/corpus.
+
+use std::io::Read;
+
+use serde::Deserialize;
+
+use super::shell;
+
+/// Its label asks for the name of one badly formatted file among sixty; the digest gives the syntax error.
+const KNOWN_MISSES: [&str; 1] = ["prettier-syntax"];
+const SNAPSHOTS: [&str; 8] = [
+    "cargo-test-three-backtrace",
+    "cargo-test-pass",
+    "etl-big-root-at-top",
+    "eslint-errors-among-warnings",
+    "jest-two-failures",
+    "pytest-same-50-fixture",
+    "ruff-undefined-among-unused",
+    "vite-build-chunk-warning",
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Case {
+    pub id: String,
+    command: String,
+    exit_code: i32,
+    kind: String,
+    log: String,
+    must: Vec<String>,
+}
+
+impl Case {
+    pub fn output(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(format!("tests/corpus/{}", self.log)).unwrap();
+        flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+        bytes
+    }
+
+    pub fn digest_of(&self, output: &[u8]) -> Option<String> {
+        shell(&self.command, self.exit_code).digest(output)
+    }
+}
+
+pub fn cases() -> Vec<Case> {
+    include_str!("../corpus/cases.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn digests_of(kind: &str) -> Vec<(Case, Option<String>)> {
+    let cases = cases().into_iter().filter(|case| case.kind == kind);
+    cases.map(|case| (case.digest_of(&case.output()), case)).map(|(digest, case)| (case, digest)).collect()
+}
+
+#[test]
+fn content_passes_whole() {
+    let digested = digests_of("content").into_iter().filter(|(_, digest)| digest.is_some());
+    assert_eq!(digested.map(|(case, _)| case.id).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn digests_hold_every_fact_in_few_tokens() {
+    for (kind, least_digested, most_tokens) in [("failure", 0.95, 350), ("success", 0.8, 130)] {
+        let all = digests_of(kind);
+        let digests: Vec<_> = all.iter().filter_map(|(case, digest)| Some((case, digest.as_ref()?))).collect();
+        for (case, digest) in digests.iter().filter(|(case, _)| !KNOWN_MISSES.contains(&case.id.as_str())) {
+            let shown = digest.split_whitespace().collect::<Vec<_>>().join(" ");
+            for fact in &case.must {
+                assert!(shown.contains(fact), "{}: {fact:?} is missing from:\n{digest}", case.id);
+            }
+        }
+        let tokens: usize = digests.iter().map(|(_, digest)| toolflow::tokens::estimate(digest)).sum();
+        assert!(digests.len() as f64 >= least_digested * all.len() as f64, "{kind}: {} digests", digests.len());
+        assert!(tokens / digests.len() <= most_tokens, "{kind}: {} tokens on average", tokens / digests.len());
+    }
+}
+
+#[test]
+fn snapshots() {
+    for id in SNAPSHOTS {
+        let case = cases().into_iter().find(|case| case.id == id).unwrap();
+        insta::assert_snapshot!(id, case.digest_of(&case.output()).unwrap());
+    }
+}
