@@ -20,7 +20,9 @@ const SIZES = [2e4, 2e5, 3.6e6];
 
 const peerPackage = `@oh-my-pi/pi-natives-${process.platform}-${process.arch}`;
 const peerFile = `pi_natives.${process.platform}-${process.arch}${process.arch === "x64" ? "-modern" : ""}.node`;
-const peer = createRequire(import.meta.url)(join(cachedPackage(`${peerPackage}@18.2.3`), "node_modules", peerPackage, peerFile));
+const peer = createRequire(import.meta.url)(
+  join(cachedPackage(`${peerPackage}@18.2.3`), "node_modules", peerPackage, peerFile),
+);
 
 // Both choose what to do by the command's name, so programs of those names replay the log.
 const bin = scratchFolder("bin");
@@ -32,11 +34,22 @@ const PATH = bin + delimiter + process.env.PATH;
 process.env.PATH = PATH;
 
 function writeLog({ id, filler }: { id: string; filler: RegExp }, size: number): void {
-  const lines = gunzipSync(readFileSync(join(PACKAGE, `tests/corpus/logs/${id}.log.gz`))).toString().split("\n");
+  const lines = gunzipSync(readFileSync(join(PACKAGE, `tests/corpus/logs/${id}.log.gz`)))
+    .toString()
+    .split("\n");
   const fillers = lines.filter((line) => filler.test(line));
   const first = lines.findIndex((line) => filler.test(line));
-  const rest = lines.slice(first).filter((line) => !filler.test(line)).join("\n");
-  writeFileSync(logFile, lines.slice(0, first).map((line) => `${line}\n`).join(""));
+  const rest = lines
+    .slice(first)
+    .filter((line) => !filler.test(line))
+    .join("\n");
+  writeFileSync(
+    logFile,
+    lines
+      .slice(0, first)
+      .map((line) => `${line}\n`)
+      .join(""),
+  );
   for (let left = size - rest.length, at = 0; left > 0; ) {
     let block = "";
     while (block.length < Math.min(left, 1e6)) block += `${fillers[at++ % fillers.length]}\n`;
@@ -63,7 +76,10 @@ async function hookTimes(command: string, rounds: number, between?: () => Promis
 
 function peerRun(command: string, enabled: boolean): Promise<number> {
   return millisecondsOf(async () => {
-    const { minimized } = await peer.executeShell({ command, cwd: bin, env: { PATH }, minimizer: { enabled } }, () => {});
+    const { minimized } = await peer.executeShell(
+      { command, cwd: bin, env: { PATH }, minimizer: { enabled } },
+      () => {},
+    );
     if (enabled && !minimized) unminimized.add(command);
   });
 }
@@ -88,10 +104,16 @@ for (const log of LOGS) {
     );
     const minimizer = unminimized.size > 0 ? Number.NaN : median(on) - median(off);
     const times = { hookMs: hook, peerRunMs: median(on), peerMinimizerMs: minimizer, timesFaster: minimizer / hook };
-    rows.push({ log: log.command, kB: size / 1000, ...Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, rounded(ms)])) });
+    rows.push({
+      log: log.command,
+      kB: size / 1000,
+      ...Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, rounded(ms)])),
+    });
   }
 }
-console.log("\nhookMs includes writing the archive. peerMinimizerMs is the peer's run less the same run with its minimizer off.");
+console.log(
+  "\nhookMs includes writing the archive. peerMinimizerMs is the peer's run less the same run with its minimizer off.",
+);
 console.table(rows);
 
 const large = [];
@@ -112,7 +134,13 @@ for (const [log, size] of [...LOGS.map((log) => [log, 1e8] as const), [cargo, 1e
   await pi.bash(log.command);
   await pi.close();
   const extraMB = Math.max(0, Math.round(memory / 1e6));
-  large.push({ log: log.command, MB: size / 1e6, hookMs: rounded(ms), longestPauseMs: rounded(delays.max / 1e6), extraMB });
+  large.push({
+    log: log.command,
+    MB: size / 1e6,
+    hookMs: rounded(ms),
+    longestPauseMs: rounded(delays.max / 1e6),
+    extraMB,
+  });
 }
 console.table(large);
 
@@ -121,4 +149,6 @@ for (let round = 0; round < 15; round++) {
   for (const { cli, times } of starts) times.push(await millisecondsOf(() => cli.print("Hello.")));
 }
 const [bare = 0, loaded = 0] = starts.map(({ times }) => median(times));
-console.log(`\`pi -p\` takes ${rounded(bare)} ms bare and ${rounded(loaded)} ms with ToolFlow: ${rounded(loaded / bare)} times`);
+console.log(
+  `\`pi -p\` takes ${rounded(bare)} ms bare and ${rounded(loaded)} ms with ToolFlow: ${rounded(loaded / bare)} times`,
+);

@@ -48,9 +48,9 @@ const CLASSES: [u8; 256] = {
 };
 
 /// The tokens of `text`, taken to start at the beginning of a line.
-pub fn estimate(text: &str) -> usize {
+pub fn estimate(text: impl AsRef<[u8]>) -> usize {
     let (mut previous, mut previous_class, mut units) = (b'\n', NEWLINE, 0);
-    for &byte in text.as_bytes() {
+    for &byte in text.as_ref() {
         let class = CLASSES[usize::from(byte)];
         let price = PRICES[usize::from(previous_class & 7)][usize::from(class & 7)];
         units += usize::from(if byte == previous && class == SYMBOL { REPEATED_SYMBOL } else { price });

@@ -7,7 +7,7 @@
 //! let call = Call { tool: "bash".into(), is_shell: true, input: "make".into(), ..Call::default() };
 //! let mut digester = Dehydrator::default().start(Call { failed: true, ..call }).unwrap();
 //! digester.feed(log.as_bytes());
-//! let outcome = digester.finish(&Closing { archive: "1.log".into(), previous: None }, &log);
+//! let outcome = digester.finish(&Closing { archive: "1.log".into(), previous: None }, log.as_bytes());
 //! assert!(outcome.digest.unwrap().text.contains("L1:\nsrc/cart.c:7:3: error: 'total' undeclared\n"));
 //! ```
 
@@ -124,7 +124,7 @@ impl Digester {
     }
 
     /// `baseline` is the text that Pi would send.
-    pub fn finish(self, closing: &Closing, baseline: &str) -> Outcome {
+    pub fn finish(self, closing: &Closing, baseline: &[u8]) -> Outcome {
         let Self { call, intent, stream, settings } = self;
         let is_long = stream.exceeds(settings.threshold_lines.get(), settings.threshold_bytes.get());
         if !is_long && !call.failed && closing.previous.is_none() {
@@ -153,7 +153,7 @@ impl Digester {
     }
 }
 
-fn worthwhile(text: String, log: &Log, baseline: &str) -> Option<Digest> {
+fn worthwhile(text: String, log: &Log, baseline: &[u8]) -> Option<Digest> {
     (text.len() as f64 <= (1.0 - LEAST_SAVING) * baseline.len() as f64).then_some(())?;
     let saving = Saving {
         log_lines: log.total_lines,

@@ -31,6 +31,6 @@ impl Digester {
 
     /// `baseline` is the text that Pi would send.
     pub fn finish(self, closing: Ts<Closing>, baseline: &[u8]) -> Result<Ts<Outcome>, JsError> {
-        Ok(self.0.finish(&closing.to_rust()?, &String::from_utf8_lossy(baseline)).into_ts()?)
+        Ok(self.0.finish(&closing.to_rust()?, baseline).into_ts()?)
     }
 }

@@ -38,7 +38,7 @@ impl Run {
         let Some(mut digester) = Dehydrator::new(settings.dehydrate).start(call) else { return Outcome::default() };
         output.chunks(self.chunk).for_each(|chunk| digester.feed(chunk));
         let baseline = String::from_utf8_lossy(&output[output.len().saturating_sub(PI_TAIL)..]);
-        digester.finish(&Closing { archive: "full.log".into(), previous: self.previous }, &baseline)
+        digester.finish(&Closing { archive: "full.log".into(), previous: self.previous }, baseline.as_bytes())
     }
 
     /// Nothing, when the output passes whole.

@@ -21,7 +21,9 @@ pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], ste
     let is_local = !is_ci_job(worth.log, steps);
     let own_lines = |finding: &Finding| {
         let head = finding.head();
-        finding.lines.clone().take_while(move |&at| at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress))
+        finding.lines.clone().take_while(move |&at| {
+            at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress)
+        })
     };
     for finding in findings {
         if finding.kind == Role::Warning {
@@ -103,8 +105,10 @@ fn sureness(worth: &Worth, finding: &Finding) -> f32 {
         _ => w.hint,
     };
     let sureness = if head.red { sureness + (1.0 - sureness) * w.red } else { sureness };
-    let commonness = if finding.kind.reports_failure() { 0.0 } else { w.common_finding };
-    sureness / (worth.copies[finding.head()] as f32).powf(commonness)
+    match worth.copies[finding.head()] {
+        copies @ 2.. if !finding.kind.reports_failure() => sureness / (copies as f32).powf(w.common_finding),
+        _ => sureness,
+    }
 }
 
 /// How likely the failure is to be reported at this point of the log.

@@ -119,8 +119,6 @@ weights! {
     progress = 0.24 in 0.02..=0.7,
     advice = 0.25 in 0.01..=0.25,
     pass = 0.05 in 0.01..=0.15,
-    /// A line is divided by the number of lines like it, to this power.
-    common_line = 0.04 in 0.01..=0.8,
 
     // The price that a line's worth must meet. It climbs from the lowest to the highest as tokens are spent.
     lowest_price = 0.1 in 0.01..=0.3,

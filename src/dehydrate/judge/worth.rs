@@ -86,8 +86,8 @@ impl<'a> Worth<'a> {
     /// The share of its surroundings' worth that a line takes.
     fn share(&self, index: usize) -> f32 {
         let (w, line) = (self.weights, &self.log.lines[index]);
-        let share = match line.role {
-            Role::Blank => return 0.0,
+        match line.role {
+            Role::Blank => 0.0,
             Role::Pass => w.pass,
             Role::Advice => w.advice,
             _ if line.cues.has(Cue::Library) => w.library,
@@ -95,13 +95,12 @@ impl<'a> Worth<'a> {
             Role::Source if line.cues.has(Cue::Value) => w.value,
             Role::Source => w.marked_source,
             Role::Frame => w.frame,
-            _ if line.cues.has(Cue::Value) || line.red => return w.value,
+            _ if line.cues.has(Cue::Value) || line.red => w.value,
             Role::Progress => w.progress,
             Role::Note => w.note,
             Role::Plain => w.plain,
             _ => w.telling,
-        };
-        share / (self.copies[index] as f32).powf(w.common_line)
+        }
     }
 
     /// Whether a line of source is the one that carets point at, those carets, or a remark under them.

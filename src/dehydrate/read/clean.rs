@@ -1,5 +1,6 @@
 //! Turns one raw line into the text that a terminal would have shown.
 
+use super::lanes::{LANES, within};
 use super::sieve::next_suspect;
 
 const ESCAPE: u8 = 0x1b;
@@ -11,66 +12,77 @@ pub const CUT_MARK: &str = " […] ";
 
 /// Appends `raw` to `out` without colours, control codes, overwritten progress or a CI timestamp.
 /// Returns whether any of it was red.
-pub fn clean_line(raw: &[u8], out: &mut String) -> bool {
+pub fn clean_line(raw: &[u8], out: &mut Vec<u8>) -> bool {
     let start = out.len();
     let raw = without_ci_stamp(raw).trim_ascii_end();
-    // No early exit, so that the test compiles to vector instructions.
-    let has_controls = raw.iter().fold(false, |found, &byte| found | is_control(byte));
     let mut red = false;
-    if has_controls {
-        push_text(&visible(raw, &mut red), out);
+    if plain_length(raw) == raw.len() {
+        out.extend_from_slice(raw);
     } else {
-        push_text(raw, out);
+        push_visible(raw, out, &mut red);
+        if !out[start..].is_ascii() {
+            repair_text(out, start);
+        }
     }
     if out.len() - start > MAX_LINE {
-        let abridged = abridge(&out[start..]);
-        out.replace_range(start.., &abridged);
+        let abridged = abridge(&String::from_utf8_lossy(&out[start..]));
+        out.splice(start.., abridged.bytes());
     }
     red
+}
+
+/// How many bytes of printable ASCII `text` starts with.
+fn plain_length(text: &[u8]) -> usize {
+    let (blocks, _) = text.as_chunks::<LANES>();
+    let is_plain = |block: &[u8; LANES]| within((*block).into(), b' ', b'~').all();
+    let at = LANES * blocks.iter().take_while(|block| is_plain(block)).count();
+    if at + LANES > text.len() && text.last_chunk().is_some_and(is_plain) {
+        return text.len();
+    }
+    at + text[at..].iter().take_while(|byte| (b' '..=b'~').contains(byte)).count()
 }
 
 fn is_control(byte: u8) -> bool {
     (byte < b' ' && byte != b'\t') | (byte == 0x7f)
 }
 
-fn push_text(bytes: &[u8], out: &mut String) {
-    match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => out.push_str(text),
-        // Terminals act on the C1 controls as they do on escape sequences.
-        _ => out
-            .extend(String::from_utf8_lossy(bytes).chars().filter(|c| !matches!(c, '\u{80}'..='\u{9f}' | '\u{feff}'))),
+/// Makes valid UTF-8 of the bytes from `start`, without a BOM or the C1 controls, which terminals act on.
+fn repair_text(out: &mut Vec<u8>, start: usize) {
+    let bytes = &out[start..];
+    if str::from_utf8(bytes).is_err() || memchr::memchr2(0xc2, 0xef, bytes).is_some() {
+        let text = String::from_utf8_lossy(bytes).replace(|c| matches!(c, '\u{80}'..='\u{9f}' | '\u{feff}'), "");
+        out.splice(start.., text.bytes());
     }
 }
 
-fn visible(raw: &[u8], red: &mut bool) -> Vec<u8> {
-    let mut shown = Vec::with_capacity(raw.len().min(MAX_LINE));
+fn push_visible(raw: &[u8], out: &mut Vec<u8>, red: &mut bool) {
+    let start = out.len();
     // Where the text that a carriage return would overwrite starts, and whether one is waiting for text.
-    let (mut overwritable, mut returned) = (0, false);
+    let (mut overwritable, mut returned) = (start, false);
     let mut rest = raw;
     while let Some((&byte, after)) = rest.split_first() {
-        let length = rest.iter().position(|&byte| is_control(byte)).unwrap_or(rest.len());
-        if length == 0 {
+        if is_control(byte) {
             returned |= byte == b'\r';
             rest = if byte == ESCAPE { skip_escape(after, red) } else { after };
             continue;
         }
+        let plain = plain_length(rest);
         let text;
-        (text, rest) = rest.split_at(length);
+        (text, rest) = rest.split_at(plain + rest[plain..].iter().take_while(|&&byte| !is_control(byte)).count());
         if returned && text.trim_ascii().is_empty() {
             continue;
         }
         if std::mem::take(&mut returned) {
             // An error that a progress bar went on to paint over is still an error.
-            if overwritable < MAX_LINE && reports_trouble(&shown[overwritable..]) {
-                shown.push(b' ');
-                overwritable = shown.len();
+            if overwritable - start < MAX_LINE && reports_trouble(&out[overwritable..]) {
+                out.push(b' ');
+                overwritable = out.len();
             }
-            shown.truncate(overwritable);
+            out.truncate(overwritable);
         }
-        shown.extend_from_slice(text);
+        out.extend_from_slice(text);
     }
-    shown.truncate(shown.trim_ascii_end().len());
-    shown
+    out.truncate(start + out[start..].trim_ascii_end().len());
 }
 
 /// A bar's own figures, as in `40% val_error=0.5`, are no report.

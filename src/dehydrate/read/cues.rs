@@ -1,10 +1,12 @@
 //! Compiles cues.txt, the phrases by which tools say what a line is, and finds them in a line.
+//!
+//! Phrases start only where a word or a sign does, so only those places are looked up, by their first two bytes.
+//! An Aho-Corasick automaton, which must step through every byte, is several times slower here and slow to build.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
+use super::lanes::{each, equal, within};
 use super::outline::Outline;
 
 macro_rules! cues {
@@ -46,11 +48,26 @@ struct Phrase {
     left: Edge,
     right: Edge,
     exact_case: bool,
+    /// Its first eight bytes, folded, and which of the eight it has.
+    start: u64,
+    mask: u64,
 }
 
+/// Folds the case of eight letters, and does no harm to other bytes as a first test.
+const FOLD: u64 = 0x2020_2020_2020_2020;
+const BUCKETS: usize = 1 << 12;
+
 struct Table {
+    /// Sorted by bucket.
     phrases: Vec<Phrase>,
-    matcher: AhoCorasick,
+    /// Where each bucket starts among the phrases.
+    buckets: [u16; BUCKETS + 1],
+}
+
+/// Phrases for the start of a line have buckets of their own, so that other places skip them.
+fn bucket(folded: u64, starts_line: bool) -> usize {
+    let key = (folded & 0xffff) as u32 | u32::from(starts_line) << 16;
+    (key.wrapping_mul(0x9e37_79b9) >> (32 - BUCKETS.ilog2())) as usize
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -62,14 +79,25 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
             None => phrases.extend(line.split(" ¦ ").map(|entry| Phrase::parse(entry, section))),
         }
     }
-    let matcher = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
-        .prefilter(false)
-        .build(phrases.iter().map(|phrase| phrase.text))
-        .expect("cues.txt is small");
-    Table { phrases, matcher }
+    let bucket_of = |phrase: &Phrase| bucket(phrase.start, phrase.left == Edge::Line);
+    phrases.sort_by_key(bucket_of);
+    let buckets = std::array::from_fn(|bucket| phrases.partition_point(|phrase| bucket_of(phrase) < bucket) as u16);
+    Table { phrases, buckets }
 });
+
+impl Table {
+    #[inline(always)]
+    fn look_up(&self, outline: &Outline, at: usize, starts_line: bool, found: &mut Vec<(Cue, Range<usize>)>) {
+        let folded = outline.word_at(at) | FOLD;
+        let bucket = bucket(folded, starts_line);
+        for phrase in &self.phrases[usize::from(self.buckets[bucket])..usize::from(self.buckets[bucket + 1])] {
+            let could_be = folded & phrase.mask == phrase.start && (phrase.left == Edge::Line) == starts_line;
+            if could_be && phrase.fits(outline.bytes(), at) {
+                found.push((phrase.cue, at..at + phrase.text.len()));
+            }
+        }
+    }
+}
 
 impl Phrase {
     fn parse(entry: &'static str, cue: Cue) -> Self {
@@ -81,13 +109,25 @@ impl Phrase {
         };
         let ((left, skip), (right, drop)) = (edge(entry.chars().next(), '^'), edge(entry.chars().last(), '$'));
         let text = &entry[skip..entry.len() - drop];
-        Self { cue, text, left, right, exact_case: text.bytes().any(|byte| byte.is_ascii_uppercase()) }
+        let first_eight =
+            |byte: fn(u8) -> u8| text.bytes().take(8).rev().fold(0, |word, b| word << 8 | u64::from(byte(b)));
+        let exact_case = text.bytes().any(|byte| byte.is_ascii_uppercase());
+        Self {
+            cue,
+            text,
+            left,
+            right,
+            exact_case,
+            start: first_eight(|byte| byte | FOLD as u8),
+            mask: first_eight(|_| u8::MAX),
+        }
     }
 
-    fn fits(&self, line: &[u8], at: &Range<usize>, body_start: usize) -> bool {
-        let (before, after) = (&line[..at.start], &line[at.end..]);
+    fn fits(&self, line: &[u8], at: usize) -> bool {
+        let (before, rest) = line.split_at(at);
+        let Some((found, after)) = rest.split_at_checked(self.text.len()) else { return false };
         // A word inside a path, a flag or an identifier is part of a name.
-        let joins = |byte: &u8| byte.is_ascii_alphanumeric() || b"_/\\-".contains(byte);
+        let joins = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'/' | b'\\' | b'-');
         let left = match self.left {
             Edge::Anywhere => true,
             Edge::Word => match before {
@@ -95,7 +135,7 @@ impl Phrase {
                 [.., letter, b'.'] => !joins(letter),
                 _ => !before.last().is_some_and(joins),
             },
-            Edge::Line => before.is_empty() || (at.start <= body_start && before.ends_with(b" ")),
+            Edge::Line => matches!(before, [] | [.., b' ']),
         };
         let right = match self.right {
             Edge::Anywhere => true,
@@ -106,7 +146,12 @@ impl Phrase {
             },
             Edge::Line => after.is_empty(),
         };
-        left && right && (!self.exact_case || line[at.clone()] == *self.text.as_bytes())
+        left && right
+            && if self.exact_case {
+                found == self.text.as_bytes()
+            } else {
+                found.eq_ignore_ascii_case(self.text.as_bytes())
+            }
     }
 }
 
@@ -114,10 +159,15 @@ impl Phrase {
 pub fn find(outline: &Outline, body_start: usize, found: &mut Vec<(Cue, Range<usize>)>) -> Cues {
     let table = &*TABLE;
     found.clear();
-    for hit in table.matcher.find_overlapping_iter(&outline.bytes) {
-        let phrase = &table.phrases[hit.pattern()];
-        if phrase.fits(&outline.bytes, &hit.range(), body_start) {
-            found.push((phrase.cue, hit.range()));
+    for (offset, before, block) in outline.blocks() {
+        let continues_word =
+            within(block, b'a', b'z') & (within(before, b'a', b'z') | within(before, b'A', b'Z') | equal(before, b'_'));
+        for at in each(!(continues_word | within(block, 0, b' ') | within(block, 0x80, 0xbf))).map(|lane| offset + lane)
+        {
+            table.look_up(outline, at, false, found);
+            if at <= body_start {
+                table.look_up(outline, at, true, found);
+            }
         }
     }
     let mut cues = Cues::default();
@@ -145,7 +195,17 @@ mod tests {
         let missed =
             errors.map(|phrase| phrase.text).filter(|text| next_suspect(format!("{text} ").as_bytes(), 0).is_none());
         // These two are marks before a message, which is found by its own words.
-        assert_eq!(missed.collect::<Vec<_>>(), ["E ", "! "]);
+        assert_eq!(missed.collect::<std::collections::BTreeSet<_>>(), ["E ", "! "].into());
+    }
+
+    #[test]
+    fn every_phrase_can_be_found() {
+        for phrase in &TABLE.phrases {
+            let (mut outline, mut found) = (Outline::default(), Vec::new());
+            outline.read(phrase.text.as_bytes());
+            find(&outline, 0, &mut found);
+            assert!(found.contains(&(phrase.cue, 0..phrase.text.len())), "{:?}", phrase.text);
+        }
     }
 
     #[test]

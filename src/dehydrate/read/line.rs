@@ -82,21 +82,21 @@ pub struct Classifier {
 
 impl Classifier {
     /// Cleans `raw` onto the end of `text`, and classifies it.
-    pub fn read(&mut self, raw: &[u8], number: u64, text: &mut String) -> Line {
+    pub fn read(&mut self, raw: &[u8], number: u64, text: &mut Vec<u8>) -> Line {
         let start = text.len();
         let red = clean_line(raw, text);
         let trimmed = text[start..].trim_ascii_start();
         let offset = text.len() - trimmed.len();
-        let location = location::find(trimmed.as_bytes());
+        let location = location::find(trimmed);
 
-        self.outline.read(without_spelled_colours(trimmed).as_deref().unwrap_or(trimmed).as_bytes());
+        self.outline.read(without_spelled_colours(trimmed).as_ref().map_or(trimmed, |plain| plain.as_bytes()));
         let body_start = self.outline.body_start();
         let cues = cues::find(&self.outline, body_start, &mut self.found);
-        let body = &self.outline.bytes[body_start..];
+        let (tags, body) = self.outline.bytes().split_at(body_start);
         let leads_with_location = location.as_ref().is_some_and(|at| {
-            let words_before = trimmed[..at.start].split_ascii_whitespace().count();
-            let tags = self.outline.bytes[..body_start].iter().filter(|&&byte| byte == b' ').count();
-            words_before <= tags && trimmed[at.end..].trim_start_matches([':', ')', ']', ' ']).contains(' ')
+            let words = |text: &[u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+            let mut message = trimmed[at.end..].iter().skip_while(|byte| b":)] ".contains(byte));
+            words(&trimmed[..at.start]) <= words(tags) && message.any(|&byte| byte == b' ')
         });
         Line {
             number,
@@ -106,7 +106,7 @@ impl Classifier {
             indent: (offset - start) as u16,
             text: start as u32..text.len() as u32,
             location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
-            shape: self.outline.shape,
+            shape: self.outline.shape(),
             identity: FxBuildHasher.hash_one(trimmed),
         }
     }
@@ -152,7 +152,7 @@ fn is_wordy(byte: &u8) -> bool {
 }
 
 fn is_caret_line(body: &[u8]) -> bool {
-    body.contains(&b'^') && body.iter().all(|byte| b"^~-| ".contains(byte))
+    body.iter().all(|byte| matches!(byte, b'^' | b'~' | b'-' | b'|' | b' ')) && body.contains(&b'^')
 }
 
 /// Tells `error: use of deprecated item` from `warning: cannot find config`.
@@ -169,9 +169,9 @@ fn starts_with_gerund(body: &[u8]) -> bool {
 }
 
 /// GitHub's CLI writes colour codes out as `^[[31m`. They are quoted as they stand, but must not hide a cue.
-fn without_spelled_colours(text: &str) -> Option<String> {
-    memchr::memchr(b'^', text.as_bytes())?;
-    let (first, rest) = text.split_once("^[[")?;
+fn without_spelled_colours(text: &[u8]) -> Option<String> {
+    memchr::memrchr(b'^', text).filter(|&at| text[at..].starts_with(b"^[["))?;
+    let (first, rest) = str::from_utf8(text).ok()?.split_once("^[[")?;
     let after_codes = rest.split("^[[").map(|piece| piece.split_once('m').map_or(piece, |(_, after)| after));
     Some(std::iter::once(first).chain(after_codes).collect::<String>().trim().to_string())
 }

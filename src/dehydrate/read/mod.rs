@@ -2,6 +2,7 @@
 
 mod clean;
 mod cues;
+mod lanes;
 mod line;
 mod location;
 mod outline;

@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 
 use wide::u8x16;
 
+use super::lanes::{LANES, each, equal, load, within};
+
 /// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
 const BUCKETS: [&[&[u8]]; 8] = [
     &[b"erro", b"err!", b"erre", b"pani", b"____"],
@@ -19,10 +21,9 @@ const BUCKETS: [&[&[u8]]; 8] = [
     &[b"trac", b"abor", b"asse", b"crit", b"inva"],
     &[b"kill", b"d ou", b"refu", b"econ", b"conf", b"f me"],
 ];
-/// Marks of failure outside ASCII. They are rare enough to be searched for only in text that is not all ASCII.
+/// Marks of failure outside ASCII. They are compared wherever a character of their range starts.
 pub(super) const MARKS: [&str; 12] = ["✕", "✖", "✗", "✘", "×", "●", "❌", "错误", "失败", "失敗", "エラー", "шибка"];
 
-const LANES: usize = 16;
 const STEM: usize = 4;
 /// Keeps the bits that tell letters apart, so that case does not matter.
 const LETTER: u8 = 0x1f;
@@ -44,21 +45,16 @@ pub fn next_suspect(bytes: &[u8], from: usize) -> Option<usize> {
     let tables = *TABLES;
     let mut at = from;
     while let Some(block) = bytes[at..].first_chunk::<{ LANES + STEM - 1 }>() {
-        let load = |offset: usize| u8x16::from(*block[offset..].first_chunk::<LANES>().expect("within the block"));
         let allowed = |offset: usize| {
-            let letters = load(offset) & u8x16::splat(LETTER);
+            let letters = load(block, offset) & u8x16::splat(LETTER);
             let [low, high] = tables[offset];
             low.shuffle_zeroing(letters) | high.shuffle_zeroing(letters - u8x16::splat(LANES as u8))
         };
         let buckets = allowed(0) & allowed(1) & allowed(2) & allowed(3);
-        let lead_bytes = load(0).max(u8x16::splat(0xc0)).simd_eq(load(0));
-        let mut places = (!buckets.simd_eq(u8x16::ZERO) | lead_bytes).to_bitmask();
-        while places != 0 {
-            let lane = places.trailing_zeros() as usize;
-            if is_suspect(bytes, at + lane, buckets.as_array()[lane]) {
-                return Some(at + lane);
-            }
-            places &= places - 1;
+        // 0xc3 to 0xe9 lead every mark.
+        let places = !equal(buckets, 0) | within(load(block, 0), 0xc3, 0xe9);
+        if let Some(lane) = each(places).find(|&lane| is_suspect(bytes, at + lane, buckets.as_array()[lane])) {
+            return Some(at + lane);
         }
         at += LANES;
     }
@@ -73,8 +69,13 @@ fn is_suspect(bytes: &[u8], at: usize, mut buckets: u8) -> bool {
     let Some(found) = rest.first_chunk::<STEM>() else { return false };
     // `TypeError` and `timed out` report something, and `passed` and `handles_error` do not.
     let is_inside_word = match (bytes[..at].last(), found) {
-        (_, [_, b' ', ..]) | (None, _) | (Some(b'a'..=b'z'), [b'A'..=b'Z', ..]) | (Some(b'A'..=b'Z'), [b'A'..=b'Z', b'a'..=b'z', ..]) => false,
-        (Some(before), _) => before.is_ascii_alphabetic() || *before == b'_',
+        (_, [_, b' ', ..])
+        | (None, _)
+        | (Some(b'a'..=b'z'), [b'A'..=b'Z', ..])
+        | (Some(b'A'..=b'Z'), [b'A'..=b'Z', b'a'..=b'z', ..]) => false,
+        (Some(before), _) => {
+            before.is_ascii_alphabetic() || matches!(before, b'_' | b'/') || bytes[..at].ends_with(b"::")
+        }
     };
     if is_inside_word {
         return false;
@@ -108,7 +109,9 @@ mod tests {
 
     #[test]
     fn a_stem_counts_where_a_word_starts() {
-        for (text, is_found) in [("TypeError", true), ("IOError", true), ("PASSED", false), ("extracting", false), ("a_error", false)] {
+        for (text, is_found) in
+            [("TypeError", true), ("IOError", true), ("PASSED", false), ("extracting", false), ("a_error", false)]
+        {
             assert_eq!(next_suspect(text.as_bytes(), 0).is_some(), is_found, "{text}");
         }
     }

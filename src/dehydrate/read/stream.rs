@@ -14,17 +14,17 @@ use super::{Classifier, Log, Role};
 use crate::dehydrate::settings::Pattern;
 
 const KB: usize = 1024;
-const HEAD: usize = 32 * KB;
-const TAIL: usize = 192 * KB;
+const HEAD: usize = 8 * KB;
+const TAIL: usize = 40 * KB;
 /// The middle is sifted in batches of this size, so the result does not depend on how the input was cut.
-const BATCH: usize = 256 * KB;
+const BATCH: usize = 32 * KB;
 /// How far a line is followed from a hit, and how much context may stand on each side of it.
 const LINE_REACH: usize = KB;
 const CONTEXT: usize = 4 * KB;
-const LINES_BEFORE: usize = 24;
-const LINES_AFTER: usize = 48;
 /// Lines of one shape are only counted once this many are kept.
 const COPIES: u64 = 13;
+/// Past this many, lines of the middle that begin as warnings are not even read.
+const MOST_WARNINGS: usize = 1000;
 /// Room for the middle. Hints may use only the first part, and past the second a failure comes without context.
 const ROOM_FOR_HINTS: usize = 192 * KB;
 const ROOM_FOR_CONTEXT: usize = 1024 * KB;
@@ -54,9 +54,10 @@ pub struct Stream {
     sifted_from: u64,
     /// For each shape, how many sifted lines of trouble had it.
     seen: FxHashMap<u64, u64>,
+    warnings: usize,
     overflowed: bool,
     classifier: Classifier,
-    scratch: String,
+    scratch: Vec<u8>,
 }
 
 impl Stream {
@@ -95,7 +96,8 @@ impl Stream {
         let mut log = Log { total_bytes, overflowed: self.overflowed, ..Log::default() };
         log.total_lines = self.lines_before_window + u64::from(open_line);
         log.repeats = self.seen.into_iter().filter(|&(_, count)| count > COPIES).collect();
-        log.text.reserve(self.kept_bytes);
+        let mut text = Vec::with_capacity(self.excerpts.iter().map(|excerpt| excerpt.bytes.len()).sum());
+        log.lines.reserve(self.excerpts.iter().map(|excerpt| newlines(&excerpt.bytes) as usize + 1).sum());
         for mut excerpt in self.excerpts {
             let offset = excerpt.end - excerpt.bytes.len() as u64;
             if excerpt.starts_mid_line {
@@ -107,7 +109,7 @@ impl Stream {
             }
             let mut start = 0;
             for (number, end) in (excerpt.first_line..).zip(memchr_iter(b'\n', &excerpt.bytes)) {
-                let line = self.classifier.read(&excerpt.bytes[start..end], number, &mut log.text);
+                let line = self.classifier.read(&excerpt.bytes[start..end], number, &mut text);
                 if sifted.contains(&(offset + start as u64)) {
                     log.repeats.entry(line.shape).and_modify(|unkept| *unkept = unkept.saturating_sub(1));
                 }
@@ -115,6 +117,7 @@ impl Stream {
                 start = end + 1;
             }
         }
+        log.text = String::from_utf8(text).expect("each line was cleaned");
         log
     }
 
@@ -135,7 +138,11 @@ impl Stream {
             let Some(hit) = suspect.or(next_keep) else { break };
             let line = self.line_around(hit);
             let asked_for = next_keep.is_some_and(|hit| hit < line.end);
-            if let Some(range) = self.worth_keeping(line.clone(), asked_for) {
+            let is_warning = self.window[hit..hit + 4].eq_ignore_ascii_case(b"warn");
+            self.warnings += usize::from(is_warning);
+            if (asked_for || !is_warning || self.warnings <= MOST_WARNINGS)
+                && let Some(range) = self.worth_keeping(line.clone(), asked_for)
+            {
                 self.want(range, wanted);
             }
             at = line.end;
@@ -164,9 +171,11 @@ impl Stream {
         }
         self.scratch.clear();
         let line = self.classifier.read(&self.window[range.clone()], 0, &mut self.scratch);
-        let room = match line.role {
-            role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => ROOM,
-            Role::Hint | Role::Warning | Role::Aftermath | Role::Totals => ROOM_FOR_HINTS,
+        // The lines of context above and below.
+        let (room, context) = match line.role {
+            role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => (ROOM, (24, 48)),
+            Role::Hint | Role::Aftermath | Role::Totals => (ROOM_FOR_HINTS, (8, 32)),
+            Role::Warning => (ROOM_FOR_HINTS, (1, 6)),
             _ => return None,
         };
         if let Some(count) = self.seen.get_mut(&line.shape) {
@@ -180,7 +189,7 @@ impl Stream {
             return None;
         }
         self.seen.entry(line.shape).or_insert(1);
-        Some(if self.kept_bytes < ROOM_FOR_CONTEXT { self.with_context(range) } else { range })
+        Some(if self.kept_bytes < ROOM_FOR_CONTEXT { self.with_context(range, context) } else { range })
     }
 
     /// The line that holds `at`, with its line end, or as much of it as is within reach.
@@ -190,10 +199,10 @@ impl Stream {
         start..memchr(b'\n', &self.window[at..to]).map_or(to, |found| at + found + 1)
     }
 
-    fn with_context(&self, line: Range<usize>) -> Range<usize> {
+    fn with_context(&self, line: Range<usize>, (above, below): (usize, usize)) -> Range<usize> {
         let from = line.start.saturating_sub(CONTEXT);
-        let before = memrchr_iter(b'\n', &self.window[from..line.start]).take(LINES_BEFORE + 1).last();
-        let after = memchr_iter(b'\n', &self.window[line.end..line.end + CONTEXT]).take(LINES_AFTER).last();
+        let before = memrchr_iter(b'\n', &self.window[from..line.start]).take(above + 1).last();
+        let after = memchr_iter(b'\n', &self.window[line.end..line.end + CONTEXT]).take(below).last();
         before.map_or(line.start, |found| from + found + 1)..after.map_or(line.end, |found| line.end + found + 1)
     }
 
