@@ -11,6 +11,8 @@ pub enum Intent {
     Read,
     /// A run that was also asked for a report, such as coverage: whole, unless it fails.
     Report,
+    /// Code that the model wrote in order to see what it prints: whole, unless it exits with an error.
+    Probe,
     Run,
 }
 
@@ -27,18 +29,21 @@ const QUIET: &str = "cd pushd popd export set source . true false echo printf pw
 /// Programs, and the subcommands with which they read.
 const READING_SUBCOMMANDS: &[(&str, &str)] = &[
     (
-        "git",
+        "git hg svn jj",
         "blame branch cat-file config diff for-each-ref grep log ls-files ls-tree range-diff reflog rev-list \
         shortlog show status tag",
     ),
     ("npm pnpm yarn bun", "ls list view info why explain outdated audit"),
     ("pip pip3 uv poetry conda gem brew composer", "list show freeze tree info"),
+    ("gh glab", "api diff issue pr mr"),
     ("cargo", "tree metadata expand"),
     ("go", "doc env list"),
     ("docker podman", "logs ps inspect images history config"),
     ("kubectl helm", "logs get describe explain template"),
     ("terraform tofu", "show output state"),
 ];
+const INTERPRETERS: &str = "python python3 py node deno bun ruby perl php lua rscript";
+const DATABASES: &str = "sqlite3 psql mysql mariadb duckdb clickhouse-client sqlcmd";
 const HELP_FLAGS: &str = "--help --list --collect-only --listTests --just-print";
 /// Flags that add output which the model wants even from a run that passes.
 const REPORT_FLAGS: &str = "--nocapture --no-capture --show-output --capture=no -s --cov --coverage -cover --durations \
@@ -60,6 +65,8 @@ pub fn of(call: &Call) -> Intent {
     let asks_for_report = |argument: &String| has(REPORT_FLAGS, argument) || has(REPORT_FLAGS, flag_name(argument));
     if pipelines.iter().any(|stages| pipeline_reads(stages)) {
         Intent::Read
+    } else if pipelines.iter().flatten().any(is_probe) {
+        Intent::Probe
     } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(asks_for_report) {
         Intent::Report
     } else {
@@ -111,6 +118,12 @@ fn reads(Invocation { program, arguments }: &Invocation) -> bool {
         || arguments.last().is_some_and(|argument| argument == "-h")
         || (program == "make" && has_argument("-n"))
         || has_argument(HELP_FLAGS)
+}
+
+fn is_probe(Invocation { program, arguments }: &Invocation) -> bool {
+    let runs_inline_code = arguments.first().is_none_or(|first| has("- -c -e -E -p -r --eval eval", first));
+    let is_query = || arguments.iter().any(|argument| argument.to_ascii_lowercase().contains("select "));
+    (has(INTERPRETERS, program) && runs_inline_code) || (has(DATABASES, program) && (runs_inline_code || is_query()))
 }
 
 fn flag_name(argument: &str) -> &str {

@@ -136,7 +136,8 @@ impl Digester {
         let mut findings = settings.compare_reruns.then(|| Findings::of(&log, &judgement, &call)).flatten();
         let comparison = findings.as_ref().zip(closing.previous.as_ref()).and_then(|(now, then)| now.compare(then));
 
-        let wanted_whole = intent == Intent::Report && !judgement.failing;
+        let wanted_whole =
+            (intent == Intent::Report && !judgement.failing) || (intent == Intent::Probe && !call.failed);
         let digest = (is_long && !wanted_whole && judge::is_log(&log, &judgement, &call))
             .then(|| {
                 let selection = select::select(&log, &judgement, &settings, &weights);

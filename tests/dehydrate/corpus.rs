@@ -6,8 +6,6 @@ use serde::Deserialize;
 
 use super::shell;
 
-/// Its label asks for the name of one badly formatted file among sixty; the digest gives the syntax error.
-const KNOWN_MISSES: [&str; 1] = ["prettier-syntax"];
 const SNAPSHOTS: [&str; 8] = [
     "cargo-test-three-backtrace",
     "cargo-test-pass",
@@ -63,7 +61,7 @@ fn digests_hold_every_fact_in_few_tokens() {
     for (kind, least_digested, most_tokens) in [("failure", 0.95, 350), ("success", 0.8, 130)] {
         let all = digests_of(kind);
         let digests: Vec<_> = all.iter().filter_map(|(case, digest)| Some((case, digest.as_ref()?))).collect();
-        for (case, digest) in digests.iter().filter(|(case, _)| !KNOWN_MISSES.contains(&case.id.as_str())) {
+        for (case, digest) in &digests {
             let shown = digest.split_whitespace().collect::<Vec<_>>().join(" ");
             for fact in &case.must {
                 assert!(shown.contains(fact), "{}: {fact:?} is missing from:\n{digest}", case.id);

@@ -66,6 +66,14 @@ fn a_report_is_whole_unless_the_run_fails() {
 }
 
 #[test]
+fn inline_code_and_queries_are_whole_unless_they_exit_with_an_error() {
+    for command in ["python3 -c 'print(log)'", "node - <<'END'\nshow()\nEND", "sqlite3 app.db 'SELECT line FROM log'"] {
+        assert_eq!(shell(command, 0).digest(failing_log()), None, "{command}");
+        assert!(shell(command, 1).digest(failing_log()).is_some(), "{command}");
+    }
+}
+
+#[test]
 fn data_from_an_unknown_program_passes_whole() {
     let rows = |row: fn(usize) -> String| (0..120).map(|n| row(n) + "\n").collect::<String>();
     for data in [
@@ -74,6 +82,7 @@ fn data_from_an_unknown_program_passes_whole() {
         rows(|n| format!("{n}) Remember to buy item {n}")),
         rows(|n| format!("src/file{n}.rs:{n}: TODO handle the error")),
         rows(|n| format!("{{\"id\":{n},\"error\":\"timed out\"}}")),
+        "@@ -0,0 +1,120 @@\n".to_string() + &rows(|n| format!("+    total += {n};")),
         format!("[{}0]", "12345,".repeat(5000)),
     ] {
         assert_eq!(shell("./report", 0).digest(&data), None, "{data:.80}");

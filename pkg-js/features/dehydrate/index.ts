@@ -30,7 +30,8 @@ export function register(host: Host): void {
   }
 
   const schedulePrune = (ctx: ExtensionContext) => {
-    pendingPrune ??= setTimeout(() => prune(ctx), PRUNE_DELAY_MS).unref();
+    // A session that was disposed of without a shutdown has nobody left to tell, and using its context throws.
+    pendingPrune ??= setTimeout(() => prune(ctx).catch(() => {}), PRUNE_DELAY_MS).unref();
   };
   const rebuildHistory = (_event: unknown, ctx: ExtensionContext) => {
     history = new History(ctx);

@@ -14,7 +14,7 @@ export interface Result {
 
 const SHELLS = ["bash", "powershell"];
 const STATUS = /^Command (?:exited with code -?\d+$|(aborted$|timed out after |terminated without ))/;
-const TRUNCATION_NOTE = /\[Showing (?:lines|last) [^\n]*?\. (?:Full output: ([^\n]+)|Could not save [^\n]+)\]$/;
+const TRUNCATION_NOTE = /^\[Showing (?:lines|last) [^\n]*?\. (?:Full output: ([^\n]+)|Could not save [^\n]+)\]$/;
 const MCP_TRUNCATION_NOTE = /\n\[(?:Full output: [^\n]+|Could not save the full output: [^\n]+)\]$/;
 
 /** Returns nothing where the whole output cannot be had, or is not what the model was about to get. */

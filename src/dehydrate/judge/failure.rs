@@ -22,7 +22,7 @@ pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], ste
     let own_lines = |finding: &Finding| {
         let head = finding.head();
         finding.lines.clone().take_while(move |&at| {
-            at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress)
+            at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress | Role::Hint)
         })
     };
     for finding in findings {

@@ -98,6 +98,8 @@ impl Finding {
             Role::Hint => self.kind == Role::Diff || (distance < CLOSE && line.shape != head.shape),
             Role::Diff if self.kind == Role::Diff => !log.text(line).starts_with("diff"),
             Role::Diff => is_sure && distance < NEAR,
+            // A linter has gone on to the next file.
+            Role::Plain => self.is_report() || line.indent >= head.indent || above.role != Role::Blank,
             _ => true,
         }
     }

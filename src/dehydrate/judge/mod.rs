@@ -36,16 +36,21 @@ pub fn judge(log: &Log, call: &Call, weights: &Weights) -> Judgement {
     let findings = findings::find(log, &copies, weights);
     let groups = likeness::group(log, &findings);
     let failing = call.failed || reports_failure(log, &findings);
+    let is_placed = findings.iter().any(|finding| finding.location.is_some() && finding.is_failure(log));
 
     let mut worth = worth::Worth::new(log, &copies, weights);
     if failing {
         failure::damp_noise(&mut worth, &findings, &groups, &steps);
         failure::appraise_findings(&mut worth, &findings, &groups, &steps);
         surroundings::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
-        surroundings::appraise_oddities(&mut worth, &findings, &steps);
+        surroundings::appraise_oddities(&mut worth, &steps, is_placed);
+    }
+    // A run that fails with no error to point at may have been told to fail on its warnings.
+    if !call.failed || !(is_placed || steps::is_ci_job(log, &steps)) {
+        success::appraise_warnings(&mut worth, &findings, &groups);
     }
     if !call.failed {
-        success::appraise(&mut worth, &findings, &groups);
+        success::appraise_results(&mut worth);
     }
     success::appraise_prints(&mut worth);
     Judgement { failing, worth: worth.of_line, findings, groups }

@@ -40,9 +40,12 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
 /// How many lines could be data, and whether any failure is reported with its place.
 fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
     use Role::*;
+    let has_diff = log.lines.iter().any(|line| line.role == Diff);
     let could_be_data = |line: &Line| match line.role {
         // A table's rows may say PASS or "3 errors".
         Pass => !is_marked_test(line),
+        // `+ ` starts a shell's trace, and an added line too.
+        Progress if has_diff => line.cues.has(Cue::Changed),
         Blank | Progress | Warning | Logged | Note | Advice | Trace | Aftermath | Section => false,
         _ => true,
     };

@@ -12,8 +12,7 @@ const MOST_WARNINGS: usize = 8;
 const NEXT_WARNING: f32 = 0.7;
 const PRINTED_LINES: usize = 8;
 
-pub fn appraise(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
-    let lines = &worth.log.lines;
+pub fn appraise_warnings(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
     let is_warning = |group: &&Group| {
         matches!(
             findings[group.members[0]].kind,
@@ -31,7 +30,10 @@ pub fn appraise(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
             worth.raise(place, level);
         }
     }
+}
 
+pub fn appraise_results(worth: &mut Worth) {
+    let lines = &worth.log.lines;
     // What follows the totals, or stands in a log that has none, may be the very result that was wanted.
     let totals = worth.raise_totals(0..lines.len(), 1.0);
     let is_unknown = |&index: &usize| matches!(lines[index].role, Role::Plain | Role::Hint);

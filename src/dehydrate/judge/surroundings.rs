@@ -46,7 +46,7 @@ pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step],
 }
 
 /// A line that breaks into a monotonous stretch is news, in whatever language and whatever its words.
-pub fn appraise_oddities(worth: &mut Worth, findings: &[Finding], steps: &[Step]) {
+pub fn appraise_oddities(worth: &mut Worth, steps: &[Step], is_explained: bool) {
     let (lines, copies, w) = (&worth.log.lines, worth.copies, worth.weights);
     let is_monotonous =
         |range: Range<usize>| copies.get(range).is_some_and(|near| near.iter().any(|&n| n >= MONOTONOUS));
@@ -56,7 +56,6 @@ pub fn appraise_oddities(worth: &mut Worth, findings: &[Finding], steps: &[Step]
         is_rare && is_monotonous(index.saturating_sub(2)..index) && is_monotonous(index + 1..index + 3)
     };
     let oddities: Vec<usize> = (steps[0].start..steps[0].end).filter(is_odd).collect();
-    let is_explained = findings.iter().any(|finding| finding.location.is_some() && finding.is_failure(worth.log));
     let level = if is_explained { w.oddity_explained } else { w.oddity } / (oddities.len() as f32).sqrt();
     oddities.into_iter().for_each(|index| worth.raise(index, level));
 }

@@ -123,7 +123,7 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if has(StepStart) => Role::StepStart,
         _ if has(Section) => Role::Section,
         _ if has(Advice) => Role::Advice,
-        _ if has(Source) || is_caret_line(body) => Role::Source,
+        _ if (has(Source) && !has(Heading)) || is_caret_line(body) => Role::Source,
         // A passed test's name can read like anything: `✓ reports 3 errors`.
         _ if (has(PassMark) || has(Started)) && !has(Closing) => Role::Pass,
         _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(Closing) => Role::Pass,
