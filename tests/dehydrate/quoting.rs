@@ -1,6 +1,8 @@
 //! What a digest shows, and what it says of the rest.
 
-use super::{check, passes, shell};
+use serde_json::json;
+
+use super::{Run, check, passes, shell};
 
 #[test]
 fn the_threshold_is_forty_lines() {
@@ -98,5 +100,6 @@ fn the_failed_step_of_a_ci_job_is_preferred() {
     let log = step("warm-cache", "lookup did not match, going on") + &step("lint", "README.md is not formatted");
     let log = log + "##[error]Process completed with exit code 1.\nPost job cleanup.\n" + &passes(50);
     let stamped: String = log.lines().map(|line| format!("2026-04-22T16:27:50.8673728Z {line}\n")).collect();
-    check(shell("./ci.sh", 1).digest(stamped), &["\nREADME.md is not formatted"], &["did not match", "2026-04-22"]);
+    let with_room_for_one = Run { settings: json!({ "budgetTokens": 16 }), ..shell("./ci.sh", 1) };
+    check(with_room_for_one.digest(stamped), &["\nREADME.md is not formatted"], &["did not match", "2026-04-22"]);
 }
