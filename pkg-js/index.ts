@@ -12,7 +12,11 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts"), import("./features/guard/index.ts")]);
+  const [{ Host }, dehydrate, guard] = await Promise.all([
+    import("./host/host.ts"),
+    import("./features/dehydrate/index.ts"),
+    import("./features/guard/index.ts"),
+  ]);
 
   const host = new Host(pi);
   dehydrate.register(host);

@@ -64,7 +64,9 @@ export const disk: Disk = {
   },
   list(folder) {
     const entries = orNothing(() => readdirSync(toNative(folder), { withFileTypes: true })) ?? [];
-    return entries.map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${entry.name}/`).join("");
+    return entries
+      .map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${entry.name}/`)
+      .join("");
   },
   read: (path) =>
     orNothing(() => {

@@ -37,7 +37,15 @@ export class Displaced {
     const folder = mkdtempSync(join(this.#writableStore(), `${time.replace(/[-:]|\..*/g, "")}-`));
     const copy = join(folder, "content", basename(path));
     const kind = stats.isSymbolicLink() ? "link" : "file";
-    const about: About = { format: FORMAT, project: this.#project, path: toNative(path), kind, mode: stats.mode & 0o7777, time, reason };
+    const about: About = {
+      format: FORMAT,
+      project: this.#project,
+      path: toNative(path),
+      kind,
+      mode: stats.mode & 0o7777,
+      time,
+      reason,
+    };
     try {
       mkdirSync(join(folder, "content"), { mode: 0o700 });
       writeFileSync(copy, content, { mode: 0o600, flush: true });
@@ -89,7 +97,10 @@ export class Displaced {
 }
 
 function stores(): string[] {
-  return [join(getAgentDir(), "toolflow", "displaced"), join(tmpdir(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)];
+  return [
+    join(getAgentDir(), "toolflow", "displaced"),
+    join(tmpdir(), `toolflow-displaced-${process.getuid?.() ?? "user"}`),
+  ];
 }
 
 /** In a shared temporary folder, someone else could have made it first. */

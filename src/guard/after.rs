@@ -83,7 +83,11 @@ impl Guard {
     pub fn survey(&self, folder: &str, disk: &dyn Disk) -> Folder {
         let mut found = Folder::default();
         let mut watch = |path: String, protected_as: &str, is_kept| {
-            found.files.extend(self.rule_by_name(protected_as).map(|_| Watched { path, protected_as: protected_as.into(), is_kept }));
+            found.files.extend(self.rule_by_name(protected_as).map(|_| Watched {
+                path,
+                protected_as: protected_as.into(),
+                is_kept,
+            }));
         };
         let is_git = path::name(folder) == ".git" || Some(folder) == self.shared_git.as_deref();
         if is_git {
@@ -111,7 +115,8 @@ impl Guard {
     /// The differences that are damage. `actors` are those of all the calls that ran meanwhile.
     pub fn judge(&self, differences: &[Difference], actors: &[Actors], disk: &dyn Disk) -> Vec<Finding> {
         let (git_ran, others_ran) = (actors.iter().any(|one| one.git), actors.iter().any(|one| one.others));
-        let git_worked = git_ran || differences.iter().any(|one| self.rule_by_name(&one.file.protected_as) == Some(Rule::Git));
+        let git_worked =
+            git_ran || differences.iter().any(|one| self.rule_by_name(&one.file.protected_as) == Some(Rule::Git));
         let mut findings: Vec<Finding> = Vec::new();
         for difference in differences.iter().filter(|one| !one.is_relocated) {
             let Difference { file, is_deleted, is_remembered, .. } = difference;
@@ -138,13 +143,17 @@ impl Guard {
                 _ => Remedy::Report,
             };
             let shown = self.shown(if is_repository_gone { git } else { &file.protected_as });
-            if !is_owners_work && !(is_repository_gone && findings.iter().any(|known| known.shown == shown)) {
+            let is_repeated = is_repository_gone && findings.iter().any(|known| known.shown == shown);
+            if !is_owners_work && !is_repeated {
                 let Watched { path, protected_as, .. } = file.clone();
-                findings.push(Finding { path, protected_as, shown, is_deleted: *is_deleted, remedy });
+                // Git drops these traces itself, when it packs refs or pops the last stash.
+                let is_passing = rule == Rule::Git && !is_repository_gone && (inner.contains("refs") && !file.is_kept);
+                findings.push(Finding { path, protected_as, shown, is_deleted: *is_deleted && !is_passing, remedy });
             }
         }
-        findings.sort_by_key(|finding| finding.remedy as u8);
-        findings
+        // A long account is cut short, so what matters most comes first.
+        let (reverted, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(|one| one.remedy == Remedy::Revert);
+        reverted.into_iter().chain(rest).collect()
     }
 
     /// What both the user and the model are told. It names files, and never quotes them.
@@ -164,11 +173,18 @@ impl Guard {
                 (None, Some(error)) if finding.remedy == Remedy::Report => format!(" No copy could be kept ({error})."),
                 _ => String::new(),
             };
-            lines.push(format!("- {} was {}, {outcome}.{kept}", finding.shown, if finding.is_deleted { "deleted" } else { "changed" }));
+            lines.push(format!(
+                "- {} was {}, {outcome}.{kept}",
+                finding.shown,
+                if finding.is_deleted { "deleted" } else { "changed" }
+            ));
         }
         if let Some(rest) = handled.get(MAX_LINES..).filter(|rest| !rest.is_empty()) {
             let restored = rest.iter().filter(|one| one.is_restored).count();
-            lines.push(format!("- {} more, of which {restored} have been put back. /toolflow displaced lists the versions kept.", rest.len()));
+            lines.push(format!(
+                "- {} more, of which {restored} have been put back. /toolflow displaced lists the versions kept.",
+                rest.len()
+            ));
         }
         let mut restored = handled.iter().filter(|one| one.is_restored).peekable();
         if let Some(first) = restored.peek().map(|one| one.finding.shown.clone()) {

@@ -18,8 +18,13 @@ pub enum Verdict {
     /// It was shown to harm nothing.
     Allow,
     /// It runs, and the protected files are compared afterwards. `created` are paths that may hold new ones.
-    Watch { actors: Actors, created: Vec<String> },
-    Refuse { reason: String },
+    Watch {
+        actors: Actors,
+        created: Vec<String>,
+    },
+    Refuse {
+        reason: String,
+    },
 }
 
 /// Who is at work in a call, which decides whose changes are expected.
@@ -43,7 +48,9 @@ impl Guard {
             Ok(analysis) => analysis,
             Err(error) => {
                 let advice = "Split it up, or write it to a script with the write tool and run that.";
-                return Verdict::Refuse { reason: format!("ToolFlow's guard refused this call, and nothing ran: {error}. {advice}") };
+                return Verdict::Refuse {
+                    reason: format!("ToolFlow's guard refused this call, and nothing ran: {error}. {advice}"),
+                };
             }
         };
         let (mut damage, mut budget) = (Vec::<Damage>::new(), MAX_ENTRIES);
@@ -87,12 +94,16 @@ impl Guard {
                 let rule = self.rule(path).filter(|rule| *rule != Rule::RepositorySetting && !effect.is_idle(disk))?;
                 Some(itself("change", rule))
             }
-            Change::Delete => first("delete", &|file, rule| rule != Rule::RepositorySetting || !is_made_again(file, analysis)),
+            Change::Delete => {
+                first("delete", &|file, rule| rule != Rule::RepositorySetting || !is_made_again(file, analysis))
+            }
             Change::Move { to } => first("move away", &|file, rule| {
                 // A file keeps its protection, and its meaning, when only an ordinary folder above it is renamed.
-                let arrives = self.rule_by_name(&format!("{to}{}", file.get(path.len()..).unwrap_or_default()));
-                let is_pinned = self.rule(path).is_some_and(|own| file == path || !matches!(own, Rule::Custom(_) | Rule::Env));
-                is_pinned || arrives != Some(rule)
+                let arrives =
+                    |to: &String| self.rule_by_name(&format!("{to}{}", file.get(path.len()..).unwrap_or_default()));
+                let is_pinned =
+                    self.rule(path).is_some_and(|own| file == path || !matches!(own, Rule::Custom(_) | Rule::Env));
+                is_pinned || to.as_ref().is_some_and(|to| arrives(to) != Some(rule))
             }),
             Change::Mode { executable, unreadable, deep } if *unreadable || executable.is_some() => {
                 first("change the mode of", &|file, rule| {
@@ -137,12 +148,15 @@ impl Guard {
 
     fn refusal(&self, damage: &[Damage]) -> String {
         let deeds: Vec<_> = damage.iter().map(|one| format!("{} {}", one.verb, self.shown(&one.path))).collect();
-        let mut lines = vec![format!("ToolFlow's guard refused this call, and nothing ran: it would {}.", deeds.join(", "))];
+        let mut lines =
+            vec![format!("ToolFlow's guard refused this call, and nothing ran: it would {}.", deeds.join(", "))];
         for explanation in damage.iter().map(|one| one.rule.explanation()) {
             lines.extend((!lines.contains(&explanation)).then_some(explanation));
         }
         let first = self.shown(&damage[0].path);
-        lines.push(format!("Do not work around this. If it is needed, ask the user, who can type: /toolflow allow {first}"));
+        lines.push(format!(
+            "Do not work around this. If it is needed, ask the user, who can type: /toolflow allow {first}"
+        ));
         lines.join("\n")
     }
 }

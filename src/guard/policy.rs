@@ -88,7 +88,11 @@ impl Guard {
         // A repository of dotfiles does not make the whole home folder one project.
         let home = real_path(disk, &place.home, true);
         let above = path::ancestors(&real_cwd).take_while(|folder| path::below(folder, &home).is_none());
-        let root = above.into_iter().find(|folder| disk.entry(&path::join(folder, ".git")).is_some()).unwrap_or(&real_cwd).to_string();
+        let root = above
+            .into_iter()
+            .find(|folder| disk.entry(&path::join(folder, ".git")).is_some())
+            .unwrap_or(&real_cwd)
+            .to_string();
         let pointer = disk.read(&path::join(&root, ".git"));
         let shared_git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map(|own| {
             let own = if place.windows { path::from_windows(own.trim()) } else { own.trim().into() };
@@ -97,6 +101,10 @@ impl Guard {
             real_path(disk, &path::join(&own, common.trim()), true)
         });
         Self { settings, place, real_cwd, root, shared_git, allowed: Vec::new() }
+    }
+
+    pub fn keep_days(&self) -> u32 {
+        self.settings.keep_days.get()
     }
 
     pub fn root(&self) -> &str {
@@ -117,7 +125,8 @@ impl Guard {
         let absolute = spellings.iter().find(|path| disk.entry(path).is_some()).unwrap_or(&spellings[0]);
         let (link, target) = (real_path(disk, absolute, false), real_path(disk, absolute, true));
         let is_folder = disk.entry(&target).is_some_and(|entry| entry.kind == Kind::Folder);
-        let is_guarded = |path: &String| self.rule_by_name(path).is_some() || is_folder && self.within(&self.root, path).is_some();
+        let is_guarded =
+            |path: &String| self.rule_by_name(path).is_some() || is_folder && self.within(&self.root, path).is_some();
         if ![&link, &target].into_iter().any(is_guarded) {
             return Err(format!("{} is not protected, so there is nothing to lift.", self.shown(&link)));
         }
@@ -135,7 +144,9 @@ impl Guard {
             return self.within(self.shared_git.as_ref()?, path).map(|_| Rule::Git);
         };
         let from_cwd = self.within(&self.real_cwd, path).filter(|_| self.real_cwd != self.root);
-        let matches = |glob: &&Glob| from_cwd.into_iter().chain([relative]).any(|path| glob.matches(path, self.place.ignores_case));
+        let matches = |glob: &&Glob| {
+            from_cwd.into_iter().chain([relative]).any(|path| glob.matches(path, self.place.ignores_case))
+        };
         if self.settings.exempt.iter().any(|glob| matches(&glob)) {
             return None;
         }
@@ -177,7 +188,8 @@ impl Guard {
 
     /// The `.git` that a path of the rule `Git` lies in, and the rest of the path.
     pub(super) fn split_at_git<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
-        let is_git = |folder: &&str| self.folded(path::name(folder)) == ".git" || Some(*folder) == self.shared_git.as_deref();
+        let is_git =
+            |folder: &&str| self.folded(path::name(folder)) == ".git" || Some(*folder) == self.shared_git.as_deref();
         let git = path::ancestors(path).find(is_git).unwrap_or(path);
         (git, path::below(git, path).unwrap_or_default())
     }
@@ -196,6 +208,10 @@ impl Guard {
     /// For a message: relative if it can be, and quoted if it could be misread.
     pub(super) fn shown(&self, path: &str) -> String {
         let name = self.within(&self.real_cwd, path).map_or(path, |rest| if rest.is_empty() { "." } else { rest });
-        if name.contains(|letter: char| letter.is_control() || letter == '`') { format!("{name:?}") } else { name.into() }
+        if name.contains(|letter: char| letter.is_control() || letter == '`') {
+            format!("{name:?}")
+        } else {
+            name.into()
+        }
     }
 }

@@ -27,7 +27,12 @@ pub struct GuardSettings {
 
 impl Default for GuardSettings {
     fn default() -> Self {
-        Self { enabled: true, protect: Vec::new(), exempt: Vec::new(), keep_days: NonZeroU32::new(30).expect("positive") }
+        Self {
+            enabled: true,
+            protect: Vec::new(),
+            exempt: Vec::new(),
+            keep_days: NonZeroU32::new(30).expect("positive"),
+        }
     }
 }
 

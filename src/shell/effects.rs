@@ -10,15 +10,10 @@ pub enum Change {
     Write,
     /// A folder goes with all that it holds.
     Delete,
-    Move {
-        to: String,
-    },
+    /// The new path, if it is known.
+    Move { to: Option<String> },
     /// Permissions or owner. A folder stands for all that it holds if `deep`.
-    Mode {
-        executable: Option<bool>,
-        unreadable: bool,
-        deep: bool,
-    },
+    Mode { executable: Option<bool>, unreadable: bool, deep: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

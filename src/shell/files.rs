@@ -67,7 +67,8 @@ impl<'a> Files<'a> {
 
     /// The path, and each that it leads to while it is a link.
     pub fn link_chain(&self, real: String) -> Vec<String> {
-        let next = |link: &String| Some(self.resolve(&path::join(path::parent(link), &self.entry(link)?.target?), false));
+        let next =
+            |link: &String| Some(self.resolve(&path::join(path::parent(link), &self.entry(link)?.target?), false));
         std::iter::successors(Some(real), next).take(MAX_LINKS).collect()
     }
 
@@ -124,10 +125,10 @@ impl<'a> Files<'a> {
 
     /// In order of name.
     pub fn list(&self, folder: &str) -> Vec<(String, Kind)> {
-        let mut names: BTreeMap<String, Kind> = match self.state(folder) {
-            Made::Moved(from) | Made::Copied(from) => self.disk.list(&from).into_iter().collect(),
-            _ => BTreeMap::new(),
-        };
+        let mut names = BTreeMap::new();
+        if let Made::Moved(from) | Made::Copied(from) = self.state(folder) {
+            names.extend(self.disk.list(&from));
+        }
         for (child, _) in self.made_within(folder).filter(|(child, _)| path::parent(child) == folder) {
             match self.kind(child) {
                 Some(kind) => names.insert(path::name(child).into(), kind),

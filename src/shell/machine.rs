@@ -66,6 +66,8 @@ pub struct Scope {
     pub pushed: Vec<String>,
     /// Every variable is a list. An empty one is unset.
     pub variables: FxHashMap<String, Rc<[String]>>,
+    /// The values that local variables hide until their function returns.
+    pub shadowed: Vec<(String, Rc<[String]>)>,
     /// From `$0` on.
     pub arguments: Vec<String>,
     pub functions: FxHashMap<String, Rc<Node>>,

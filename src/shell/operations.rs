@@ -142,7 +142,12 @@ impl Machine<'_> {
     pub fn transfer(&mut self, source: &str, destination: &str, how: Transfer) {
         let from = if how.moves { self.target(source, false) } else { self.real(source, !how.deep) };
         let Some(to) = self.target(destination, false) else {
-            return if how.moves && !is_known(destination) { self.move_out_of_sight(from) } else {};
+            if let Some(from) = from.filter(|_| how.moves && !is_known(destination)) {
+                for (origin, _) in self.files.origins_within(&from) {
+                    self.record(origin, Change::Move { to: None });
+                }
+            }
+            return;
         };
         let existing = self.files.entry(&to);
         if existing.is_some() && how.keeps || from.as_ref() == Some(&to) {
@@ -168,7 +173,9 @@ impl Machine<'_> {
             }
             (Kind::Folder, Some(old)) if old.kind != Kind::Folder || !self.files.list(&to).is_empty() => return,
             (Kind::File | Kind::Link, Some(old)) if old.kind == Kind::Folder => return,
-            (_, Some(old)) if how.updates && old.age_seconds <= entry.age_seconds => return self.analysis.opaque = true,
+            (_, Some(old)) if how.updates && old.age_seconds <= entry.age_seconds => {
+                return self.analysis.opaque = true;
+            }
             (Kind::File, Some(_)) if !how.moves => {
                 return if how.replaces { self.replace(destination) } else { self.write(destination) };
             }
@@ -176,7 +183,7 @@ impl Machine<'_> {
         }
         if how.moves {
             for (origin, rest) in self.files.origins_within(&from) {
-                self.record(origin, Change::Move { to: format!("{to}{rest}") });
+                self.record(origin, Change::Move { to: Some(format!("{to}{rest}")) });
             }
         }
         self.occupy(&to);
@@ -184,13 +191,6 @@ impl Machine<'_> {
         self.files.replicate(&from, &to, !how.moves);
         if how.moves {
             self.vacate(&from);
-        }
-    }
-
-    /// A file that is moved has left its place, wherever it goes. A folder may merely have been renamed.
-    fn move_out_of_sight(&mut self, from: Option<String>) {
-        if let Some(file) = from.filter(|from| self.files.kind(from) != Some(Kind::Folder)) {
-            self.delete(&file, false);
         }
     }
 

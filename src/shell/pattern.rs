@@ -59,7 +59,8 @@ impl Wildcard {
 }
 
 pub fn has_wildcard(pattern: &str) -> bool {
-    unquoted_letters(pattern).any(|(at, letter)| matches!(letter, '*' | '?') || letter == '[' && pattern[at..].contains(']'))
+    unquoted_letters(pattern)
+        .any(|(at, letter)| matches!(letter, '*' | '?') || letter == '[' && pattern[at..].contains(']'))
 }
 
 /// Makes a text stand for itself in a pattern.
@@ -74,8 +75,10 @@ pub fn quote(text: &str, pattern: &mut String) {
 
 pub fn unquote(pattern: &str) -> String {
     let mut letters = pattern.chars();
-    std::iter::from_fn(|| letters.next().map(|letter| if letter == '\\' { letters.next().unwrap_or('\\') } else { letter }))
-        .collect()
+    std::iter::from_fn(|| {
+        letters.next().map(|letter| if letter == '\\' { letters.next().unwrap_or('\\') } else { letter })
+    })
+    .collect()
 }
 
 fn unquoted_letters(pattern: &str) -> impl Iterator<Item = (usize, char)> {

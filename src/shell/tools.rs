@@ -14,11 +14,13 @@ use super::{Analysis, Disk, ParseError, Place, path};
 const DELETING: &str = "delete,remove,rm,unlink,trash,rmdir,erase";
 const MOVING: &str = "move,mv,rename";
 const COPYING: &str = "copy,cp,duplicate";
-const WRITING: &str = "write,edit,multiedit,create,append,prepend,insert,replace,patch,save,update,overwrite,truncate,modify,put,set";
+const WRITING: &str =
+    "write,edit,multiedit,create,append,prepend,insert,replace,patch,save,update,overwrite,truncate,modify,put,set";
 const READING: &str = "read,get,list,search,find,view,show,stat,info,grep,cat,open,upload,diff";
 const RUNNING: &str = "bash,shell,sh,exec,execute,run,terminal,command,process";
 /// Words in an argument's name.
-const PATH_WORDS: &str = "path,paths,file,files,filename,filepath,dir,directory,folder,uri,target,source,src,from,notebook";
+const PATH_WORDS: &str =
+    "path,paths,file,files,filename,filepath,dir,directory,folder,uri,target,source,src,from,notebook";
 const DESTINATION_WORDS: &str = "destination,dest,dst,to,new,output,out,save";
 /// Arguments which show that the path is on another machine.
 const REMOTE_KEYS: &str = "owner,repo,repository,bucket,host,project_id,container";
@@ -129,10 +131,13 @@ impl Machine<'_> {
         }
         if let Some(command) = command.filter(|_| has_word(&words(tool), RUNNING)) {
             let folder = ["cwd", "workdir", "directory"].iter().find_map(|key| input[key].as_str()).unwrap_or(".");
-            self.in_folder(folder, |machine| machine.bash(command)); return;
+            self.in_folder(folder, |machine| machine.bash(command));
+            return;
         }
         let (mut subjects, mut destinations) = (Vec::new(), Vec::new());
-        let verb = verbs.iter().find_map(|word| [DELETING, MOVING, COPYING, WRITING, READING].into_iter().find(|list| is_among(list, word)));
+        let verb = verbs.iter().find_map(|word| {
+            [DELETING, MOVING, COPYING, WRITING, READING].into_iter().find(|list| is_among(list, word))
+        });
         let transfers = verb == Some(MOVING) || verb == Some(COPYING);
         for (key, text) in arguments {
             let key = words(key);
@@ -141,7 +146,9 @@ impl Machine<'_> {
                 if has_word(&verbs, "patch") && has_word(&key, "patch,diff,input") {
                     self.apply_diff(text, Some(usize::from(text.contains("+++ b/"))));
                 }
-            } else if has_word(&key, DESTINATION_WORDS) && (is_path || transfers || key == ["destination"]) || transfers && key[0] == "target" {
+            } else if has_word(&key, DESTINATION_WORDS) && (is_path || transfers || key == ["destination"])
+                || transfers && key[0] == "target"
+            {
                 destinations.push(self.as_pi_resolves(text, false));
             } else if is_path && (transfers || !has_word(&key, "source,src,from,input,template")) {
                 subjects.push(self.as_pi_resolves(text, false));

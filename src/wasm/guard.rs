@@ -46,7 +46,11 @@ impl Disk for HostDisk {
             _ => Kind::File,
         };
         let listing = self.host_list(folder);
-        listing.split('/').filter_map(|item| item.split_at_checked(1)).map(|(letter, name)| (name.into(), kind(letter))).collect()
+        listing
+            .split('/')
+            .filter_map(|item| item.split_at_checked(1))
+            .map(|(letter, name)| (name.into(), kind(letter)))
+            .collect()
     }
 
     fn read(&self, path: &str) -> Option<String> {
@@ -83,6 +87,12 @@ impl Guard {
         self.guard.root().into()
     }
 
+    /// How long displaced versions are kept.
+    #[wasm_bindgen(js_name = keepDays)]
+    pub fn keep_days(&self) -> u32 {
+        self.guard.keep_days()
+    }
+
     pub fn check(&self, call: Ts<ToolCall>) -> Result<Ts<Verdict>, JsError> {
         Ok(self.guard.check(&call.to_rust()?, &self.disk).into_ts()?)
     }
@@ -96,7 +106,11 @@ impl Guard {
         Ok(self.guard.survey(folder, &self.disk).into_ts()?)
     }
 
-    pub fn judge(&self, differences: Vec<Ts<Difference>>, actors: Vec<Ts<Actors>>) -> Result<Vec<Ts<Finding>>, JsError> {
+    pub fn judge(
+        &self,
+        differences: Vec<Ts<Difference>>,
+        actors: Vec<Ts<Actors>>,
+    ) -> Result<Vec<Ts<Finding>>, JsError> {
         let findings = self.guard.judge(&all_to_rust(&differences)?, &all_to_rust(&actors)?, &self.disk);
         findings.iter().map(|finding| Ok(finding.into_ts()?)).collect()
     }

@@ -14,7 +14,7 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
     argument: "<path>",
     description: "Lift the guard from a file or folder for this session",
     async run(argument, ctx) {
-      if (!host.settings.guard.enabled) return print(ctx, "The guard is switched off in the settings.");
+      if (!host.settings.guard?.enabled) return print(ctx, "The guard is switched off in the settings.");
       const project = projectOf(ctx);
       if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
       if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");

@@ -19,7 +19,8 @@ export function register(host: Host): void {
   const untold: string[] = [];
   const projectOf = (ctx: ExtensionContext) => (project ??= new Project(host, ctx.cwd));
   // Read without the engine, so that the switch still works when the engine does not.
-  const piSettings = () => pi.getSettings() as { toolflow?: { guard?: { enabled?: unknown } }; shellCommandPrefix?: unknown };
+  const piSettings = () =>
+    pi.getSettings() as { toolflow?: { guard?: { enabled?: unknown } }; shellCommandPrefix?: unknown };
   let settings: ReturnType<typeof piSettings> | undefined;
   const isOff = () => (settings ??= piSettings()).toolflow?.guard?.enabled === false;
 
@@ -34,14 +35,17 @@ export function register(host: Host): void {
 
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { guard, watch } = projectOf(ctx);
-    const tool = KNOWN_TOOLS.has(event.toolName) ? undefined : pi.getAllTools().find(({ name }) => name === event.toolName);
+    const tool = KNOWN_TOOLS.has(event.toolName)
+      ? undefined
+      : pi.getAllTools().find(({ name }) => name === event.toolName);
     const isFileTool = event.toolName === "write" || event.toolName === "edit";
     const prefix = settings?.shellCommandPrefix;
     const verdict = guard.check({
       tool: event.toolName,
       // Half a surrogate pair is no JSON to the engine.
-      input: JSON.stringify(isFileTool ? { path: (event.input as { path?: unknown }).path } : event.input, (_key, value) =>
-        typeof value === "string" ? value.toWellFormed() : value,
+      input: JSON.stringify(
+        isFileTool ? { path: (event.input as { path?: unknown }).path } : event.input,
+        (_key, value) => (typeof value === "string" ? value.toWellFormed() : value),
       ),
       readOnly: tool?.annotations?.readOnlyHint === true,
       shellPrefix: typeof prefix === "string" ? prefix : undefined,
@@ -59,7 +63,7 @@ export function register(host: Host): void {
     if (!project?.watch.isOpen(id)) return;
     let account: string | undefined;
     try {
-      account = await project.watch.end(id, ctx, mayAsk, host.settings.guard.keepDays);
+      account = await project.watch.end(id, ctx, mayAsk);
     } catch (error) {
       host.recover(error);
       account = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
@@ -106,7 +110,10 @@ export function register(host: Host): void {
   pi.on("turn_end", async (_event, ctx) => {
     await finish(undefined, ctx);
     if (untold.length === 0) return;
-    pi.sendMessage({ customType: "toolflow-guard", content: untold.splice(0).join("\n"), display: false }, { triggerTurn: false });
+    pi.sendMessage(
+      { customType: "toolflow-guard", content: untold.splice(0).join("\n"), display: false },
+      { triggerTurn: false },
+    );
   });
   pi.on("session_shutdown", async (_event, ctx) => {
     await finish(undefined, ctx, false);

@@ -46,7 +46,8 @@ export async function remedy(
   }
   for (const one of inQuestion) {
     const question = `${inert(one.finding.shown)} changed while the agent's call ran. Put it back?`;
-    const choices = "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";
+    const choices =
+      "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";
     if (await asker?.ui.confirm(question, choices)) putBack(one);
   }
   return handled;

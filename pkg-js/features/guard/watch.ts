@@ -56,13 +56,13 @@ export class Watch {
   }
 
   /** Ends one call, or all. Returns what there is to tell, once no call is left running. */
-  async end(id: string | undefined, ctx: ExtensionContext, mayAsk: boolean, keepDays: number): Promise<string | undefined> {
+  async end(id: string | undefined, ctx: ExtensionContext, mayAsk: boolean): Promise<string | undefined> {
     if (id === undefined) this.#running.clear();
     else this.#running.delete(id);
     if (this.#running.size > 0) return undefined;
     const actors = this.#actors.splice(0);
     for (const path of this.#created.splice(0)) this.inventory.suspect(path);
-    const account = this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined, keepDays);
+    const account = this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined);
     this.#settling = account.catch(() => undefined);
     return account;
   }
@@ -79,7 +79,7 @@ export class Watch {
     }
   }
 
-  async #settle(actors: Actors[], asker: ExtensionContext | undefined, keepDays: number): Promise<string | undefined> {
+  async #settle(actors: Actors[], asker: ExtensionContext | undefined): Promise<string | undefined> {
     const differing = [...this.#memories.values()].filter(({ file, version }) => {
       const now = version?.content ? versionOf(file.path, version) : stampOf(file.path);
       // A link that led nowhere may be given its file.
@@ -88,16 +88,26 @@ export class Watch {
     if (differing.length === 0) return undefined;
 
     const arrivals = await this.#arrivals(differing);
-    const differences = differing.map(({ file, version }): Difference => ({
-      file,
-      isDeleted: !statsOf(file.path),
-      isRemembered: version?.content !== undefined,
-      isRelocated: !statsOf(posix.dirname(file.path)) && arrivals.has(identityOf(file.path, version)),
-      followsGit: false,
-    }));
+    const differences = differing.map(
+      ({ file, version }): Difference => ({
+        file,
+        isDeleted: !statsOf(file.path),
+        isRemembered: version?.content !== undefined,
+        isRelocated: !statsOf(posix.dirname(file.path)) && arrivals.has(identityOf(file.path, version)),
+        followsGit: false,
+      }),
+    );
     // Git is slow to ask, so it is asked only about what would otherwise count as damage.
-    const excusable = new Set(this.#guard().judge(differences, actors).map(({ path }) => path));
-    for (const { path } of this.#guard().judge(differences.map((one) => ({ ...one, followsGit: true })), actors)) excusable.delete(path);
+    const excusable = new Set(
+      this.#guard()
+        .judge(differences, actors)
+        .map(({ path }) => path),
+    );
+    for (const { path } of this.#guard().judge(
+      differences.map((one) => ({ ...one, followsGit: true })),
+      actors,
+    ))
+      excusable.delete(path);
     for (const difference of differences.filter(({ file }) => excusable.has(file.path))) {
       difference.followsGit = followsGit(difference.file.path, this.#memories.get(difference.file.path)?.version);
     }
@@ -107,7 +117,7 @@ export class Watch {
     const store = new Displaced(this.#guard().root());
     const handled = await remedy(findings, (path) => this.#memories.get(path)?.version, store, asker);
     for (const { path } of findings) this.inventory.suspect(path);
-    if (handled.some(({ keptAt }) => keptAt)) store.prune(keepDays);
+    if (handled.some(({ keptAt }) => keptAt)) store.prune(this.#guard().keepDays());
     return this.#guard().account(handled);
   }
 
@@ -132,8 +142,10 @@ function followsGit(path: string, earlier: Version | undefined): boolean {
   const git = (args: string[], input?: Buffer) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
   // A merge that stops at a conflict has staged its other files, and one that is ignored shows as `!!`.
   const status = git(["status", "--porcelain", "--ignored", "--", name]);
-  const isMerging = () => ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => git(["rev-parse", "-q", "--verify", ref]));
-  if (status === undefined || !earlier?.content || (status !== "" && (/^[!?]/.test(status) || !isMerging()))) return false;
+  const isMerging = () =>
+    ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => git(["rev-parse", "-q", "--verify", ref]));
+  if (status === undefined || !earlier?.content || (status !== "" && (/^[!?]/.test(status) || !isMerging())))
+    return false;
   const blob = git(["hash-object", "--stdin", `--path=${name}`], earlier.content);
   return Boolean(blob && git(["log", "--all", "--reflog", "-1", "--format=%h", `--find-object=${blob}`, "--", name]));
 }

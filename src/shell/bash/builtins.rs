@@ -47,9 +47,8 @@ impl Machine<'_> {
             // The action is followed now, though it runs later.
             "trap" => match operands().as_slice() {
                 [action, _, ..] if action != "-" => {
-                    
                     self.subshell(|machine| machine.perhaps(|machine| machine.bash(action)));
-                    
+
                     self.analysis.opaque |= !action.is_empty();
                     Status::Success
                 }
@@ -57,7 +56,8 @@ impl Machine<'_> {
             },
             "set" => {
                 let start = arguments.iter().position(|word| word == "--").map(|at| at + 1);
-                if let Some(start) = start.or(arguments.first().filter(|word| !word.starts_with(['-', '+'])).map(|_| 0)) {
+                if let Some(start) = start.or(arguments.first().filter(|word| !word.starts_with(['-', '+'])).map(|_| 0))
+                {
                     self.scope.arguments.splice(1.., arguments[start..].iter().cloned());
                 }
                 Status::Success

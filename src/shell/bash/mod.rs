@@ -16,8 +16,6 @@ use super::machine::{Jump, Machine, Status, UNKNOWN, is_known};
 use super::pattern::Wildcard;
 use super::{ParseError, parse};
 
-/// Turns of a `while` loop that are followed before the rest counts as unknown.
-const MAX_TURNS: usize = 5000;
 /// How many of its last lines are dropped in search of the part of a broken script that runs.
 const MAX_BROKEN_LINES: usize = 8;
 
@@ -26,6 +24,26 @@ fn raw(word: &Node) -> &str {
         NodeKind::Word { value, .. } | NodeKind::CondTerm { value, .. } => value,
         _ => UNKNOWN,
     }
+}
+
+/// A command of a list, and the operator after it.
+type Item<'a> = (&'a Node, Option<ListOperator>);
+
+/// The parser nests `a && b && c` to the left, as deep as it is long.
+fn flattened(items: &[ListItem]) -> Vec<Item<'_>> {
+    let (mut flat, mut pending) = (Vec::new(), Vec::from_iter(items.iter().map(|item| (&item.command, item.operator))));
+    while let Some((node, operator)) = pending.pop() {
+        let NodeKind::List { items } = &node.kind else {
+            flat.push((node, operator));
+            continue;
+        };
+        pending.extend(items.iter().map(|item| (&item.command, item.operator)));
+        if let Some((_, last)) = pending.last_mut() {
+            *last = last.or(operator);
+        }
+    }
+    flat.reverse();
+    flat
 }
 
 impl Machine<'_> {
@@ -77,7 +95,9 @@ impl Machine<'_> {
             | NodeKind::Subshell { redirects, .. }
             | NodeKind::BraceGroup { redirects, .. }
             | NodeKind::ArithmeticCommand { redirects, .. }
-            | NodeKind::ConditionalExpr { redirects, .. } => machine.redirected(redirects, |inner| inner.compound(node)),
+            | NodeKind::ConditionalExpr { redirects, .. } => {
+                machine.redirected(redirects, |inner| inner.compound(node))
+            }
             _ => machine.compound(node),
         })
     }
@@ -87,7 +107,8 @@ impl Machine<'_> {
             NodeKind::List { items } => self.run_list(items, false),
             NodeKind::Pipeline { commands, .. } => self.pipeline(commands),
             NodeKind::If { condition, then_body, else_body, .. } => {
-                let otherwise = |machine: &mut Self| else_body.as_ref().map_or(Status::Success, |body| machine.run(body));
+                let otherwise =
+                    |machine: &mut Self| else_body.as_ref().map_or(Status::Success, |body| machine.run(body));
                 match self.run(condition) {
                     Status::Success => self.run(then_body),
                     Status::Failure => otherwise(self),
@@ -97,18 +118,18 @@ impl Machine<'_> {
                     }
                 }
             }
-            NodeKind::While { condition, body, .. } => self.repeat(|machine| machine.run(condition), body),
-            NodeKind::Until { condition, body, .. } => self.repeat(|machine| !machine.run(condition), body),
+            NodeKind::While { condition, body, .. } => self.repeat(false, |machine| machine.run(condition), body),
+            NodeKind::Until { condition, body, .. } => self.repeat(false, |machine| !machine.run(condition), body),
             NodeKind::For { var, words, body, .. } | NodeKind::Select { var, words, body, .. } => {
                 let mut values = match words {
                     Some(words) => self.expand_all(words).into_iter(),
                     None => self.expand("\"$@\"").into_iter(),
                 };
-                self.repeat(|machine| values.next().map(|value| machine.set(var, value)).is_some().into(), body)
+                self.repeat(true, |machine| values.next().map(|value| machine.set(var, value)).is_some().into(), body)
             }
             NodeKind::ForArith { init, cond, incr, body, .. } => {
                 self.arithmetic(&format!("{init};{cond};{incr}"));
-                self.repeat(|_| Status::Unknown, body)
+                self.repeat(false, |_| Status::Unknown, body)
             }
             NodeKind::Case { word, patterns, .. } => self.case(word, patterns),
             NodeKind::Function { name, body } => {
@@ -129,12 +150,12 @@ impl Machine<'_> {
 
     fn run_list(&mut self, items: &[ListItem], is_last: bool) -> Status {
         let mut status = Status::Success;
-        let mut chains = items
-            .split_inclusive(|item| !matches!(item.operator, Some(ListOperator::And | ListOperator::Or)))
-            .peekable();
+        let items = flattened(items);
+        let mut chains =
+            items.split_inclusive(|item| !matches!(item.1, Some(ListOperator::And | ListOperator::Or))).peekable();
         while let Some(chain) = chains.next() {
             let is_last = is_last && chains.peek().is_none();
-            status = if chain.last().is_some_and(|item| item.operator == Some(ListOperator::Background)) {
+            status = if chain.last().is_some_and(|item| item.1 == Some(ListOperator::Background)) {
                 self.subshell(|machine| machine.chain(chain, true))
             } else {
                 self.chain(chain, is_last)
@@ -144,13 +165,13 @@ impl Machine<'_> {
     }
 
     /// Commands joined by `&&` and `||`.
-    fn chain(&mut self, items: &[ListItem], is_last: bool) -> Status {
+    fn chain(&mut self, items: &[Item], is_last: bool) -> Status {
         let was_assumed = self.is_assumed;
-        let mut status = self.run(&items[0].command);
+        let mut status = self.run(items[0].0);
         let mut at = 1;
         while at < items.len() {
-            let is_and = |at: usize| items[at - 1].operator == Some(ListOperator::And);
-            let (item, start) = (&items[at].command, at);
+            let is_and = |at: usize| items[at - 1].1 == Some(ListOperator::And);
+            let (item, start) = (items[at].0, at);
             at += 1;
             status = match (is_and(start), status) {
                 (true, Status::Failure) | (false, Status::Success) => status,
@@ -195,8 +216,11 @@ impl Machine<'_> {
         if status == Status::Success { Status::Likely } else { status }
     }
 
-    fn repeat(&mut self, mut goes_on: impl FnMut(&mut Self) -> Status, body: &Node) -> Status {
-        for _ in 0..MAX_TURNS {
+    /// A loop is followed turn by turn for as long as it uses up a list, its input or its arguments.
+    fn repeat(&mut self, has_list: bool, mut goes_on: impl FnMut(&mut Self) -> Status, body: &Node) -> Status {
+        let mut left = usize::MAX;
+        while has_list || self.input.len() + self.scope.arguments.len() < left {
+            left = self.input.len() + self.scope.arguments.len();
             match goes_on(self) {
                 Status::Failure => return Status::Likely,
                 Status::Success => self.run(body),
@@ -234,7 +258,7 @@ impl Machine<'_> {
         let arguments = if declares { Vec::new() } else { self.expand_all(words) };
         self.redirected(redirects, |machine| {
             if declares {
-                return machine.declare(words[1..].iter().map(raw));
+                return machine.declare(raw(&words[0]), words[1..].iter().map(raw));
             }
             if arguments.is_empty() {
                 let statuses: Vec<_> = assignments.iter().map(|word| machine.assign(raw(word))).collect();
@@ -259,8 +283,10 @@ impl Machine<'_> {
     fn with_arguments(&mut self, arguments: &[String], run: impl FnOnce(&mut Self) -> Status) -> Status {
         let inner = self.scope.arguments.iter().take(1).chain(arguments).cloned().collect();
         let outer = std::mem::replace(&mut self.scope.arguments, inner);
+        let shadowed = self.scope.shadowed.len();
         let status = run(self);
         self.jump.take_if(|jump| *jump == Jump::Return);
+        self.scope.variables.extend(self.scope.shadowed.drain(shadowed..).rev());
         self.scope.arguments = outer;
         status
     }
@@ -271,21 +297,23 @@ impl Machine<'_> {
             match &redirect.kind {
                 NodeKind::HereDoc { content, quoted: true, .. } => input = Some(content.clone()),
                 NodeKind::HereDoc { content, .. } => input = Some(self.expand_heredoc(content)),
-                NodeKind::Redirect { op, target, .. } if op == "<<<" => input = Some(self.expand_text(raw(target)) + "\n"),
+                NodeKind::Redirect { op, target, .. } if op == "<<<" => {
+                    input = Some(self.expand_text(raw(target)) + "\n")
+                }
                 NodeKind::Redirect { op, target, fd, .. } => {
                     // Several words are an error, and nothing is opened.
                     let Ok([word]) = <[String; 1]>::try_from(self.expand(raw(target))) else { continue };
                     let is_descriptor = op.contains('&') && !op.starts_with('&') && word.parse::<u32>().is_ok();
-                    if is_descriptor {
+                    if is_descriptor && op.contains('>') {
                         file = file.or((*fd < 2).then(|| (String::new(), String::new())));
                     } else if op.contains('>') {
                         let start = if op.ends_with(">>") && self.entry(&word).is_some() { UNKNOWN } else { "" };
                         self.write(&word);
                         file = (*fd < 2).then(|| (word, start.to_string())).or(file);
-                    } else if *fd < 1 {
+                    } else if *fd < 1 && !is_descriptor {
                         input = Some(self.read_if_needed(&word));
                     } else {
-                        // A later `read -u` or `<&3` is not followed.
+                        // Other descriptors are not followed.
                         input = Some(UNKNOWN.into());
                     }
                 }

@@ -24,7 +24,8 @@ impl Machine<'_> {
             ("#", _) if rest.is_empty() && is_known(&arguments.concat()) => vec![arguments.len().to_string()],
             _ if name_length(name) == 0 => vec![UNKNOWN.into()],
             _ => {
-                let (index, after) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("0", rest));
+                let (index, after) =
+                    rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("0", rest));
                 rest = after;
                 let all = self.variable(name);
                 match (index, index.parse::<usize>()) {
@@ -104,12 +105,16 @@ impl Machine<'_> {
     }
 
     /// `export`, `local` and their like, whose arguments are assignments.
-    pub(super) fn declare<'w>(&mut self, words: impl Iterator<Item = &'w str>) -> Status {
+    pub(super) fn declare<'w>(&mut self, builtin: &str, words: impl Iterator<Item = &'w str>) -> Status {
         for word in words {
             if word.starts_with('-') {
-                // References to other variables, and case that changes by itself.
-                self.analysis.opaque |= word.contains(['n', 'l', 'u']);
+                // References, globals, and case that changes by itself are not followed.
+                self.analysis.opaque |= word.contains(['n', 'l', 'u', 'g']);
             } else if name_length(word) > 0 {
+                let name = &word[..name_length(word)];
+                if !matches!(builtin, "export" | "readonly") {
+                    self.scope.shadowed.push((name.into(), self.variable(name)));
+                }
                 self.assign(word);
             } else {
                 for field in self.expand(word) {
@@ -140,7 +145,8 @@ fn split_words(list: &str) -> Vec<&str> {
 
 fn edited(value: &str, operator: &str, pattern: &Wildcard, new: &str) -> String {
     let cuts = || (0..=value.len()).filter(|at| value.is_char_boundary(*at));
-    let (is_prefix, is_suffix) = (|at: &usize| pattern.matches(&value[..*at]), |at: &usize| pattern.matches(&value[*at..]));
+    let (is_prefix, is_suffix) =
+        (|at: &usize| pattern.matches(&value[..*at]), |at: &usize| pattern.matches(&value[*at..]));
     match operator {
         "#" => value[cuts().find(is_prefix).unwrap_or(0)..].into(),
         "##" => value[cuts().rfind(is_prefix).unwrap_or(0)..].into(),

@@ -73,7 +73,11 @@ impl Machine<'_> {
         let with_hidden = self.has_option("dotglob");
         let mut glob = |name: &str| self.glob(&format!("{folder}{name}"), with_hidden, false);
         let named: Vec<String> = choices.split('|').flat_map(&mut glob).collect();
-        Some(if start.ends_with('@') { named } else { glob("*").into_iter().filter(|path| !named.contains(path)).collect() })
+        Some(if start.ends_with('@') {
+            named
+        } else {
+            glob("*").into_iter().filter(|path| !named.contains(path)).collect()
+        })
     }
 
     fn has_option(&self, name: &str) -> bool {
@@ -151,7 +155,11 @@ impl Machine<'_> {
                 [b'$', b'{', ..] => self.parameter(inside(2)),
                 [b'$', _, ..] => self.parameter(&piece[1..]),
                 _ => {
-                    if is_bare { fields.open.get_or_insert_default().push(letter) } else { fields.quoted(piece) }
+                    if is_bare {
+                        fields.open.get_or_insert_default().push(letter)
+                    } else {
+                        fields.quoted(piece)
+                    }
                     continue;
                 }
             };

@@ -64,7 +64,8 @@ const CMDLETS: [(&str, Does, &str); 23] = [
     ("get-location,gl,pwd", Does::Here, ""),
 ];
 const READING_VERBS: &str = "get,test,select,format,measure,compare,convertto,convertfrom,write,group,split,import,out";
-const READING_ALIASES: &str = "sls,select,ft,fl,measure,compare,diff,group,gm,gcm,sleep,start-sleep,cls,exit,return,throw";
+const READING_ALIASES: &str =
+    "sls,select,ft,fl,measure,compare,diff,group,gm,gcm,sleep,start-sleep,cls,exit,return,throw";
 /// Parameters that take a value. PowerShell accepts any unambiguous start of a name; the first here wins.
 const WITH_VALUE: &str = "path,literalpath,lp,pspath,filepath,destination,destinationpath,value,name,newname,itemtype,type,\
     target,include,exclude,filter,encoding,erroraction,ea,warningaction,errorvariable,outvariable,outfile,uri,method,depth,\
@@ -90,7 +91,8 @@ impl Bound {
 
     /// Whether `-Filter`, `-Include` and `-Exclude` let a path through.
     fn selects(&self, file: &str) -> bool {
-        let any = |name: &str| self.all(name).iter().any(|glob| Wildcard::new(glob).matches_case(path::name(file), true));
+        let any =
+            |name: &str| self.all(name).iter().any(|glob| Wildcard::new(glob).matches_case(path::name(file), true));
         !is_known(file) || ["filter", "include"].iter().all(|name| !self.has(name) || any(name)) && !any("exclude")
     }
 }
@@ -98,7 +100,17 @@ impl Bound {
 impl Machine<'_> {
     fn bind(&mut self, arguments: &[Token], positions: &'static str) -> Bound {
         let (mut bound, mut operands) = (Bound::default(), Vec::new());
-        let (mut rest, mut named) = (arguments, None);
+        let splatted = |token: &Token| match token.bare().filter(|word| word.starts_with('@')) {
+            Some(name) => match self.scope.variables.get(&name) {
+                Some(fields) => {
+                    fields.iter().map(|field| Token::Word(vec![Piece::Bare(format!("-{field}"))])).collect()
+                }
+                None => vec![Token::Word(vec![Piece::Quoted(UNKNOWN.into())])],
+            },
+            None => vec![token.clone()],
+        };
+        let arguments: Vec<Token> = arguments.iter().flat_map(splatted).collect();
+        let (mut rest, mut named) = (arguments.as_slice(), None);
         while let Some(first) = rest.first() {
             if let Token::Word(pieces) = first
                 && let [Piece::Bare(word), more @ ..] = pieces.as_slice()
@@ -117,7 +129,8 @@ impl Machine<'_> {
                 });
                 rest = &rest[1..];
                 named = name.filter(|_| attached.is_none_or(|value| value.is_empty() && more.is_empty()));
-                let value = attached.map(|text| self.value(&Token::Word([&[Piece::Quoted(text.into())], more].concat())));
+                let value =
+                    attached.map(|text| self.value(&Token::Word([&[Piece::Quoted(text.into())], more].concat())));
                 if let Some(name) = name.or(switch).filter(|_| value.as_ref().is_none_or(|value| value != &["False"])) {
                     bound.0.insert(name, value.unwrap_or_default());
                 }
@@ -135,7 +148,7 @@ impl Machine<'_> {
                 None => operands.push(values),
             }
         }
-        let is_free = |name: &&str| !bound.has(name) && !(*name == "path" && bound.has("literalpath"));
+        let is_free = |name: &&str| !(bound.has(name) || *name == "path" && bound.has("literalpath"));
         let free: Vec<_> = positions.split(',').filter(is_free).collect();
         bound.0.extend(free.into_iter().zip(operands));
         bound
@@ -159,9 +172,13 @@ impl Machine<'_> {
 
     pub(super) fn cmdlet(&mut self, program: &str, arguments: &[Token], input: Option<Values>) -> Values {
         let name = program.to_lowercase();
-        let reads = is_among(READING_ALIASES, &name) || name.split_once('-').is_some_and(|(verb, _)| is_among(READING_VERBS, verb));
-        let row = CMDLETS.iter().find(|(names, ..)| is_among(names, &name)).map(|(_, does, positions)| (*does, *positions));
-        let Some((does, positions)) = row.or(reads.then_some((Does::Nothing, ""))) else { return self.native(program, arguments) };
+        let reads = is_among(READING_ALIASES, &name)
+            || name.split_once('-').is_some_and(|(verb, _)| is_among(READING_VERBS, verb));
+        let row =
+            CMDLETS.iter().find(|(names, ..)| is_among(names, &name)).map(|(_, does, positions)| (*does, *positions));
+        let Some((does, positions)) = row.or(reads.then_some((Does::Nothing, ""))) else {
+            return self.native(program, arguments);
+        };
         if matches!(does, Does::Each | Does::Where) {
             return self.for_each(does == Does::Where, arguments, input.unwrap_or_else(unknown));
         }
@@ -176,8 +193,16 @@ impl Machine<'_> {
             Does::Nothing => return unknown(),
             Does::Here => return vec![self.scope.cwd.clone()],
             Does::Echo => return input.unwrap_or_else(|| bound.all("value")),
-            Does::Join => return bound.all("path").iter().map(|folder| format!("{folder}/{}", bound.all("childpath").concat())).collect(),
-            Does::Evaluate => _ = self.powershell(&bound.0.get("value").cloned().or(input).unwrap_or_default().join("\n")),
+            Does::Join => {
+                return bound
+                    .all("path")
+                    .iter()
+                    .map(|folder| format!("{folder}/{}", bound.all("childpath").concat()))
+                    .collect();
+            }
+            Does::Evaluate => {
+                _ = self.powershell(&bound.0.get("value").cloned().or(input).unwrap_or_default().join("\n"))
+            }
             Does::Leave => _ = self.command(&["popd".into()]),
             Does::List => return self.children(&bound, input),
             Does::Save => {
@@ -186,7 +211,8 @@ impl Machine<'_> {
             }
             _ => {
                 // What is piped to a writer is content, unless it has its content already.
-                let piped = input.clone().filter(|_| does != Does::Write || bound.has("value") || name.starts_with("cl"));
+                let piped =
+                    input.clone().filter(|_| does != Does::Write || bound.has("value") || name.starts_with("cl"));
                 let mut paths = self.paths(&bound, piped.filter(|_| does != Does::New));
                 if let Some(last) = bound.one("name").filter(|_| does == Does::New) {
                     paths = vec![path::join(paths.first().map_or(".", String::as_str), &last)];
@@ -210,7 +236,9 @@ impl Machine<'_> {
             _ if !bound.selects(word) => {}
             Does::Write if bound.has("noclobber") => self.create(word, Made::File),
             Does::Write => self.write(word),
-            Does::New if name.starts_with('m') || bound.one("itemtype").is_some_and(|kind| kind.starts_with(['d', 'D'])) => {
+            Does::New
+                if name.starts_with('m') || bound.one("itemtype").is_some_and(|kind| kind.starts_with(['d', 'D'])) =>
+            {
                 self.create(word, Made::Folder);
             }
             Does::New if force => self.replace(word),
@@ -222,11 +250,14 @@ impl Machine<'_> {
                 self.transfer(word, &self.landing(word, &destination), how);
             }
             Does::Rename => {
-                let renamed = path::join(path::parent(word), path::name(&bound.one("newname").unwrap_or_else(|| UNKNOWN.into())));
+                let renamed =
+                    path::join(path::parent(word), path::name(&bound.one("newname").unwrap_or_else(|| UNKNOWN.into())));
                 self.transfer(word, &renamed, Transfer { moves: true, keeps: true, ..Transfer::default() });
             }
             Does::Extract if force && bound.has("destination") => self.extract_whole(&[word.into(), destination]),
-            Does::Enter => _ = self.command(&[if name.starts_with("push") { "pushd" } else { "cd" }.into(), word.into()]),
+            Does::Enter => {
+                _ = self.command(&[if name.starts_with("push") { "pushd" } else { "cd" }.into(), word.into()])
+            }
             Does::Get => return vec![self.absolute(word).unwrap_or_else(|| UNKNOWN.into())],
             Does::Content if bound.has("totalcount") || bound.has("tail") => return unknown(),
             Does::Content => return self.read_if_needed(word).lines().map(String::from).collect(),
@@ -258,21 +289,25 @@ impl Machine<'_> {
                 () if bound.has("recurse") => self.tree(&start),
                 () => self.list(&start).into_iter().map(|(name, kind)| (path::join(&start, &name), kind)).collect(),
             };
-            // Windows hides `.git`, and other systems every name with a dot first.
-            let hides = |name: &str| name == ".git" || !self.place.windows && name.starts_with('.');
-            let is_hidden = |file: &str| !bound.has("force") && !bound.has("hidden") && file[start.len()..].split('/').any(hides);
+            // As on Windows, where a dot hides nothing. Elsewhere this errs on the side of more files.
+            let hides = |name: &str| name == ".git";
+            let is_hidden =
+                |file: &str| !bound.has("force") && !bound.has("hidden") && file[start.len()..].split('/').any(hides);
             found.extend(inner.into_iter().filter(|(file, _)| !is_hidden(file)));
         }
         let sought = sought.map(|word| Wildcard::new(path::name(&word)));
         found.retain(|(file, kind)| {
             let is_wanted = !bound.has(if *kind == Kind::Folder { "file" } else { "directory" });
-            is_wanted && bound.selects(file) && sought.as_ref().is_none_or(|glob| glob.matches_case(path::name(file), true))
+            is_wanted
+                && bound.selects(file)
+                && sought.as_ref().is_none_or(|glob| glob.matches_case(path::name(file), true))
         });
         found.into_iter().map(|(file, _)| file).collect()
     }
 
     fn for_each(&mut self, filters: bool, arguments: &[Token], input: Values) -> Values {
-        let body = arguments.iter().find_map(|token| if let Token::Block(body) = token { Some(body.clone()) } else { None });
+        let body =
+            arguments.iter().find_map(|token| if let Token::Block(body) = token { Some(body.clone()) } else { None });
         // `Where-Object Name -eq x` is short for `{ $_.Name -eq x }`.
         let body = body.unwrap_or_else(|| {
             let member = Piece::Bare(format!(".{}", arguments.first().and_then(Token::bare).unwrap_or_default()));
@@ -313,7 +348,10 @@ impl Machine<'_> {
             }
             _ => {
                 let is_path = |word: &str| !word.contains([' ', '(']);
-                let words: Values = words.iter().map(|word| if is_path(word) { word.replace('\\', "/") } else { word.clone() }).collect();
+                let words: Values = words
+                    .iter()
+                    .map(|word| if is_path(word) { word.replace('\\', "/") } else { word.clone() })
+                    .collect();
                 machine.program(&words)
             }
         });
@@ -332,7 +370,9 @@ impl Machine<'_> {
             "exists" => return boolean(self.test(&["-e", &argument(0)])),
             "delete" => self.delete(&argument(0), class.ends_with("directory]")),
             "createdirectory" => self.create(&argument(0), Made::Folder),
-            "copy" | "move" => self.transfer(&argument(0), &argument(1), Transfer { moves: method == "move", ..Transfer::default() }),
+            "copy" | "move" => {
+                self.transfer(&argument(0), &argument(1), Transfer { moves: method == "move", ..Transfer::default() })
+            }
             _ if is_any(&["write", "append", "create", "openwrite"]) => self.write(&argument(0)),
             _ if is_any(&["read", "get", "openread", "opentext"]) => {}
             _ => _ = self.opaque(),

@@ -81,16 +81,19 @@ impl Machine<'_> {
         match condition {
             Status::Success => output.extend(self.statements(body)),
             Status::Failure => {}
-            _ => _ = self.perhaps(|machine| {
-                output.extend(machine.statements(body));
-                Status::Unknown
-            }),
+            _ => {
+                _ = self.perhaps(|machine| {
+                    output.extend(machine.statements(body));
+                    Status::Unknown
+                })
+            }
         }
     }
 
     /// Returns what follows the statement.
     fn statement<'t>(&mut self, tokens: &'t [Token], output: &mut Values) -> &'t [Token] {
-        let skip_ends = |tokens: &'t [Token]| &tokens[tokens.iter().take_while(|token| **token == Token::End).count()..];
+        let skip_ends =
+            |tokens: &'t [Token]| &tokens[tokens.iter().take_while(|token| **token == Token::End).count()..];
         let keyword = tokens[0].bare().unwrap_or_default();
         if is_among("if,foreach,while,for,switch,try,catch,finally,do,function", &keyword)
             && let Some(at) = tokens.iter().take(5).position(|token| matches!(token, Token::Block(_)))
@@ -130,9 +133,24 @@ impl Machine<'_> {
             }
             return rest;
         }
-        let (statement, rest) = tokens.split_at(tokens.iter().position(|token| *token == Token::End).unwrap_or(tokens.len()));
+        let (statement, rest) =
+            tokens.split_at(tokens.iter().position(|token| *token == Token::End).unwrap_or(tokens.len()));
         match statement {
             [] => {}
+            // A hashtable is kept as the arguments that `@name` stands for.
+            [Token::Word(target), Token::Assign, Token::Block(fields)] if fields.contains(&Token::Assign) => {
+                let mut arguments = Vec::new();
+                for field in fields.split(|token| *token == Token::End) {
+                    if let [key, Token::Assign, value @ ..] = field {
+                        let key = self.value(key).concat();
+                        arguments.extend(self.statements(value).iter().map(|value| format!("{key}:{value}")));
+                    }
+                }
+                if let [Piece::Variable(name)] = target.as_slice() {
+                    self.scope.variables.insert(format!("@{name}"), arguments.into());
+                    self.set(&format!("${name}"), UNKNOWN);
+                }
+            }
             [Token::Word(target), Token::Assign, value @ ..] => {
                 let values = self.statements(value);
                 if let [Piece::Variable(name)] = target.as_slice() {
@@ -156,7 +174,8 @@ impl Machine<'_> {
             }
             words.extend(part.iter().skip(1).cloned());
         }
-        let is_command = |word: &String| !word.starts_with(|letter: char| "[-!".contains(letter) || letter.is_ascii_digit());
+        let is_command =
+            |word: &String| !word.starts_with(|letter: char| "[-!".contains(letter) || letter.is_ascii_digit());
         match (words.first().and_then(Token::bare).filter(is_command), words.as_slice()) {
             (Some(name), [_, Token::Block(body), ..]) if name == "&" || name == "." => self.statements(body),
             (Some(name), [_, program, arguments @ ..]) if name == "&" || name == "." => {
@@ -172,8 +191,13 @@ impl Machine<'_> {
     }
 
     fn expression(&mut self, tokens: &[Token]) -> Values {
-        let operator = |names: &str| tokens.iter().position(|token| token.bare().is_some_and(|word| is_among(names, &word)));
-        if tokens.len() < 64 && let Some(at) = ["-or", "-and", "-eq,-ne,-like,-notlike,-match,-notmatch,-in,-notin", "-not,!", "+"].into_iter().find_map(operator) {
+        let operator =
+            |names: &str| tokens.iter().position(|token| token.bare().is_some_and(|word| is_among(names, &word)));
+        if tokens.len() < 64
+            && let Some(at) = ["-or", "-and", "-eq,-ne,-like,-notlike,-match,-notmatch,-in,-notin", "-not,!", "+"]
+                .into_iter()
+                .find_map(operator)
+        {
             let (left, right) = (self.expression(&tokens[..at]), self.expression(&tokens[at + 1..]));
             let (word, text, other) = (tokens[at].bare().unwrap_or_default(), left.concat(), right.concat());
             let holds = match word.replace("-not", "-").as_str() {
@@ -207,11 +231,14 @@ impl Machine<'_> {
         };
         match pieces {
             [Piece::Bare(method), Piece::Group(arguments), ..] if method.contains("::") => {
-                let arguments = arguments.split(|token| *token == Token::Comma).map(|one| self.expression(one).concat());
+                let arguments =
+                    arguments.split(|token| *token == Token::Comma).map(|one| self.expression(one).concat());
                 let arguments: Values = arguments.collect();
                 self.static_method(&method.to_lowercase(), &arguments)
             }
-            [object @ (Piece::Variable(_) | Piece::Group(_)), Piece::Bare(member), call @ ..] if member.starts_with('.') => {
+            [object @ (Piece::Variable(_) | Piece::Group(_)), Piece::Bare(member), call @ ..]
+                if member.starts_with('.') =>
+            {
                 let objects = self.piece(object);
                 objects.iter().map(|object| self.member(object, &member.to_lowercase(), !call.is_empty())).collect()
             }
@@ -252,8 +279,13 @@ impl Machine<'_> {
                 "home" => vec![self.place.home.clone()],
                 _ => {
                     // The `$` keeps these apart from the variables of a bash that is started from here.
-                    let set = self.scope.variables.get(&format!("${}", name.replace("psitem", "_"))).map(|values| values.to_vec());
-                    let inherited = || Some(vec![self.files.disk.variable(&name.strip_prefix("env:")?.to_uppercase())?]);
+                    let set = self
+                        .scope
+                        .variables
+                        .get(&format!("${}", name.replace("psitem", "_")))
+                        .map(|values| values.to_vec());
+                    let inherited =
+                        || Some(vec![self.files.disk.variable(&name.strip_prefix("env:")?.to_uppercase())?]);
                     set.or_else(inherited).unwrap_or_else(unknown)
                 }
             },

@@ -71,8 +71,11 @@ impl<'a> Reader<'a> {
     }
 
     fn until(&mut self, closer: Option<char>, depth: usize) -> Option<Vec<Token>> {
+        if depth > MAX_NESTING {
+            return None;
+        }
         let mut found = Vec::new();
-        while depth <= MAX_NESTING {
+        loop {
             self.take_while(|letter| letter != '\n' && letter.is_whitespace());
             let unnumbered = self.rest.strip_prefix(['1', '2', '3', '4', '5', '6', '*']).unwrap_or(self.rest);
             let Some(letter) = self.rest.chars().next() else { return closer.is_none().then_some(found) };
@@ -84,7 +87,9 @@ impl<'a> Reader<'a> {
             } else if matches!(letter, ')' | '}') {
                 return (self.next() == closer).then_some(found);
             } else if self.eat("\n") {
-                found.extend((!matches!(found.last(), Some(Token::Pipe | Token::Comma | Token::Assign))).then_some(Token::End));
+                found.extend(
+                    (!matches!(found.last(), Some(Token::Pipe | Token::Comma | Token::Assign))).then_some(Token::End),
+                );
             } else if self.eat(";") || self.eat("&&") || self.eat("||") {
                 found.push(Token::End);
             } else if self.eat("|") {
@@ -102,7 +107,6 @@ impl<'a> Reader<'a> {
                 found.push(Token::Word(self.word(depth)?));
             }
         }
-        None
     }
 
     fn word(&mut self, depth: usize) -> Option<Vec<Piece>> {
@@ -110,7 +114,11 @@ impl<'a> Reader<'a> {
         while let Some(letter) = self.rest.chars().next() {
             let is_keyword = matches!(pieces.as_slice(), [Piece::Bare(word)] if !word.contains(['.', ':']));
             let is_assigned = matches!(pieces.as_slice(), [Piece::Variable(_)]);
-            if letter.is_whitespace() || ";|,){}>".contains(letter) || letter == '(' && is_keyword || letter == '=' && is_assigned {
+            if letter.is_whitespace()
+                || ";|,){}>".contains(letter)
+                || letter == '(' && is_keyword
+                || letter == '=' && is_assigned
+            {
                 break;
             } else if self.eat("@'\n") || self.eat("@'\r\n") {
                 pieces.push(Piece::Quoted(self.through("\n'@")?.into()));
@@ -148,7 +156,11 @@ impl<'a> Reader<'a> {
         while !self.eat(end) {
             if self.eat("$") {
                 pieces.push(Piece::Quoted(std::mem::take(&mut text)));
-                pieces.push(if self.eat("(") { Piece::Group(self.until(Some(')'), depth + 1)?) } else { self.variable()? });
+                pieces.push(if self.eat("(") {
+                    Piece::Group(self.until(Some(')'), depth + 1)?)
+                } else {
+                    self.variable()?
+                });
             } else {
                 self.eat("`");
                 text.push(self.next()?);

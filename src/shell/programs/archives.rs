@@ -7,6 +7,9 @@ use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
 use crate::shell::path;
 use crate::shell::pattern::Wildcard;
 
+/// An archive in a pipe is unknown text: this mark, and then the names of its members.
+const PIPED: &str = "\u{FFFF}tar\n";
+
 /// Which members of an archive are taken, and how.
 #[derive(Default)]
 struct Extraction<'a> {
@@ -69,6 +72,13 @@ impl Machine<'_> {
             self.extract(archive.unwrap_or(UNKNOWN), folder, &how);
         } else if options.has("-c,-r,-u,-A,--create,--append,--update,--delete") {
             self.write(archive.unwrap_or_default());
+            if archive.is_none() && !options.has("--exclude") && self.may_look() {
+                self.in_folder(folder, |machine| {
+                    let members: Vec<_> = options.operands.iter().flat_map(|word| machine.files_at(word)).collect();
+                    machine.print(&format!("{PIPED}{}\n", members.join("\n")));
+                    Status::Likely
+                });
+            }
             for file in options.operands.iter().filter(|_| options.has("--remove-files")) {
                 self.delete(&path::join(folder, file), true);
             }
@@ -103,14 +113,21 @@ impl Machine<'_> {
         self.extract(archive, operands.get(1).map_or(".", String::as_str), &Extraction::default());
     }
 
+    fn members(&mut self, archive: &str) -> Option<String> {
+        if !is_known(archive) {
+            self.blind();
+            return self.take_input().strip_prefix(PIPED).map(String::from);
+        }
+        let archive = self.files.origin(&self.real(archive, true).filter(|real| !self.files.is_rewritten(real))?)?;
+        let is_zip = [".zip", ".jar", ".whl"].iter().any(|suffix| archive.ends_with(suffix));
+        let (program, flag) = if is_zip { ("unzip", "-Z1") } else { ("tar", "-tf") };
+        self.ask(program, &[flag.into(), archive])
+    }
+
     fn extract(&mut self, archive: &str, folder: &str, how: &Extraction) {
         // A listing does not tell links from files, and an archive may be made by this very command.
         self.opaque();
-        let archive = self.real(archive, true).filter(|real| !self.files.is_rewritten(real));
-        let Some(archive) = archive.and_then(|real| self.files.origin(&real)) else { return };
-        let is_zip = [".zip", ".jar", ".whl"].iter().any(|suffix| archive.ends_with(suffix));
-        let (program, flag) = if is_zip { ("unzip", "-Z1") } else { ("tar", "-tf") };
-        let members = self.ask(program, &[flag.into(), archive]).unwrap_or_default();
+        let members = self.members(archive).unwrap_or_default();
         let compile = |globs: &[&str]| -> Vec<_> {
             globs.iter().map(|glob| Wildcard::new(glob.trim_start_matches("./").trim_end_matches('/'))).collect()
         };
@@ -119,8 +136,10 @@ impl Machine<'_> {
             let inner = member.trim_start_matches("./");
             let is_named = |glob: &Wildcard| path::ancestors(inner).any(|above| glob.matches(above));
             let is_excepted = |glob: &Wildcard| is_named(glob) || inner.split('/').any(|name| glob.matches(name));
-            let kept = if how.flattens { Some(path::name(member)) } else { member.splitn(how.strip + 1, '/').nth(how.strip) };
-            let Some(kept) = kept.filter(|_| (only.is_empty() || only.iter().any(is_named)) && !except.iter().any(is_excepted))
+            let kept =
+                if how.flattens { Some(path::name(member)) } else { member.splitn(how.strip + 1, '/').nth(how.strip) };
+            let Some(kept) =
+                kept.filter(|_| (only.is_empty() || only.iter().any(is_named)) && !except.iter().any(is_excepted))
             else {
                 continue;
             };
@@ -148,7 +167,11 @@ impl Machine<'_> {
 
     /// Takes unified diffs and the `*** Update File:` form. Without `strip`, only the last name of a path counts.
     pub fn apply_diff(&mut self, diff: &str, strip: Option<usize>) {
-        if is_known(diff) { self.opaque() } else { self.blind() };
+        if is_known(diff) {
+            self.opaque()
+        } else {
+            self.blind()
+        };
         let file = |header: &str| {
             let name = header.split('\t').next().unwrap_or(header).trim().trim_matches('"');
             let stripped = strip.map_or(Some(path::name(name)), |count| name.splitn(count + 1, '/').nth(count));
@@ -163,7 +186,9 @@ impl Machine<'_> {
                     (Some(old), Some(new)) if self.entry(&new).is_none() => self.write(&old),
                     (_, new) => self.write(&new.unwrap_or_default()),
                 }
-            } else if let Some(name) = after(["*** Update File: ", "*** Add File: "]).or(line.strip_prefix("*** Move to: ")) {
+            } else if let Some(name) =
+                after(["*** Update File: ", "*** Add File: "]).or(line.strip_prefix("*** Move to: "))
+            {
                 self.write(name.trim());
             } else if let Some(name) = after(["*** Delete File: ", "rename from "]) {
                 self.delete(name.trim(), false);

@@ -17,6 +17,8 @@ const MAX_VALUES: usize = 64;
 enum Does {
     Open,
     Write,
+    /// Writes if it is given `inplace`.
+    Filter,
     Delete,
     DeleteTree,
     Copy,
@@ -25,7 +27,8 @@ enum Does {
 }
 
 /// Calls that take the path first. A name with a dot must have that qualifier, being too common a word without it.
-const FUNCTIONS: [(Does, &str); 7] = [
+const FUNCTIONS: [(Does, &str); 8] = [
+    (Does::Filter, "fileinput.input,FileInput"),
     (Does::Open, "open,openSync,fopen"),
     (
         Does::Write,
@@ -36,17 +39,17 @@ const FUNCTIONS: [(Does, &str); 7] = [
     (Does::DeleteTree, "rmtree,rmSync,rm_rf,rm_r,remove_tree,removeSync,rimrafSync,fs.rm,promises.rm,Deno.remove"),
     (Does::Copy, "copyfile,copy2,copyFile,copyFileSync,cpSync,copytree,shutil.copy,FileUtils.cp"),
     (Does::Move, "rename,renameSync,os.replace,shutil.move,FileUtils.mv"),
-    (Does::Run, "system,popen,execSync,execFileSync,spawnSync,shell_exec,check_call,check_output,subprocess.run,subprocess.call,Popen"),
+    (
+        Does::Run,
+        "system,popen,execSync,execFileSync,spawnSync,shell_exec,check_call,check_output,subprocess.run,subprocess.call,Popen",
+    ),
 ];
 /// Methods of a path.
-const METHODS: [(Does, &str); 4] = [
-    (Does::Open, "open"),
-    (Does::Write, "write_text,write_bytes"),
-    (Does::Delete, "unlink"),
-    (Does::Move, "rename"),
-];
+const METHODS: [(Does, &str); 4] =
+    [(Does::Open, "open"), (Does::Write, "write_text,write_bytes"), (Does::Delete, "unlink"), (Does::Move, "rename")];
 /// Words that build a path out of their arguments.
-const PATH_WORDS: &str = "Path,PurePath,pathlib,os,path,join,joinpath,resolve,abspath,str,require,process,cwd,getcwd,File";
+const PATH_WORDS: &str =
+    "Path,PurePath,pathlib,os,path,join,joinpath,resolve,abspath,str,require,process,cwd,getcwd,File";
 /// After these, what a file of code does depends on more than its text.
 const BRANCHES: &str = "if,unless,def,function,sub,class,switch,case,while,catch,except";
 /// After these, even typed code may well be taking care.
@@ -70,7 +73,8 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
                 let body = &rest[quote.len()..];
                 let is_end = |at: &usize| (body[..*at].len() - body[..*at].trim_end_matches('\\').len()) % 2 == 0;
                 let end = body.match_indices(quote).map(|(at, _)| at).find(is_end).unwrap_or(body.len());
-                let has_holes = body[..end].contains("${") || body[..end].contains("#{") || found.last() == Some(&Name("f"));
+                let has_holes =
+                    body[..end].contains("${") || body[..end].contains("#{") || found.last() == Some(&Name("f"));
                 found.pop_if(|prefix| matches!(prefix, Name("f" | "r" | "b")));
                 found.push(Text(if has_holes && body[..end].contains('{') { UNKNOWN } else { &body[..end] }));
                 (end + 2 * quote.len()).min(rest.len())
@@ -131,8 +135,12 @@ impl Known<'_> {
                 _ if at > MAX_EXPRESSION => return Vec::new(),
                 Text("path") if at > 1 && expression[at - 2] == Name("require") => continue,
                 Text(text) => vec![text.to_string()],
-                Name(name) if self.0.contains_key(name) && expression.get(at + 1) != Some(&Sign('.')) => self.0[name].clone(),
-                Name(name) if is_among(PATH_WORDS, name) && matches!(expression.get(at + 1), Some(Sign('(' | '.'))) => continue,
+                Name(name) if self.0.contains_key(name) && expression.get(at + 1) != Some(&Sign('.')) => {
+                    self.0[name].clone()
+                }
+                Name(name) if is_among(PATH_WORDS, name) && matches!(expression.get(at + 1), Some(Sign('(' | '.'))) => {
+                    continue;
+                }
                 Sign('/' | ',') => {
                     glue = "/";
                     continue;
@@ -140,7 +148,9 @@ impl Known<'_> {
                 Sign('(' | ')' | '.' | '+' | '\n') => continue,
                 _ => return Vec::new(),
             };
-            let join = |path: &String, part: &String| if path.is_empty() { part.clone() } else { format!("{path}{glue}{part}") };
+            let join = |path: &String, part: &String| {
+                if path.is_empty() { part.clone() } else { format!("{path}{glue}{part}") }
+            };
             let all = paths.iter().flat_map(|path| parts.iter().map(move |part| join(path, part)));
             paths = all.filter(|path| path.len() < 4096).take(MAX_VALUES).collect();
             glue = "";
@@ -164,21 +174,29 @@ impl Machine<'_> {
     /// `is_typed` tells code in the command from a file's.
     pub(super) fn code(&mut self, source: &str, arguments: &[String], is_typed: bool) -> Status {
         let mut tokens = if source.len() <= MAX_CODE_BYTES { tokens(source) } else { Vec::new() };
-        if let Some(first) = arguments.first().filter(|_| !source.contains("process.argv")) {
+        if let Some(first) = arguments.first() {
             let argv = [Name("sys"), Sign('.'), Name("argv"), Sign('['), Name("1"), Sign(']')];
             while let Some(at) = tokens.windows(argv.len()).position(|window| window == argv) {
                 tokens.splice(at..at + argv.len(), [Text(first)]);
             }
         }
         let is_word = |token: &Token, list: &str| matches!(token, Name(name) if is_among(list, name));
-        let is_arrow = |pair: &[Token]| matches!(pair, [Sign('='), Sign('>')] | [Sign('&'), Sign('&')] | [Sign('|'), Sign('|')]);
+        let is_arrow =
+            |pair: &[Token]| matches!(pair, [Sign('='), Sign('>')] | [Sign('&'), Sign('&')] | [Sign('|'), Sign('|')]);
         let branches = tokens.iter().any(|token| is_word(token, BRANCHES)) || tokens.windows(2).any(is_arrow);
-        let takes_care = tokens.windows(2).any(|pair| is_word(&pair[1], PRECAUTIONS) && !(pair[0] == Sign('.') && pair[1] == Name("cwd")) || pair == [Sign('-'), Name("e")]);
+        let takes_care = tokens.windows(2).any(|pair| {
+            is_word(&pair[1], PRECAUTIONS) && !(pair[0] == Sign('.') && pair[1] == Name("cwd"))
+                || pair == [Sign('-'), Name("e")]
+        });
         let glance = |machine: &mut Self| {
             machine.glance(&tokens);
             Status::Likely
         };
-        if takes_care || branches && !is_typed { self.doubtfully(glance) } else { glance(self) };
+        if takes_care || branches && !is_typed {
+            self.doubtfully(glance)
+        } else {
+            glance(self)
+        };
         if is_known(source) { self.opaque() } else { self.blind() }
     }
 
@@ -193,8 +211,14 @@ impl Machine<'_> {
                     known.0.insert(name, values);
                 }
                 // Awk's redirect.
-                [Sign('>'), Text(file), ..] if before.iter().rev().take_while(|token| !matches!(token, Sign(';' | '{' | '}' | '\n' | '='))).any(|token| matches!(token, Name("print" | "printf"))) => {
-                    self.write(file);
+                [Sign('>'), file @ (Text(_) | Name(_)), ..]
+                    if before
+                        .iter()
+                        .rev()
+                        .take_while(|token| !matches!(token, Sign(';' | '{' | '}' | '\n' | '=')))
+                        .any(|token| matches!(token, Name("print" | "printf"))) =>
+                {
+                    known.values(std::slice::from_ref(file)).iter().for_each(|file| self.write(file));
                 }
                 [Name(name), after @ ..] => self.glance_at_call(name, before, after, &known),
                 _ => {}
@@ -205,14 +229,19 @@ impl Machine<'_> {
     fn glance_at_call(&mut self, name: &str, before: &[Token], after: &[Token], known: &Known) {
         let owner = before.strip_suffix(&[Sign('.')]);
         let qualified = match owner {
-            Some([.., Name(owner)] | [.., Text(owner), Sign(')')]) => format!("{}.{name}", owner.trim_start_matches("node:")),
+            Some([.., Name(owner)] | [.., Text(owner), Sign(')')]) => {
+                format!("{}.{name}", owner.trim_start_matches("node:"))
+            }
             _ => name.into(),
         };
-        let among = |table: &[(Does, &str)]| table.iter().find(|(_, names)| is_among(names, name) || is_among(names, &qualified)).map(|row| row.0);
+        let among = |table: &[(Does, &str)]| {
+            table.iter().find(|(_, names)| is_among(names, name) || is_among(names, &qualified)).map(|row| row.0)
+        };
         let Some(function) = among(&FUNCTIONS).or(among(&METHODS)) else { return };
         let inside = after.strip_prefix(&[Sign('(')]);
         let given = expressions(inside.unwrap_or(after), inside.is_some());
-        let mut values: Vec<Vec<String>> = given.iter().map(|one| known.values(one.strip_prefix(&[Name("mode"), Sign('=')]).unwrap_or(one))).collect();
+        let mut values: Vec<Vec<String>> =
+            given.iter().map(|one| known.values(one.strip_prefix(&[Name("mode"), Sign('=')]).unwrap_or(one))).collect();
         let subject = owner.filter(|_| among(&METHODS).is_some()).map(|owner| known.values(receiver(owner)));
         match subject.filter(|paths| !paths.is_empty()) {
             Some(paths) => values.insert(0, paths),
@@ -227,22 +256,40 @@ impl Machine<'_> {
                 let attached = second.trim_start_matches(['>', '+', '<', ' ']);
                 self.write(values[2].first().map_or(attached, String::as_str));
             }
+            Does::Filter if !given.iter().any(|one| one.starts_with(&[Name("inplace"), Sign('='), Name("True")])) => {}
             Does::Open if second.len() > 3 || !second.contains(['w', 'a', '+']) => {}
-            Does::Run if matches!(given.first(), Some([Sign('['), ..])) || name.ends_with("FileSync") || name == "spawnSync" => {
+            Does::Run
+                if matches!(given.first(), Some([Sign('['), ..]))
+                    || name.ends_with("FileSync")
+                    || name == "spawnSync" =>
+            {
                 // An item that is not known would shift the others.
-                let listed = given.iter().take(2).filter_map(|one| one.strip_prefix(&[Sign('[')])).flat_map(|list| expressions(list, true));
+                let listed = given
+                    .iter()
+                    .take(2)
+                    .filter_map(|one| one.strip_prefix(&[Sign('[')]))
+                    .flat_map(|list| expressions(list, true));
                 let first = given.first().filter(|one| !one.starts_with(&[Sign('[')])).copied();
-                let words: Vec<String> = first.into_iter().chain(listed).map(|item| known.values(item).pop().unwrap_or_else(|| UNKNOWN.into())).collect();
+                let words: Vec<String> = first
+                    .into_iter()
+                    .chain(listed)
+                    .map(|item| known.values(item).pop().unwrap_or_else(|| UNKNOWN.into()))
+                    .collect();
                 self.spawn(&words);
             }
             _ => values[0].iter().for_each(|path| match function {
-                Does::Open | Does::Write => self.write(path),
+                Does::Open | Does::Write | Does::Filter => self.write(path),
                 Does::Delete | Does::DeleteTree => self.delete(path, function == Does::DeleteTree),
                 Does::Run => _ = self.new_shell(&[], path),
                 Does::Copy | Does::Move => {
                     let to = if second.is_empty() { UNKNOWN } else { second };
-                    let to = if self.is_folder(path) && function == Does::Copy { to.into() } else { self.landing(path, to) };
-                    self.transfer(path, &to, Transfer { moves: function == Does::Move, deep: true, ..Transfer::default() });
+                    let to =
+                        if self.is_folder(path) && function == Does::Copy { to.into() } else { self.landing(path, to) };
+                    self.transfer(
+                        path,
+                        &to,
+                        Transfer { moves: function == Does::Move, deep: true, ..Transfer::default() },
+                    );
                 }
             }),
         }

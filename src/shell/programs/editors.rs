@@ -73,7 +73,7 @@ impl Machine<'_> {
         self.consume_input(files);
         match language {
             Some("sed") => self.sed_script(&script),
-            Some(_) => self.awk_script(&script, call.is("when")),
+            Some(_) => self.awk_script(&script, &options.values("-v"), call.is("when")),
             None => {}
         }
     }
@@ -107,7 +107,9 @@ impl Machine<'_> {
             let line = || after.split_once('\n').unwrap_or((after, ""));
             rest = match letter {
                 '/' => until(after, '/').map_or("", |(_, rest)| rest),
-                's' | 'y' => substitution(rest).map_or(after, |found| found.rest.trim_start_matches(['g', 'i', 'I', 'p'])),
+                's' | 'y' => {
+                    substitution(rest).map_or(after, |found| found.rest.trim_start_matches(['g', 'i', 'I', 'p']))
+                }
                 'w' | 'W' => {
                     self.write(line().0.trim());
                     line().1
@@ -123,23 +125,28 @@ impl Machine<'_> {
         }
     }
 
-    fn awk_script(&mut self, script: &str, edits: bool) {
-        let redirects = |statement: &str| statement.find("print").is_some_and(|at| statement[at..].contains(['>', '|']));
+    fn awk_script(&mut self, script: &str, assignments: &[&str], edits: bool) {
+        let redirects =
+            |statement: &str| statement.find("print").is_some_and(|at| statement[at..].contains(['>', '|']));
         // Between quotes, `;` and `>` are only text.
         let code: String = script.replace("\\\"", "").split('"').step_by(2).collect();
         if edits || code.split([';', '}', '\n']).any(redirects) || code.contains("system") || code.contains("getline") {
-            self.code(script, &[], true);
+            let assignments = assignments.iter().map(|pair| format!("{}\";", pair.replacen('=', "=\"", 1)));
+            self.code(&(assignments.collect::<String>() + script), &[], true);
         }
     }
 
     pub(super) fn line_editor(&mut self, call: &Call) {
-        let (marked, files): (Vec<&String>, Vec<&String>) = call.subjects().iter().partition(|word| word.starts_with('+'));
+        let (marked, files): (Vec<&String>, Vec<&String>) =
+            call.subjects().iter().partition(|word| word.starts_with('+'));
         let given = call.options.values("-c,--cmd").into_iter().chain(marked.iter().map(|word| &word[1..]));
         let script = given.chain([self.input.as_str()]).collect::<Vec<_>>().join("\n");
         for command in script.split(['\n', '|']) {
             let command = command.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()).trim_end();
             let (verb, other) = command.split_once(' ').unwrap_or((command, ""));
-            if !["w", "W", "wq", "x", "xit", "wa", "wqa", "xa", "write", "update", "ZZ"].contains(&verb.trim_end_matches('!')) {
+            if !["w", "W", "wq", "x", "xit", "wa", "wqa", "xa", "write", "update", "ZZ"]
+                .contains(&verb.trim_end_matches('!'))
+            {
                 continue;
             }
             match other.trim_start_matches(['>', ' ']) {
@@ -147,7 +154,11 @@ impl Machine<'_> {
                 other => self.write(other),
             }
         }
-        if is_known(&script) { self.opaque() } else { self.blind() };
+        if is_known(&script) {
+            self.opaque()
+        } else {
+            self.blind()
+        };
     }
 
     /// Both Perl's `rename s/a/b/ files` and util-linux's `rename a b files`.
@@ -155,9 +166,15 @@ impl Machine<'_> {
         let (pattern, new, files) = match (operands.first().and_then(|first| substitution(first)), operands) {
             (Some(found), [_, files @ ..]) => (found.pattern.into(), found.replacement, files),
             (None, [old, new, files @ ..]) => (regex::escape(old), new.as_str(), files),
-            _ => { self.opaque(); return; },
+            _ => {
+                self.opaque();
+                return;
+            }
         };
-        let Some(regex) = pattern::regex(&pattern).filter(|_| is_known(&files.concat())) else { self.blind(); return; };
+        let Some(regex) = pattern::regex(&pattern).filter(|_| is_known(&files.concat())) else {
+            self.blind();
+            return;
+        };
         for file in files {
             let Some(found) = regex.find(file.as_bytes()) else { continue };
             let (before, after) = (file.get(..found.start()), file.get(found.end()..));

@@ -22,7 +22,11 @@ enum Test<'a> {
     All(Vec<Test<'a>>),
     Any(Vec<Test<'a>>),
     Not(Box<Test<'a>>),
-    Name { glob: Wildcard, whole: bool, ignore_case: bool },
+    Name {
+        glob: Wildcard,
+        whole: bool,
+        ignore_case: bool,
+    },
     Regex(Regex),
     Type(&'a str),
     Empty,
@@ -33,7 +37,11 @@ enum Test<'a> {
     Print(&'a str),
     Delete,
     /// `batch` is the place of the paths that `{} +` gathers.
-    Run { command: Vec<String>, in_its_folder: bool, batch: Option<usize> },
+    Run {
+        command: Vec<String>,
+        in_its_folder: bool,
+        batch: Option<usize>,
+    },
 }
 
 struct Search<'a> {
@@ -75,14 +83,17 @@ impl<'a> Search<'a> {
                 Test::Not(Box::new(self.one(next)))
             }
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => match self.value() {
-                glob if is_known(glob) => {
-                    Test::Name { glob: Wildcard::new(glob), whole: !is_among("-name,-iname", word), ignore_case: word.starts_with("-i") }
-                }
+                glob if is_known(glob) => Test::Name {
+                    glob: Wildcard::new(glob),
+                    whole: !is_among("-name,-iname", word),
+                    ignore_case: word.starts_with("-i"),
+                },
                 _ => Test::Fixed(Status::Unknown),
             },
             "-regex" => {
                 let source = self.value();
-                let source = if source.contains("\\(") { pattern::extended(source).replace("\\+", "+") } else { source.into() };
+                let source =
+                    if source.contains("\\(") { pattern::extended(source).replace("\\+", "+") } else { source.into() };
                 pattern::regex(&format!("^(?:{source})$")).map_or(Test::Fixed(Status::Unknown), Test::Regex)
             }
             "-type" => Test::Type(self.value()),
@@ -95,7 +106,9 @@ impl<'a> Search<'a> {
             "-false" => Test::Fixed(Status::Failure),
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
                 let mut command: Vec<String> = Vec::new();
-                let ends = |word: &str, command: &[String]| word == ";" || word == "+" && command.last().is_some_and(|last| last == "{}");
+                let ends = |word: &str, command: &[String]| {
+                    word == ";" || word == "+" && command.last().is_some_and(|last| last == "{}")
+                };
                 while let Some(word) = self.words.next_if(|word| !ends(word, &command)) {
                     command.push(word.clone());
                 }
@@ -128,7 +141,8 @@ impl<'a> Search<'a> {
 
 impl Machine<'_> {
     pub(super) fn find(&mut self, arguments: &[String]) -> Status {
-        let (flags, arguments) = arguments.split_at(arguments.iter().take_while(|word| is_among("-H,-L,-P,-E", word)).count());
+        let (flags, arguments) =
+            arguments.split_at(arguments.iter().take_while(|word| is_among("-H,-L,-P,-E", word)).count());
         let is_start = |word: &&String| !word.starts_with('-') && !is_among("(,!", word);
         let (starts, words) = arguments.split_at(arguments.iter().take_while(is_start).count());
         if words.len() > MAX_WORDS {
@@ -136,7 +150,8 @@ impl Machine<'_> {
         }
         let words = words.iter().peekable();
         let (outputs, batches, doomed) = Default::default();
-        let mut search = Search { words, depths: (0, usize::MAX), acts: false, outputs, batches, is_pruned: false, doomed };
+        let mut search =
+            Search { words, depths: (0, usize::MAX), acts: false, outputs, batches, is_pruned: false, doomed };
         let mut test = search.any();
         if !search.acts {
             test = Test::All(vec![test, Test::Print("\n")]);
@@ -159,7 +174,11 @@ impl Machine<'_> {
                 machine.delete(&entry, false);
                 Status::Likely
             };
-            if is_sure { delete(self) } else { self.doubtfully(delete) };
+            if is_sure {
+                delete(self)
+            } else {
+                self.doubtfully(delete)
+            };
         }
         Status::Likely
     }
@@ -167,7 +186,8 @@ impl Machine<'_> {
     /// Level by level, so that what lies near the top is seen before the limit on steps is met.
     fn walk(&mut self, starts: &[String], test: &Test, search: &mut Search) {
         let kind_of = |start: &String| self.files.kind(&self.real(start, false)?);
-        let mut pending: VecDeque<_> = starts.iter().filter_map(|start| Some((start.clone(), kind_of(start)?, 0))).collect();
+        let mut pending: VecDeque<_> =
+            starts.iter().filter_map(|start| Some((start.clone(), kind_of(start)?, 0))).collect();
         let mut listed = 0;
         while let Some((entry, kind, depth)) = pending.pop_front() {
             search.is_pruned = false;
@@ -231,7 +251,13 @@ impl Machine<'_> {
                 let is_moved = *in_its_folder && kind.is_some();
                 let name = if is_moved { format!("./{}", path::name(entry)) } else { entry.into() };
                 let words: Vec<String> = command.iter().map(|word| word.replace("{}", &name)).collect();
-                let folder = if is_moved { path::parent(entry) } else if *in_its_folder { UNKNOWN } else { "." };
+                let folder = if is_moved {
+                    path::parent(entry)
+                } else if *in_its_folder {
+                    UNKNOWN
+                } else {
+                    "."
+                };
                 self.in_folder(folder, |machine| machine.spawn(&words))
             }
             (_, None) => Status::Unknown,

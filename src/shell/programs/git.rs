@@ -36,9 +36,12 @@ impl Machine<'_> {
     pub(super) fn git(&mut self, global: &Options) -> Status {
         let Some((subcommand, arguments)) = global.operands.split_first() else { return Status::Likely };
         // Configuration can name programs to run.
-        let is_plain = |setting: &&str| ["color.", "core.quotepath", "user.", "advice."].iter().any(|key| setting.starts_with(key));
+        let is_plain = |setting: &&str| {
+            ["color.", "core.quotepath", "user.", "advice."].iter().any(|key| setting.starts_with(key))
+        };
         self.analysis.opaque |= !global.values("-c").iter().all(is_plain);
-        let folder = global.values("-C,--work-tree").iter().fold(".".to_string(), |folder, next| path::join(&folder, next));
+        let folder =
+            global.values("-C,--work-tree").iter().fold(".".to_string(), |folder, next| path::join(&folder, next));
         self.in_folder(&folder, |machine| machine.git_subcommand(subcommand, arguments))
     }
 
@@ -55,11 +58,18 @@ impl Machine<'_> {
             "clean" | "rm" | "mv" | "add" => options.has("-n,--dry-run"),
             "apply" => options.has("--check,--stat,--numstat,--summary") && !options.has("--apply"),
             "hash-object" => !options.has("-w"),
-            "config" | "symbolic-ref" if options.operands.len() == 1 => !options.has("--unset,--unset-all,--remove-section,-d"),
-            _ => READING_FORMS.iter().any(|(known, forms)| *known == name && (is_among(forms, first) || options.has(LISTING))),
+            "config" | "symbolic-ref" if options.operands.len() == 1 => {
+                !options.has("--unset,--unset-all,--remove-section,-d")
+            }
+            _ => READING_FORMS
+                .iter()
+                .any(|(known, forms)| *known == name && (is_among(forms, first) || options.has(LISTING))),
         };
         if is_dry && !options.has("-u,--set-upstream-to,--unset-upstream,-m,--edit") || is_among(READING, name) {
-            options.values(if name == "archive" { "-o,--output" } else { "--output" }).iter().for_each(|file| self.write(file));
+            options
+                .values(if name == "archive" { "-o,--output" } else { "--output" })
+                .iter()
+                .for_each(|file| self.write(file));
             let listed = self.git_listing(name, arguments, &options);
             self.print(listed.as_deref().unwrap_or(UNKNOWN));
             return if options.has("-q,--quiet,--exit-code") { Status::Unknown } else { Status::Likely };
@@ -81,7 +91,11 @@ impl Machine<'_> {
                 let diff = if first.is_empty() || first == "-" { self.take_input() } else { self.read(first) };
                 self.apply_diff(&diff, options.value("-p").map_or(Some(1), |count| count.parse().ok()));
             }
-            "config" => options.values("-f,--file").iter().filter(|file| !file.ends_with(".git/config")).for_each(|file| self.write(file)),
+            "config" => options
+                .values("-f,--file")
+                .iter()
+                .filter(|file| !file.ends_with(".git/config"))
+                .for_each(|file| self.write(file)),
             _ if !is_known(name) => _ = self.blind(),
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
@@ -127,7 +141,10 @@ impl Machine<'_> {
         question.extend(words("--").into_iter().chain(options.operands.iter().cloned()));
         // What is untracked now may not be by then.
         let is_stale = !options.has("-x,-X") && self.analysis.git_changes.iter().any(|earlier| earlier == "add");
-        let Some(answer) = (!is_stale).then(|| self.ask("git", &question)).flatten() else { self.blind(); return; };
+        let Some(answer) = (!is_stale).then(|| self.ask("git", &question)).flatten() else {
+            self.blind();
+            return;
+        };
         for file in answer.lines().filter_map(|line| line.strip_prefix("Would remove ")) {
             self.analysis.opaque |= file.starts_with('"');
             self.delete(file.trim_end_matches('/'), true);

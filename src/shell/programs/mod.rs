@@ -151,7 +151,8 @@ impl Machine<'_> {
             (executable, unreadable) = (Some(bits & 0o100 != 0), bits & 0o400 == 0);
         }
         for clause in mode.split(',') {
-            let Some(at) = clause.find(['+', '-', '=']).filter(|at| *at == 0 || clause[..*at].contains(['u', 'a'])) else {
+            let Some(at) = clause.find(['+', '-', '=']).filter(|at| *at == 0 || clause[..*at].contains(['u', 'a']))
+            else {
                 continue;
             };
             let (operator, has) = (&clause[at..=at], |right: char| clause[at..].contains(right));

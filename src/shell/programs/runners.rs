@@ -21,11 +21,16 @@ impl Machine<'_> {
         }
         self.subshell(|machine| {
             let assignments = &call.subjects()[..call.subjects().len() - command.len()];
-            assignments.iter().filter_map(|word| word.split_once('=')).for_each(|(name, value)| machine.set(name, value));
+            assignments
+                .iter()
+                .filter_map(|word| word.split_once('='))
+                .for_each(|(name, value)| machine.set(name, value));
             match (call.row.value("script", &call.options), command) {
                 (Some(script), _) => machine.bash(&format!("{script} {}", quoted(command))),
                 (None, [flag, script]) if call.row.lists("script", flag) => machine.bash(script),
                 (None, [script]) if call.name == "watch" => machine.bash(script),
+                // `exec < file` changes what every later command reads.
+                (None, []) if call.name == "exec" && !machine.input.is_empty() => machine.opaque(),
                 (None, []) => {
                     machine.print(UNKNOWN);
                     Status::Likely
@@ -84,7 +89,7 @@ impl Machine<'_> {
             }
             _ => {
                 let script = self.take_input();
-                self.new_shell(&[&[call.name.clone()], operands].concat(), &script)
+                self.new_shell(&[std::slice::from_ref(&call.name), operands].concat(), &script)
             }
         }
     }
@@ -92,7 +97,11 @@ impl Machine<'_> {
     /// `arguments` start with `$0`.
     pub(super) fn new_shell(&mut self, arguments: &[String], script: &str) -> Status {
         // Which variables are exported is not tracked, so a script that uses one of ours may see it unset.
-        let inherits = self.scope.variables.keys().any(|name| script.contains(&format!("${name}")) || script.contains(&format!("{{{name}")));
+        let inherits = self
+            .scope
+            .variables
+            .keys()
+            .any(|name| script.contains(&format!("${name}")) || script.contains(&format!("{{{name}")));
         self.analysis.opaque |= inherits;
         self.subshell(|machine| {
             machine.scope.arguments = if arguments.is_empty() { vec!["sh".into()] } else { arguments.to_vec() };
@@ -145,7 +154,8 @@ impl Machine<'_> {
 
     pub(super) fn manager(&mut self, call: &Call) -> Status {
         let (row, operands) = (call.row, call.subjects());
-        let operands = if operands.first().is_some_and(|word| word.starts_with('+')) { &operands[1..] } else { operands };
+        let operands =
+            if operands.first().is_some_and(|word| word.starts_with('+')) { &operands[1..] } else { operands };
         let word = |index: usize| operands.get(index).map_or("", String::as_str);
         self.print(UNKNOWN);
         if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has("-v,-V,-h") || word(1) == "get" {
@@ -157,11 +167,14 @@ impl Machine<'_> {
         if let Some(manifest) = row.field("scripts").filter(|_| !installs) {
             let at = usize::from(matches!(word(0), "run" | "run-script"));
             let is_here = !call.options.has("-w,--workspace,--workspaces,--filter,-F,-r,--recursive");
-            if let Some(status) = is_here.then(|| self.package_script(manifest, word(at), operands.get(at + 1..)?)).flatten() {
+            if let Some(status) =
+                is_here.then(|| self.package_script(manifest, word(at), operands.get(at + 1..)?)).flatten()
+            {
                 return status;
             }
         }
-        let manager = program_name(&call.name).trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').into();
+        let manager =
+            program_name(&call.name).trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').into();
         self.analysis.package_work.push(PackageWork { manager, changes_dependencies: installs });
         self.is_shaky = true;
         if installs { Status::Likely } else { self.opaque() }

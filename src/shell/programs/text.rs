@@ -43,7 +43,9 @@ impl Machine<'_> {
                 Some(lines([operands.get(1).and_then(|suffix| name.strip_suffix(suffix)).unwrap_or(name)]))
             }
             "dirname" => Some(lines(known()?.iter().map(|word| path::parent(word)))),
-            "readlink" if options.has_only("") => Some(lines([self.files.entry(&self.real(operands.first()?, false)?)?.target?])),
+            "readlink" if options.has_only("") => {
+                Some(lines([self.files.entry(&self.real(operands.first()?, false)?)?.target?]))
+            }
             "realpath" | "readlink" if options.has_only("-f,-e,-m") => {
                 Some(lines(operands.iter().map(|word| self.real(word, true)).collect::<Option<Vec<_>>>()?))
             }
@@ -57,7 +59,8 @@ impl Machine<'_> {
             }
             "ls" if options.has_only("-1,-a,-A,-d") && self.may_look() => match known()? {
                 [] | [_] if !options.has("-d") && operands.iter().all(|word| self.is_folder(word)) => {
-                    let names = self.list(operands.first().map_or(".", String::as_str)).into_iter().map(|(name, _)| name);
+                    let names =
+                        self.list(operands.first().map_or(".", String::as_str)).into_iter().map(|(name, _)| name);
                     Some(lines(names.filter(|name| options.has("-a,-A") || !name.starts_with('.'))))
                 }
                 _ if !options.has("-d") && operands.iter().any(|word| self.is_folder(word)) => None,
@@ -70,15 +73,23 @@ impl Machine<'_> {
                 let skipped = if call.name == "tail" { text.lines().count().saturating_sub(count) } else { 0 };
                 Some(lines(text.lines().skip(skipped).take(count)))
             }
-            "tr" => match (self.text_of(&[]), operands.iter().map(|set| unescape(set)).collect::<Vec<_>>().as_slice()) {
-                (text, [from, to]) if from.len() == 1 && to.len() == 1 && options.has_only("") => Some(text.replace(from, to)),
-                (text, [gone]) if gone.len() == 1 && options.has("-d") && options.has_only("-d") => Some(text.replace(gone, "")),
-                _ => None,
-            },
+            "tr" => {
+                match (self.text_of(&[]), operands.iter().map(|set| unescape(set)).collect::<Vec<_>>().as_slice()) {
+                    (text, [from, to]) if from.len() == 1 && to.len() == 1 && options.has_only("") => {
+                        Some(text.replace(from, to))
+                    }
+                    (text, [gone]) if gone.len() == 1 && options.has("-d") && options.has_only("-d") => {
+                        Some(text.replace(gone, ""))
+                    }
+                    _ => None,
+                }
+            }
             "cut" => {
                 let text = Some(self.text_of(operands)).filter(|text| is_known(text))?;
                 let (mark, field) = (options.value("-d")?, options.value("-f")?.parse::<usize>().ok()?.checked_sub(1)?);
-                let cut = |line| if str::contains(line, mark) { str::split(line, mark).nth(field).unwrap_or("") } else { line };
+                let cut = |line| {
+                    if str::contains(line, mark) { str::split(line, mark).nth(field).unwrap_or("") } else { line }
+                };
                 Some(lines(text.lines().map(cut)))
             }
             _ => None,
@@ -96,7 +107,9 @@ impl Machine<'_> {
         if files.is_empty() {
             return self.take_input();
         }
-        let read = |file: &String| if file == "-" || file == "/dev/stdin" { self.take_input() } else { self.read_if_needed(file) };
+        let read = |file: &String| {
+            if file == "-" || file == "/dev/stdin" { self.take_input() } else { self.read_if_needed(file) }
+        };
         files.iter().map(read).collect()
     }
 
@@ -106,9 +119,10 @@ impl Machine<'_> {
 
     pub(super) fn sort(&mut self, call: &Call) -> Status {
         let text = self.text_of(call.subjects());
-        let mut sorted: Vec<&str> = text.split_inclusive(if call.options.has("-z") { '\0' } else { '\n' }).collect();
+        let end = if call.options.has("-z") { '\0' } else { '\n' };
+        let mut sorted: Vec<String> = text.split_terminator(end).map(|line| format!("{line}{end}")).collect();
         sorted.sort();
-        self.print(&if call.options.has("-z") { sorted.concat() } else { lines(sorted.iter().map(|line| line.trim_end_matches('\n'))) });
+        self.print(&sorted.concat());
         Status::Likely
     }
 
@@ -126,7 +140,8 @@ impl Machine<'_> {
             --files-with-matches,--include,--exclude,--exclude-dir";
         let options = &call.options;
         // Ripgrep skips what git ignores, which only it can tell.
-        let is_plain = options.has_only(PLAIN) && (call.name != "rg" || options.operands.len() == 1 && !self.input.is_empty());
+        let is_plain =
+            options.has_only(PLAIN) && (call.name != "rg" || options.operands.len() == 1 && !self.input.is_empty());
         if !is_plain || !self.may_look() {
             return None;
         }
@@ -140,16 +155,25 @@ impl Machine<'_> {
             _ => source.into(),
         };
         let any = patterns.into_iter().map(translate).collect::<Vec<_>>().join("|");
-        let (before, after) = if options.has("-x") { ("^", "$") } else if options.has("-w") { (r"\b", r"\b") } else { ("", "") };
+        let (before, after) = if options.has("-x") {
+            ("^", "$")
+        } else if options.has("-w") {
+            (r"\b", r"\b")
+        } else {
+            ("", "")
+        };
         let regex = pattern::regex(&format!("{before}(?{}:{any}){after}", if options.has("-i") { "i" } else { "" }))?;
         let end = if options.has("-z") { '\0' } else { '\n' };
         let select = |text: &str| -> String {
-            let selected = text.split_terminator(end).filter(|line| regex.is_match(line.as_bytes()) != options.has("-v"));
+            let selected =
+                text.split_terminator(end).filter(|line| regex.is_match(line.as_bytes()) != options.has("-v"));
             selected.map(|line| format!("{line}{end}")).collect()
         };
         let is_deep = options.has("-r,-R,--recursive");
         if !options.has("-l,-L,--files-with-matches") {
-            return Some(self.text_of(operands)).filter(|text| is_known(text) && !is_deep && operands.len() < 2).map(|text| select(&text));
+            return Some(self.text_of(operands))
+                .filter(|text| is_known(text) && !is_deep && operands.len() < 2)
+                .map(|text| select(&text));
         }
         let globs = |flag: &str| -> Vec<_> { options.values(flag).into_iter().map(Wildcard::new).collect() };
         let (included, excluded, skipped) = (globs("--include"), globs("--exclude"), globs("--exclude-dir"));
@@ -160,7 +184,9 @@ impl Machine<'_> {
         while let Some(file) = pending.pop_front() {
             if self.is_folder(&file) {
                 let names = if is_deep && !any_matches(&skipped, &file) { self.list(&file) } else { Vec::new() };
-                pending.extend(names.iter().filter(|(_, kind)| *kind != Kind::Link).map(|(name, _)| path::join(&file, name)));
+                pending.extend(
+                    names.iter().filter(|(_, kind)| *kind != Kind::Link).map(|(name, _)| path::join(&file, name)),
+                );
             } else if (included.is_empty() || any_matches(&included, &file)) && !any_matches(&excluded, &file) {
                 let text = self.read(&file);
                 if !is_known(&text) || select(&text).is_empty() == options.has("-L") {

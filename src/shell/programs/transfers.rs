@@ -62,12 +62,14 @@ impl Machine<'_> {
     pub(super) fn rsync(&mut self, options: &Options) {
         let Some((destination, sources)) = options.operands.split_last() else { return };
         let is_remote = |word: &String| word.split('/').next().is_some_and(|host| host.len() > 2 && host.contains(':'));
-        let has_filters = options.has("--include,-f,-F,--filter,--exclude-from,--files-from,-R,--relative,--existing,-C");
+        let has_filters =
+            options.has("--include,-f,-F,--filter,--exclude-from,--files-from,-R,--relative,--existing,-C");
         if !is_known(&options.operands.concat()) || has_filters || options.operands.iter().any(is_remote) {
             self.blind();
             return;
         }
-        let excluded = options.values("--exclude").into_iter().map(|glob| Wildcard::new(glob.trim_matches('/'))).collect();
+        let excluded =
+            options.values("--exclude").into_iter().map(|glob| Wildcard::new(glob.trim_matches('/'))).collect();
         let sync = Sync { options, excluded, prunes: sources.len() == 1 };
         for source in sources {
             let landing = match self.is_folder(source) {
@@ -102,7 +104,8 @@ impl Machine<'_> {
             sync.excluded.iter().any(|glob| glob.matches(name) || glob.matches(&inner))
         };
         self.create(destination, Made::Folder);
-        if sync.prunes && options.has("--del,--delete,--delete-before,--delete-during,--delete-after,--delete-excluded") {
+        if sync.prunes && options.has("--del,--delete,--delete-before,--delete-during,--delete-after,--delete-excluded")
+        {
             for (name, kind) in self.list(destination) {
                 let is_sent = names.binary_search_by(|(sent, _)| sent.cmp(&name)).is_ok();
                 let (target, inner) = (format!("{destination}/{name}"), format!("{inner}{name}/"));
@@ -129,7 +132,8 @@ impl Machine<'_> {
     fn prune(&mut self, folder: &str, inner: &str, sync: &Sync) {
         for (file, _) in self.tree(folder).into_iter().filter(|(_, kind)| *kind != Kind::Folder) {
             let inner = format!("{inner}{}", path::below(folder, &file).unwrap_or_default());
-            if !sync.excluded.iter().any(|glob| glob.matches(&inner) || inner.split('/').any(|name| glob.matches(name))) {
+            if !sync.excluded.iter().any(|glob| glob.matches(&inner) || inner.split('/').any(|name| glob.matches(name)))
+            {
                 self.delete(&file, false);
             }
         }
