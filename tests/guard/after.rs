@@ -1,0 +1,69 @@
+//! What the second layer makes of a difference.
+
+use serde_json::json;
+use toolflow::guard::Remedy::{PutBack, Report, Revert};
+use toolflow::guard::{Actors, Difference, Watched};
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn each_difference_gets_its_remedy() {
+    let sandbox = Sandbox::repository();
+    let guard = sandbox.guard(json!({ "protect": ["*.pem"] }));
+    for (file, facts, expected) in [
+        (".env", "script deleted", Some(PutBack)),
+        (".env", "script", Some(Revert)),
+        (".env", "npm", Some(Revert)),
+        (".env", "git deleted", Some(PutBack)),
+        (".env", "git deleted tracked", None),
+        (".env", "script deleted tracked", Some(PutBack)),
+        (".env", "script deleted relocated", None),
+        (".env", "script forgotten", Some(Report)),
+        ("key.pem", "script", Some(Revert)),
+        ("package-lock.json", "script", Some(Report)),
+        ("package-lock.json", "script npm", None),
+        ("package-lock.json", "script npm deleted", Some(PutBack)),
+        ("package-lock.json", "git", None),
+        ("crate/Cargo.lock", "script npm", Some(Report)),
+        (".gitignore", "script", None),
+        (".gitignore", "script deleted", Some(PutBack)),
+        (".git/config", "script", Some(Report)),
+        (".git/config", "git", None),
+        (".git/HEAD", "script git deleted", Some(PutBack)),
+        (".git/hooks/pre-push", "script git", Some(Report)),
+        (".git/index", "script forgotten", None),
+        (".git/index", "script forgotten deleted", Some(Report)),
+        ("gone/.git/HEAD", "script deleted", Some(Report)),
+    ] {
+        let has = |fact| facts.contains(fact);
+        let managers = has("npm").then(|| "npm".into()).into_iter().collect();
+        let difference = Difference {
+            file: Watched { path: sandbox.path(file), protected_as: sandbox.path(file), is_kept: !has("forgotten") },
+            is_deleted: has("deleted"),
+            is_remembered: !has("forgotten"),
+            is_relocated: has("relocated"),
+            follows_git: has("tracked"),
+        };
+        let findings =
+            guard.judge(&[difference], &[Actors { git: has("git"), managers, others: has("script") }], &sandbox);
+        assert_eq!(findings.first().map(|finding| finding.remedy), expected, "{file}: {facts}");
+    }
+}
+
+#[test]
+fn a_survey_skips_what_programs_can_make_again() {
+    let sandbox = Sandbox::with(&[
+        "a/.env",
+        "a/x",
+        "node_modules/.env",
+        "venv/pyvenv.cfg",
+        "venv/.env",
+        "out/CACHEDIR.TAG",
+        "out/.env",
+    ]);
+    let guard = sandbox.guard(json!({}));
+    let folders = guard.survey(guard.root(), &sandbox).folders;
+    let files: Vec<_> =
+        folders.iter().flat_map(|folder| guard.survey(folder, &sandbox).files).map(|file| file.path).collect();
+    assert_eq!(files, [sandbox.path("a/.env")]);
+}

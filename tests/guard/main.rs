@@ -1,0 +1,10 @@
+//! The guard and the shell analysis under it, on real files in throwaway folders.
+#![cfg(unix)]
+
+mod after;
+mod effects;
+mod limits;
+mod policy;
+mod properties;
+mod sandbox;
+mod verdicts;

@@ -1,0 +1,97 @@
+//! Settings, allowances, and the bounds of a project.
+
+use serde_json::json;
+use toolflow::guard::{Guard, Rule};
+use toolflow::shell::path::from_windows;
+
+use crate::sandbox::{Sandbox, bash};
+
+fn is_refused(sandbox: &Sandbox, guard: &Guard, command: &str) -> bool {
+    sandbox.verdict(guard, &bash(command)).contains("refused")
+}
+
+#[test]
+fn users_add_and_exempt_globs() {
+    let sandbox = Sandbox::plain();
+    let guard = sandbox
+        .guard(json!({ "protect": ["*.{pem,key}", "/secrets/", "db\\*.sql"], "exempt": ["api/.env", "starter"] }));
+    for (file, expected) in [
+        ("a/b/x.key", Some(Rule::Custom("*.{pem,key}"))),
+        ("secrets/a/b", Some(Rule::Custom("/secrets/"))),
+        ("db/a.sql", Some(Rule::Custom("db\\*.sql"))),
+        ("src/secrets/a", None),
+        ("db/old/a.sql", None),
+        ("api/.env", None),
+        ("starter/.env", None),
+        ("a/.env.production", Some(Rule::Env)),
+        ("a/.env.local.sample", None),
+        (".envrc", None),
+        ("a/b/.git", Some(Rule::Git)),
+        ("mirror.git/HEAD", None),
+    ] {
+        assert_eq!(guard.rule(&sandbox.path(file)), expected, "{file}");
+    }
+}
+
+#[test]
+fn a_bad_glob_is_named_and_everything_else_stays_in_force() {
+    let (settings, problems) =
+        toolflow::config::read(json!({ "guard": { "protect": ["a[", "*.pem", "!b"], "exempt": ["{c", ""] } }));
+    assert_eq!(problems.len(), 4);
+    assert!(
+        problems.iter().any(|problem| problem.starts_with(r#"toolflow.guard.protect[0]: "a[" is not a valid glob"#))
+    );
+    let sandbox = Sandbox::with(&[".env", "x.pem"]);
+    let guard = Guard::new(settings.guard, sandbox.place.clone(), &sandbox);
+    assert!(is_refused(&sandbox, &guard, "rm .env") && is_refused(&sandbox, &guard, "rm x.pem"));
+}
+
+#[test]
+fn an_allowance_covers_its_path_and_no_other() {
+    let sandbox = Sandbox::plain();
+    let mut guard = sandbox.guard(json!({}));
+    assert_eq!(guard.allow("@.env", &sandbox).unwrap(), ".env");
+    assert_eq!(guard.allow("\"my app/\"", &sandbox).unwrap(), "my app");
+    assert!(guard.allow(".evn", &sandbox).unwrap_err().contains("not protected"));
+    assert!(!is_refused(&sandbox, &guard, "echo > links/env; rm -r .env 'my app'"));
+    assert!(is_refused(&sandbox, &guard, "rm .env.local"));
+}
+
+#[test]
+fn case_counts_only_where_the_file_system_minds_it() {
+    let mut sandbox = Sandbox::plain();
+    let spellings = [sandbox.path(".ENV"), sandbox.path("cargo.LOCK"), sandbox.path(".Git/x").to_uppercase()];
+    for ignores_case in [false, true] {
+        sandbox.place.ignores_case = ignores_case;
+        let guard = sandbox.guard(json!({}));
+        assert!(spellings.iter().all(|path| guard.rule(path).is_some() == ignores_case));
+    }
+}
+
+#[test]
+fn the_project_is_the_repository_around_the_working_folder() {
+    let mut sandbox = Sandbox::repository();
+    assert!(sandbox.run("git worktree add -q ../tree"));
+    sandbox.place.cwd = sandbox.path("src");
+    assert!(is_refused(&sandbox, &sandbox.guard(json!({})), "rm ../.env"));
+
+    sandbox.place.cwd = sandbox.path("../tree");
+    let guard = sandbox.guard(json!({}));
+    for command in ["rm .git", "echo > ../project/.git/config", "rm -r \"$(git rev-parse --git-dir)\""] {
+        assert!(is_refused(&sandbox, &guard, command), "{command}");
+    }
+}
+
+#[test]
+fn an_env_file_that_is_a_link_is_protected_too() {
+    let sandbox = Sandbox::with(&["../home/shared", ".env -> ../home/shared"]);
+    assert!(is_refused(&sandbox, &sandbox.guard(json!({})), "echo > .env"));
+}
+
+#[test]
+fn windows_paths_have_one_spelling() {
+    for spelling in [r"C:\app\.env", "c:/app/.env", r"\\?\C:\app\.env", "/mnt/c/app/.env", "/cygdrive/c/app/.env"] {
+        assert_eq!(from_windows(spelling), "/c/app/.env");
+    }
+    assert_eq!(from_windows("/mnt/data/x"), "/mnt/data/x");
+}
