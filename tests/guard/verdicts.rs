@@ -16,7 +16,7 @@ fn check(cases: &str, to_call: impl Fn(&str) -> ToolCall) {
         let text = text.replace('⏎', "\n").replace("{ROOT}", &sandbox.place.cwd);
         let (expected, actual) = (expected.trim(), sandbox.verdict(&guard, &to_call(&text)));
         let named = actual.split_once("/toolflow allow ").map(|(_, file)| file);
-        if actual != expected && !named.is_some_and(|file| toolflow::shell::path::below(expected, file).is_some()) {
+        if actual != expected && named.is_none_or(|file| toolflow::shell::path::below(expected, file).is_none()) {
             wrong.push(format!("{line}\n    gave {}", named.unwrap_or(&actual)));
         }
     }

@@ -11,6 +11,11 @@ const KNOWN_TOOLS = new Set(["bash", "powershell", "write", "edit"]);
 /** The inventory is brought up to date while the model thinks, once for a burst of calls. */
 const REFRESH_DELAY_MS = 200;
 
+interface PiSettings {
+  toolflow?: { guard?: { enabled?: unknown } };
+  shellCommandPrefix?: unknown;
+}
+
 export function register(host: Host): void {
   const { pi } = host;
   let project: Project | undefined;
@@ -18,11 +23,10 @@ export function register(host: Host): void {
   /** What the model has yet to be told. */
   const untold: string[] = [];
   const projectOf = (ctx: ExtensionContext) => (project ??= new Project(host, ctx.cwd));
+  let settings: PiSettings | undefined;
+  const piSettings = () => (settings ??= pi.getSettings() as PiSettings);
   // Read without the engine, so that the switch still works when the engine does not.
-  const piSettings = () =>
-    pi.getSettings() as { toolflow?: { guard?: { enabled?: unknown } }; shellCommandPrefix?: unknown };
-  let settings: ReturnType<typeof piSettings> | undefined;
-  const isOff = () => (settings ??= piSettings()).toolflow?.guard?.enabled === false;
+  const isOff = () => piSettings().toolflow?.guard?.enabled === false;
 
   function scheduleRefresh(ctx: ExtensionContext, delay: number): void {
     const { inventory } = projectOf(ctx).watch;
@@ -39,7 +43,7 @@ export function register(host: Host): void {
       ? undefined
       : pi.getAllTools().find(({ name }) => name === event.toolName);
     const isFileTool = event.toolName === "write" || event.toolName === "edit";
-    const prefix = settings?.shellCommandPrefix;
+    const prefix = piSettings().shellCommandPrefix;
     const verdict = guard.check({
       tool: event.toolName,
       // Half a surrogate pair is no JSON to the engine.
