@@ -6,7 +6,7 @@ import { join } from "node:path";
 export const STAMP_FILE = "pkg-js/wasm/stamp.txt";
 
 export function stampOf(root: string): string {
-  const inputs = ["Cargo.toml", "Cargo.lock", "src/**/*.{rs,txt}", "pkg-js/wasm/toolflow*"];
+  const inputs = ["Cargo.toml", "Cargo.lock", "src/**/*.{rs,txt,toml}", "pkg-js/wasm/toolflow*"];
   const files = globSync(inputs, { cwd: root }).map((file) => file.replaceAll("\\", "/"));
   const hash = createHash("sha256");
   for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(join(root, file)));

@@ -6,6 +6,7 @@ pub mod config;
 pub mod dehydrate;
 pub mod guard;
 pub mod ledger;
-pub mod shell;
 pub mod tokens;
 mod wasm;
+
+pub use toolflow_shell as shell;

@@ -41,7 +41,7 @@ pub struct Difference {
     pub is_remembered: bool,
     /// It is intact in a folder of the project that has another name now.
     pub is_relocated: bool,
-    /// Git's history holds the earlier content at this path, and the present state is what `HEAD` has.
+    /// Git's history holds the earlier content at this path, and the present state came from git too.
     pub follows_git: bool,
 }
 
@@ -146,6 +146,7 @@ impl Guard {
             let is_repeated = is_repository_gone && findings.iter().any(|known| known.shown == shown);
             if !is_owners_work && !is_repeated {
                 let Watched { path, protected_as, .. } = file.clone();
+                let path = if is_repository_gone { git.into() } else { path };
                 // Git drops these traces itself, when it packs refs or pops the last stash.
                 let is_passing = rule == Rule::Git && !is_repository_gone && (inner.contains("refs") && !file.is_kept);
                 findings.push(Finding { path, protected_as, shown, is_deleted: *is_deleted && !is_passing, remedy });

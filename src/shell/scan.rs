@@ -3,7 +3,7 @@
 //! The parser needs this before it runs, to be kept off the end of the stack. Expansion needs it after, because the
 //! parser leaves heredocs, arrays and deep substitutions as text.
 
-/// The deepest nesting of brackets, substitutions and the quotes between them. Quoted text and heredocs count nothing.
+/// The deepest nesting of compound commands, substitutions and their quotes. Quoted text and heredocs count nothing.
 pub fn nesting(command: &str) -> usize {
     scan(command.as_bytes(), 0, false).1
 }
@@ -23,7 +23,7 @@ fn scan(text: &[u8], mut at: usize, one_piece: bool) -> (Option<usize>, usize) {
     // The closing byte of everything open. `]` stands for the `}` of a parameter and `=` for arithmetic's `)`.
     let mut open: Vec<u8> = Vec::new();
     let mut heredocs: Vec<Vec<u8>> = Vec::new();
-    let mut deepest = 0;
+    let (mut deepest, mut keywords) = (0, 0usize);
     while at < text.len() {
         let inside = open.last().copied();
         let in_code = matches!(inside, None | Some(b')' | b'}'));
@@ -65,14 +65,33 @@ fn scan(text: &[u8], mut at: usize, one_piece: bool) -> (Option<usize>, usize) {
                 2
             }
             [b'\n', rest @ ..] => 1 + heredocs.drain(..).fold(0, |done, end| done + body_length(&rest[done..], &end)),
+            [b'a'..=b'z', ..] => {
+                let length = text[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+                match &text[at..at + length] {
+                    b"fi" | b"done" | b"esac" => keywords = keywords.saturating_sub(1),
+                    b"if" | b"for" | b"while" | b"until" | b"case" | b"select" => {
+                        keywords += usize::from(text.get(at + length) == Some(&b' ') && starts_command(&text[..at]));
+                    }
+                    _ => {}
+                }
+                length
+            }
             _ => 1,
         };
-        deepest = deepest.max(open.len());
+        deepest = deepest.max(open.len() + keywords);
         if one_piece && open.is_empty() {
             return ((at <= text.len()).then_some(at), deepest);
         }
     }
     (None, deepest)
+}
+
+fn starts_command(before: &[u8]) -> bool {
+    let end = before.iter().rposition(|byte| !b" \t".contains(byte));
+    end.is_none_or(|end| {
+        b";&|(){\n".contains(&before[end])
+            || ["then", "do", "else"].iter().any(|word| before[..=end].ends_with(word.as_bytes()))
+    })
 }
 
 fn closes(byte: u8, closer: u8) -> bool {

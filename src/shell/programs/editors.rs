@@ -1,9 +1,9 @@
 //! Programs that edit by a script: sed, awk, ed, ex and rename.
 
 use super::Call;
-use crate::shell::machine::{Machine, is_known};
-use crate::shell::operations::Transfer;
-use crate::shell::pattern;
+use crate::machine::{Machine, is_known};
+use crate::operations::Transfer;
+use crate::pattern;
 
 /// `s/pattern/replacement/flags`.
 struct Substitution<'a> {

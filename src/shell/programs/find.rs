@@ -7,10 +7,10 @@ use std::slice::Iter;
 use regex::bytes::Regex;
 
 use super::options::is_among;
-use crate::shell::bash::both;
-use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::shell::pattern::{self, Wildcard};
-use crate::shell::{Certainty, Kind, path};
+use crate::bash::both;
+use crate::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::pattern::{self, Wildcard};
+use crate::{Certainty, Kind, path};
 
 const MAX_WORDS: usize = 256;
 /// Leaves steps for what is then done to the entries.

@@ -1,11 +1,11 @@
 //! What the programs print that commonly hand paths to others. Any form that is not plain prints the unknown.
 
 use super::Call;
-use crate::shell::bash::unescape;
-use crate::shell::files::Made;
-use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::shell::pattern::{self, Wildcard};
-use crate::shell::{Kind, path};
+use crate::bash::unescape;
+use crate::files::Made;
+use crate::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::pattern::{self, Wildcard};
+use crate::{Kind, path};
 
 fn lines<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().flat_map(|item| [item.as_ref().to_string(), "\n".into()]).collect()
