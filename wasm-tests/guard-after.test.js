@@ -34,6 +34,7 @@ test("without a UI a changed .env is restored, and the displaced version is priv
   assert.equal(pi.read(".env"), SECRET);
   const copy = keptIn(text);
   assert.ok(copy.startsWith(agentDir));
+  assert.ok(pi.stderr().includes(copy));
   assert.equal(readFileSync(copy, "utf8"), "KEY=swordfi\n");
   assert.deepEqual(
     [copy, dirname(copy)].map((path) => statSync(path).mode & 0o077),
@@ -92,6 +93,19 @@ test("git switching branch is its own work, even from a script, and so is renami
   await pi.bash(disguised("git switch other; mv api backend; rm .env"));
   assert.deepEqual(["yarn.lock", ".env.test", "api/.env"].map(pi.read), [undefined, "A=2\n", undefined]);
   assert.deepEqual([".env", "backend/.env"].map(pi.read), [SECRET, SECRET]);
+});
+
+test("a tracked .env may be stashed and popped, but unsaved work in it is not discarded", async (t) => {
+  const pi = await openProject(t, { files: { ".env.test": "A=1\n" }, setUp: "echo A=22 > .env.test" });
+  for (const [command, expected] of [
+    ["git stash", "A=1\n"],
+    ["git stash pop", "A=22\n"],
+  ]) {
+    assert.doesNotMatch((await pi.bash(command)).text, /guard/);
+    assert.equal(pi.read(".env.test"), expected);
+  }
+  await pi.bash("git reset --hard");
+  assert.equal(pi.read(".env.test"), "A=22\n");
 });
 
 test("parallel calls are compared once, after the last", async (t) => {

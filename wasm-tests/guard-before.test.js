@@ -103,7 +103,7 @@ test("tools of a real MCP server are guarded by both layers", async (t) => {
 test("a command that is broken or past a limit neither hangs Pi nor gets past the guard", async (t) => {
   const pi = await openProject(t);
   assert.match((await pi.bash(`${"echo $(".repeat(5000)}${")".repeat(5000)}`)).text, /nests deeper than 64/);
-  assert.match((await pi.bash(`${"if :; then ".repeat(5000)}:${"; fi".repeat(5000)} (`)).text, /syntax error|guard/);
+  assert.match((await pi.bash(`${"if :; then ".repeat(5000)}:${"; fi".repeat(5000)} (`)).text, /nests deeper than 64/);
   assert.match((await pi.bash(`${disguised("rm .env")}\nif then (`)).text, /has been put back/);
   assert.equal(pi.read(".env"), SECRET);
 });

@@ -24,10 +24,12 @@ export async function openProject(t, { files = {}, setUp = "", ...options } = {}
   for (const [name, text] of Object.entries(all)) write(name, text);
   const start = "git init -qb main; git config user.name Test; git config user.email test@example.test";
   execFileSync("bash", ["-ec", `${start}; git add -A; git commit -qm Start; ${setUp}`], { cwd });
+  // Without a UI, the user is told on standard error.
+  const stderr = t.mock.method(console, "error", () => {});
   const pi = await openPi({ ui: false, ...options, cwd });
   t.after(() => pi.close());
   const read = (name) => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), "utf8") : undefined);
-  return { ...pi, read, write };
+  return { ...pi, read, write, stderr: () => stderr.mock.calls.map((call) => call.arguments[0]).join("\n") };
 }
 
 /** The copy that a message points to. */

@@ -3,9 +3,10 @@
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Actors, Difference, Guard, Watched } from "../../engine.ts";
-import { ask, statsOf } from "../../host/disk.ts";
+import { statsOf } from "../../host/disk.ts";
 import { Displaced } from "../../host/displaced.ts";
 import { isSameVersion, stampOf, type Version, versionOf } from "../../host/versions.ts";
+import { followsGit } from "./git.ts";
 import { Inventory } from "./inventory.ts";
 import { remedy } from "./remedy.ts";
 
@@ -81,9 +82,9 @@ export class Watch {
 
   async #settle(actors: Actors[], asker: ExtensionContext | undefined): Promise<string | undefined> {
     const differing = [...this.#memories.values()].filter(({ file, version }) => {
-      const now = version?.content ? versionOf(file.path, version) : stampOf(file.path);
-      // A link that led nowhere may be given its file.
-      return !(file.isKept && !version) && !isSameVersion(version, now);
+      // A link may lead nowhere or to a folder, and a secrets manager may serve a .env as a pipe.
+      if (file.isKept && !version?.stats.isFile() && !version?.stats.isSymbolicLink()) return false;
+      return !isSameVersion(version, version?.content ? versionOf(file.path, version) : stampOf(file.path));
     });
     if (differing.length === 0) return undefined;
 
@@ -97,19 +98,18 @@ export class Watch {
         followsGit: false,
       }),
     );
-    // Git is slow to ask, so it is asked only about what would otherwise count as damage.
-    const excusable = new Set(
-      this.#guard()
-        .judge(differences, actors)
-        .map(({ path }) => path),
+    // Git is slow to ask, so it is asked only where its answer would change the finding.
+    const damaged = (all: Difference[]) =>
+      new Set(
+        this.#guard()
+          .judge(all, actors)
+          .map(({ path }) => path),
+      );
+    const excusable = damaged(differences).difference(
+      damaged(differences.map((one) => ({ ...one, followsGit: true }))),
     );
-    for (const { path } of this.#guard().judge(
-      differences.map((one) => ({ ...one, followsGit: true })),
-      actors,
-    ))
-      excusable.delete(path);
-    for (const difference of differences.filter(({ file }) => excusable.has(file.path))) {
-      difference.followsGit = followsGit(difference.file.path, this.#memories.get(difference.file.path)?.version);
+    for (const one of differences.filter(({ file }) => excusable.has(file.path))) {
+      one.followsGit = followsGit(one.file.path, this.#memories.get(one.file.path)?.version?.content);
     }
     const findings = this.#guard().judge(differences, actors);
     if (findings.length === 0) return undefined;
@@ -133,19 +133,4 @@ export class Watch {
 /** What a file keeps when a folder above it is renamed. */
 function identityOf(path: string, version: Version | undefined): string {
   return [posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
-}
-
-function followsGit(path: string, earlier: Version | undefined): boolean {
-  let folder = posix.dirname(path);
-  while (!statsOf(folder)?.isDirectory() && folder !== "/") folder = posix.dirname(folder);
-  const name = posix.relative(folder, path);
-  const git = (args: string[], input?: Buffer) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
-  // A merge that stops at a conflict has staged its other files, and one that is ignored shows as `!!`.
-  const status = git(["status", "--porcelain", "--ignored", "--", name]);
-  const isMerging = () =>
-    ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => git(["rev-parse", "-q", "--verify", ref]));
-  if (status === undefined || !earlier?.content || (status !== "" && (/^[!?]/.test(status) || !isMerging())))
-    return false;
-  const blob = git(["hash-object", "--stdin", `--path=${name}`], earlier.content);
-  return Boolean(blob && git(["log", "--all", "--reflog", "-1", "--format=%h", `--find-object=${blob}`, "--", name]));
 }
