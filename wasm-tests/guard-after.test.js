@@ -83,6 +83,12 @@ test("a rewritten lock file and a changed .git are reported, not reverted", asyn
   assert.ok(!existsSync(join(pi.cwd, ".git")));
 });
 
+test("a lock file that a plain program rewrote through an unknown path is put back", async (t) => {
+  const pi = await openProject(t);
+  const { text } = await pi.bash("echo kcol.nray | rev | xargs truncate -s 1");
+  assert.deepEqual([pi.read("yarn.lock"), readFileSync(keptIn(text), "utf8")], ["v1\n", "v"]);
+});
+
 test("git switching branch is its own work, even from a script, and so is renaming a folder", async (t) => {
   const setUp = `echo A=1 > .env.test; git add -A; git commit -qm Test; git switch -qc other; git rm -q yarn.lock;
     echo A=2 > .env.test; git commit -qam Other; git switch -q main`;

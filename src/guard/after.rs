@@ -117,6 +117,8 @@ impl Guard {
         let (git_ran, others_ran) = (actors.iter().any(|one| one.git), actors.iter().any(|one| one.others));
         let git_worked =
             git_ran || differences.iter().any(|one| self.rule_by_name(&one.file.protected_as) == Some(Rule::Git));
+        // `cp` and `sed` run no package manager, so what they did to a path that was not known has no excuse.
+        let is_inexcusable = actors.iter().any(|one| one.blind) && !actors.iter().any(|one| one.scripts || one.git);
         let mut findings: Vec<Finding> = Vec::new();
         for difference in differences.iter().filter(|one| !one.is_relocated) {
             let Difference { file, is_deleted, is_remembered, .. } = difference;
@@ -140,6 +142,8 @@ impl Guard {
                 _ if !is_remembered || is_repository_gone => Remedy::Report,
                 _ if *is_deleted => Remedy::PutBack,
                 Rule::Env | Rule::Custom(_) => Remedy::Revert,
+                // `HEAD` alone, without the index and the files, would be another state than before.
+                Rule::Lock(_) | Rule::Git if is_inexcusable && inner != "HEAD" => Remedy::Revert,
                 _ => Remedy::Report,
             };
             let shown = self.shown(if is_repository_gone { git } else { &file.protected_as });

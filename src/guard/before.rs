@@ -34,6 +34,10 @@ pub struct Actors {
     pub managers: Vec<String>,
     /// Anything else that changes files or is opaque.
     pub others: bool,
+    /// Known programs change paths that are not known.
+    pub blind: bool,
+    /// Code that may run a package manager or git by itself.
+    pub scripts: bool,
 }
 
 struct Damage<'a> {
@@ -73,6 +77,8 @@ impl Guard {
         }
         let actors = Actors {
             git: !analysis.git_changes.is_empty(),
+            blind: analysis.opaque && !analysis.runs_unknown_code,
+            scripts: analysis.runs_unknown_code,
             others: analysis.opaque || !analysis.effects.is_empty(),
             managers: analysis.package_work.into_iter().map(|work| work.manager).collect(),
         };

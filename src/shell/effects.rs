@@ -60,6 +60,8 @@ pub struct Analysis {
     pub package_work: Vec<PackageWork>,
     /// Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.
     pub opaque: bool,
+    /// It is opaque in what it runs, and not only in the paths that known programs are given.
+    pub runs_unknown_code: bool,
 }
 
 impl Analysis {

@@ -147,7 +147,7 @@ impl<'a> Machine<'a> {
 
     /// Something runs that cannot be followed.
     pub fn opaque(&mut self) -> Status {
-        (self.analysis.opaque, self.is_shaky) = (true, true);
+        (self.analysis.opaque, self.analysis.runs_unknown_code, self.is_shaky) = (true, true, true);
         self.print(UNKNOWN);
         Status::Likely
     }
@@ -158,11 +158,17 @@ impl<'a> Machine<'a> {
         self.opaque()
     }
 
+    /// A known program changes a path that is not known.
+    pub fn blind_to_path(&mut self) {
+        (self.analysis.opaque, self.lacked_a_fact, self.is_shaky) = (true, true, true);
+    }
+
     /// Counts work, and tells whether there is room for it.
     pub fn spend(&mut self, steps: usize, text: usize) -> bool {
         (self.steps, self.text) = (self.steps.saturating_add(steps), self.text.saturating_add(text));
         let has_room = self.steps <= MAX_STEPS && self.text <= MAX_TEXT;
         self.analysis.opaque |= !has_room;
+        self.analysis.runs_unknown_code |= !has_room;
         has_room
     }
 

@@ -28,7 +28,7 @@ impl Machine<'_> {
         }
         let real = self.real(word, follow_last);
         if real.is_none() {
-            self.blind();
+            self.blind_to_path();
         }
         real
     }

@@ -116,7 +116,7 @@ impl Machine<'_> {
 
     /// Goes by the names of the tool and of its arguments. Whatever they say, the tool stays opaque.
     fn other_tool(&mut self, tool: &str, input: &Value, command: Option<&str>) {
-        self.analysis.opaque = true;
+        (self.analysis.opaque, self.analysis.runs_unknown_code) = (true, true);
         let mut arguments = Vec::new();
         texts("", input, &mut arguments);
         let is_dry = input["dryRun"] == true || input["dry_run"] == true;

@@ -24,6 +24,9 @@ fn each_difference_gets_its_remedy() {
         ("package-lock.json", "script npm", None),
         ("package-lock.json", "script npm deleted", Some(PutBack)),
         ("package-lock.json", "git", None),
+        ("package-lock.json", "blind", Some(Revert)),
+        ("package-lock.json", "blind script", Some(Report)),
+        ("package-lock.json", "blind npm", None),
         ("crate/Cargo.lock", "script npm", Some(Report)),
         (".gitignore", "script", None),
         (".gitignore", "script deleted", Some(PutBack)),
@@ -44,8 +47,17 @@ fn each_difference_gets_its_remedy() {
             is_relocated: has("relocated"),
             follows_git: has("tracked"),
         };
-        let findings =
-            guard.judge(&[difference], &[Actors { git: has("git"), managers, others: has("script") }], &sandbox);
+        let findings = guard.judge(
+            &[difference],
+            &[Actors {
+                git: has("git"),
+                managers,
+                others: has("script") || has("blind"),
+                blind: has("blind"),
+                scripts: has("script"),
+            }],
+            &sandbox,
+        );
         assert_eq!(findings.first().map(|finding| finding.remedy), expected, "{file}: {facts}");
     }
 }

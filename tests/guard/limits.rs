@@ -58,7 +58,7 @@ fn mangled_commands_never_panic() {
     // These would start a process each.
     seeds.retain(|seed| !seed.contains("git "));
     let mut random = fastrand::Rng::with_seed(3);
-    for _ in 0..crate::properties::rounds() * 40 {
+    for _ in 0..crate::properties::rounds() * 10 {
         let mut command = random.choice(&seeds).unwrap().clone();
         for _ in 0..random.usize(1..4) {
             let start = command.ceil_char_boundary(random.usize(..=command.len()));

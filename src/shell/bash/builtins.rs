@@ -17,6 +17,7 @@ impl Machine<'_> {
                 let folder = match operands().into_iter().next() {
                     None => self.expand_text("~"),
                     Some(word) if word == "-" => self.expand_text("${OLDPWD:-.}"),
+                    Some(word) if arguments[0] == "-P" => self.real(&word, true).unwrap_or(word),
                     Some(word) => word,
                 };
                 let left = self.scope.cwd.clone();

@@ -54,7 +54,7 @@ impl Machine<'_> {
                 if words[at] == "-a" { both(left, right) } else { !both(!left, !right) }
             }
             ["!", ..] => !self.test(&words[1..]),
-            [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w" | "-L" | "-h"), word] => {
+            [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w" | "-x" | "-L" | "-h"), word] => {
                 let Some(real) = self.real(word, !matches!(operator, "-L" | "-h")) else { return Status::Unknown };
                 match (operator, self.files.entry(&real).filter(|_| !word.is_empty())) {
                     (_, None) if self.is_shaky => Status::Unknown,
@@ -62,6 +62,8 @@ impl Machine<'_> {
                     ("-f", Some(entry)) => (entry.kind == Kind::File).into(),
                     ("-d", Some(entry)) => (entry.kind == Kind::Folder).into(),
                     ("-L" | "-h", Some(entry)) => (entry.kind == Kind::Link).into(),
+                    ("-x", Some(entry)) if entry.executable => Status::Success,
+                    ("-x", _) => Status::Unknown,
                     ("-s", _) if self.files.is_rewritten(&real) => Status::Unknown,
                     ("-s", Some(entry)) => (entry.bytes > 0.0).into(),
                     _ => Status::Success,

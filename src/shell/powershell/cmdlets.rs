@@ -172,6 +172,15 @@ impl Machine<'_> {
 
     pub(super) fn cmdlet(&mut self, program: &str, arguments: &[Token], input: Option<Values>) -> Values {
         let name = program.to_lowercase();
+        let qualified = name.strip_prefix("microsoft.powershell.").and_then(|rest| rest.split_once('\\'));
+        let name = qualified.map_or(name.as_str(), |(_, name)| name).to_string();
+        if name == "new-object"
+            && let [class, file, ..] = arguments
+        {
+            let method = format!("[{}]::new", class.bare().unwrap_or_default());
+            let arguments = self.value(file);
+            return self.static_method(&method, &arguments);
+        }
         let reads = is_among(READING_ALIASES, &name)
             || name.split_once('-').is_some_and(|(verb, _)| is_among(READING_VERBS, verb));
         let row =
@@ -365,6 +374,7 @@ impl Machine<'_> {
         let argument = |index: usize| arguments.get(index).map_or(String::new(), |word| word.replace('\\', "/"));
         let is_any = |starts: &[&str]| starts.iter().any(|start| method.starts_with(start));
         match method {
+            "new" if class.ends_with("io.streamwriter]") => self.write(&argument(0)),
             "combine" => return vec![arguments.join("/")],
             _ if !class.ends_with("io.file]") && !class.ends_with("io.directory]") => _ = self.opaque(),
             "exists" => return boolean(self.test(&["-e", &argument(0)])),

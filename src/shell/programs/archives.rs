@@ -115,7 +115,6 @@ impl Machine<'_> {
 
     fn members(&mut self, archive: &str) -> Option<String> {
         if !is_known(archive) {
-            self.blind();
             return self.take_input().strip_prefix(PIPED).map(String::from);
         }
         let archive = self.files.origin(&self.real(archive, true).filter(|real| !self.files.is_rewritten(real))?)?;
@@ -126,7 +125,7 @@ impl Machine<'_> {
 
     fn extract(&mut self, archive: &str, folder: &str, how: &Extraction) {
         // A listing does not tell links from files, and an archive may be made by this very command.
-        self.opaque();
+        self.blind_to_path();
         let members = self.members(archive).unwrap_or_default();
         let compile = |globs: &[&str]| -> Vec<_> {
             globs.iter().map(|glob| Wildcard::new(glob.trim_start_matches("./").trim_end_matches('/'))).collect()

@@ -33,11 +33,11 @@ const FUNCTIONS: [(Does, &str); 8] = [
     (
         Does::Write,
         "writeFile,writeFileSync,appendFile,appendFileSync,createWriteStream,truncateSync,writeTextFile,writeTextFileSync,\
-        outputFileSync,writeJsonSync,file_put_contents,set_key,unset_key,os.truncate,fs.truncate,File.write,IO.write,Bun.write",
+        outputFileSync,writeJsonSync,file_put_contents,set_key,unset_key,truncate,File.write,IO.write,Bun.write",
     ),
     (Does::Delete, "unlink,unlinkSync,os.remove,File.delete,FileUtils.rm,rm_f"),
     (Does::DeleteTree, "rmtree,rmSync,rm_rf,rm_r,remove_tree,removeSync,rimrafSync,fs.rm,promises.rm,Deno.remove"),
-    (Does::Copy, "copyfile,copy2,copyFile,copyFileSync,cpSync,copytree,shutil.copy,FileUtils.cp"),
+    (Does::Copy, "copyfile,copy2,copyFile,copyFileSync,cpSync,copytree,copy,FileUtils.cp"),
     (Does::Move, "rename,renameSync,os.replace,shutil.move,FileUtils.mv"),
     (
         Does::Run,
@@ -170,6 +170,12 @@ fn receiver<'t, 'a>(before: &'t [Token<'a>]) -> &'t [Token<'a>] {
     &before[before.len() - before.iter().rev().take(MAX_EXPRESSION).take_while(belongs).count()..]
 }
 
+/// Whether the statement that these tokens end in is a `print`.
+fn prints(before: &[Token]) -> bool {
+    let statement = before.iter().rev().take_while(|token| !matches!(token, Sign(';' | '{' | '}' | '\n' | '=')));
+    statement.take(MAX_EXPRESSION).any(|token| matches!(token, Name("print" | "printf")))
+}
+
 impl Machine<'_> {
     /// `is_typed` tells code in the command from a file's.
     pub(super) fn code(&mut self, source: &str, arguments: &[String], is_typed: bool) -> Status {
@@ -210,14 +216,11 @@ impl Machine<'_> {
                     let values = expressions(value, false).first().map(|value| known.values(value)).unwrap_or_default();
                     known.0.insert(name, values);
                 }
-                // Awk's redirect.
-                [Sign('>'), file @ (Text(_) | Name(_)), ..]
-                    if before
-                        .iter()
-                        .rev()
-                        .take_while(|token| !matches!(token, Sign(';' | '{' | '}' | '\n' | '=')))
-                        .any(|token| matches!(token, Name("print" | "printf"))) =>
-                {
+                // Awk's pipe and its redirect.
+                [Sign('|'), Text(command), ..] if before.last() != Some(&Sign('|')) && prints(before) => {
+                    self.new_shell(&[], command);
+                }
+                [Sign('>'), file @ (Text(_) | Name(_)), ..] if prints(before) => {
                     known.values(std::slice::from_ref(file)).iter().for_each(|file| self.write(file));
                 }
                 [Name(name), after @ ..] => self.glance_at_call(name, before, after, &known),

@@ -125,7 +125,13 @@ impl<'a> Search<'a> {
                 match word {
                     "-mindepth" => self.depths.0 = value.parse().unwrap_or(0),
                     "-maxdepth" => self.depths.1 = value.parse().unwrap_or(usize::MAX),
-                    "-printf" => return Test::Print(if value == "%p\\n" { "\n" } else { UNKNOWN }),
+                    "-printf" => {
+                        return Test::Print(match value {
+                            r"%p\n" => "\n",
+                            r"%p\0" => "\0",
+                            _ => UNKNOWN,
+                        });
+                    }
                     "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
                         self.outputs.push(value);
                         self.words.next_if(|_| word == "-fprintf");
