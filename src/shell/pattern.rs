@@ -59,8 +59,9 @@ impl Wildcard {
 }
 
 pub fn has_wildcard(pattern: &str) -> bool {
+    let last_bracket = pattern.rfind(']');
     unquoted_letters(pattern)
-        .any(|(at, letter)| matches!(letter, '*' | '?') || letter == '[' && pattern[at..].contains(']'))
+        .any(|(at, letter)| matches!(letter, '*' | '?') || letter == '[' && last_bracket > Some(at))
 }
 
 /// Makes a text stand for itself in a pattern.

@@ -32,6 +32,7 @@ fn past_a_limit_a_command_is_refused_with_the_reason_or_watched() {
         ("while :; do while :; do :; done; done".into(), "allow"),
         (format!("{}rm .env", "true && ".repeat(1000)), "delete .env"),
         (format!("rm {}", "{a,b}".repeat(40)), "watch"),
+        (format!("ls {}", "[".repeat(500_000)), "allow"),
         ("rm {1..99999999999}".into(), "watch"),
         ("echo 'sh x' > x; sh x".into(), "watch"),
         ("ln -s loop loop; echo > loop".into(), "watch"),

@@ -149,6 +149,7 @@ fn kind(of: fs::FileType) -> Kind {
     }
 }
 
+/// Lists and reads nothing outside the sandbox, wherever a mangled command points.
 impl Disk for Sandbox {
     fn entry(&self, path: &str) -> Option<Entry> {
         let metadata = fs::symlink_metadata(path).ok()?;
@@ -162,12 +163,13 @@ impl Disk for Sandbox {
     }
 
     fn list(&self, folder: &str) -> Vec<(String, Kind)> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let entries = fs::read_dir(folder).into_iter().filter(|_| folder.starts_with(&self.base)).flatten().flatten();
         entries.map(|entry| (entry.file_name().display().to_string(), kind(entry.file_type().unwrap()))).collect()
     }
 
     fn read(&self, path: &str) -> Option<String> {
-        Path::new(path).is_file().then(|| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into()))?
+        (path.starts_with(&self.base) && Path::new(path).is_file())
+            .then(|| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into()))?
     }
 
     fn variable(&self, name: &str) -> Option<String> {
@@ -179,6 +181,7 @@ impl Disk for Sandbox {
     }
 
     fn ask(&self, folder: &str, program: &str, arguments: &[String]) -> Option<String> {
+        folder.strip_prefix(&self.base)?;
         let output = self.command(program).args(arguments).current_dir(folder).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())
     }

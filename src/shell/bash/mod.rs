@@ -204,6 +204,7 @@ impl Machine<'_> {
         if let [only] = stages {
             return self.run(only);
         }
+        self.spend(0, self.input.len() / 64);
         let (mut stream, mut status) = (self.input.clone(), Status::Success);
         let outer = std::mem::take(&mut self.input);
         for stage in stages {

@@ -90,6 +90,7 @@ impl Machine<'_> {
         let (name, rest) = word.split_at(name_length(word));
         let Some((operator, value)) = rest.split_once('=') else { return Status::Success };
         let mut values = if operator == "+" { self.variable(name).to_vec() } else { Vec::new() };
+        self.spend(0, values.iter().map(|value| value.len() + 16).sum());
         match value.strip_prefix('(').and_then(|list| list.strip_suffix(')')) {
             Some(list) => values.extend(split_words(list).into_iter().flat_map(|word| self.expand(word))),
             None => values = vec![values.concat() + &self.expand_text(value)],

@@ -166,11 +166,8 @@ impl Machine<'_> {
 
     /// Takes unified diffs and the `*** Update File:` form. Without `strip`, only the last name of a path counts.
     pub fn apply_diff(&mut self, diff: &str, strip: Option<usize>) {
-        if is_known(diff) {
-            self.opaque()
-        } else {
-            self.blind()
-        };
+        // Only the headers are read, and a patch program may choose other files by them.
+        self.blind_to_path();
         let file = |header: &str| {
             let name = header.split('\t').next().unwrap_or(header).trim().trim_matches('"');
             let stripped = strip.map_or(Some(path::name(name)), |count| name.splitn(count + 1, '/').nth(count));
