@@ -3,6 +3,9 @@
 //! The parser needs this before it runs, to be kept off the end of the stack. Expansion needs it after, because the
 //! parser leaves heredocs, arrays and deep substitutions as text.
 
+/// The parser nests a list as deep as it is long, at far less cost in stack than a bracket.
+const LINKS_PER_LEVEL: usize = 32;
+
 /// The deepest nesting of compound commands, substitutions and their quotes. Quoted text and heredocs count nothing.
 pub fn nesting(command: &str) -> usize {
     scan(command.as_bytes(), 0, false).1
@@ -23,10 +26,16 @@ fn scan(text: &[u8], mut at: usize, one_piece: bool) -> (Option<usize>, usize) {
     // The closing byte of everything open. `]` stands for the `}` of a parameter and `=` for arithmetic's `)`.
     let mut open: Vec<u8> = Vec::new();
     let mut heredocs: Vec<Vec<u8>> = Vec::new();
-    let (mut deepest, mut keywords) = (0, 0usize);
+    let (mut deepest, mut keywords, mut links) = (0, 0usize, 0);
     while at < text.len() {
         let inside = open.last().copied();
         let in_code = matches!(inside, None | Some(b')' | b'}'));
+        match &text[at..] {
+            [b'\n', ..] if open.is_empty() && keywords == 0 && !continues(&text[..at]) => links = 0,
+            [b'&', b'&', ..] => {}
+            [b';' | b'&' | b'\n', ..] | [b'|', b'|', ..] if in_code => links += 1,
+            _ => {}
+        }
         let mut enter = |closer: u8, length: usize| {
             open.push(closer);
             length
@@ -78,12 +87,17 @@ fn scan(text: &[u8], mut at: usize, one_piece: bool) -> (Option<usize>, usize) {
             }
             _ => 1,
         };
-        deepest = deepest.max(open.len() + keywords);
+        deepest = deepest.max(open.len() + keywords + links / LINKS_PER_LEVEL);
         if one_piece && open.is_empty() {
             return ((at <= text.len()).then_some(at), deepest);
         }
     }
     (None, deepest)
+}
+
+/// Whether the line ends in an operator, so that its list goes on in the next.
+fn continues(line: &[u8]) -> bool {
+    matches!(line.iter().rfind(|byte| !b" \t".contains(byte)), Some(b'&' | b'|'))
 }
 
 fn starts_command(before: &[u8]) -> bool {

@@ -19,6 +19,8 @@ fn past_a_limit_a_command_is_refused_with_the_reason_or_watched() {
         (nested("echo ${a:-", "x", "}", 5000), "nests deeper"),
         (nested("if :; then ", ":", "; fi", 5000), "nests deeper"),
         (format!("{}rm .env", "if :; then echo if for; fi\n".repeat(200)), "delete .env"),
+        (nested("a && ", "a", "", 20_000), "nests deeper"),
+        (nested("a; ", "a", "", 20_000), "nests deeper"),
         (nested("( ", "x", " )", 5000), "nests deeper"),
         (nested("echo $(", "rm .env", ")", 20), "delete .env"),
         (format!("echo '{}'; rm .env", "(".repeat(5000)), "delete .env"),
