@@ -1,5 +1,30 @@
 /* tslint:disable */
 /* eslint-disable */
+
+/** The engine's view of the world. No method throws. */
+export interface Disk {
+    entry(path: string): Entry | undefined;
+    /** Each entry as `f`, `d` or `l`, then its name, then a slash: one string crosses the boundary far faster than many. */
+    list(folder: string): string;
+    read(path: string): string | undefined;
+    variable(name: string): string | undefined;
+    ask(folder: string, program: string, args: string[]): string | undefined;
+}
+
+
+/**
+ * A finding, and what came of it.
+ */
+export interface Handled {
+    finding: Finding;
+    isRestored: boolean;
+    /**
+     * Where the version is that is not in the project now.
+     */
+    keptAt?: string;
+    error?: string;
+}
+
 /**
  * A finished tool call.
  */
@@ -33,6 +58,10 @@ export interface Settings {
      * Long logs become digests of the real failure.
      */
     dehydrate?: DehydrateSettings;
+    /**
+     * Damage to `.env` files, lock files and `.git` is refused, or undone.
+     */
+    guard?: GuardSettings;
 }
 
 /**
@@ -65,6 +94,50 @@ export interface Saving {
     baselineTokens: number;
     sentBytes: number;
     sentTokens: number;
+}
+
+/**
+ * What one folder adds to the inventory.
+ */
+export interface Folder {
+    files: Watched[];
+    folders: string[];
+}
+
+/**
+ * Where a call runs.
+ */
+export interface Place {
+    cwd: string;
+    home: string;
+    /**
+     * Whether the file system takes `.ENV` for `.env`.
+     */
+    ignoresCase: boolean;
+    /**
+     * Whether paths may have drive letters and backslashes.
+     */
+    windows: boolean;
+}
+
+/**
+ * Who is at work in a call, which decides whose changes are expected.
+ */
+export interface Actors {
+    git: boolean;
+    managers: string[];
+    /**
+     * Anything else that changes files or is opaque.
+     */
+    others: boolean;
+    /**
+     * Known programs change paths that are not known.
+     */
+    blind: boolean;
+    /**
+     * Code that may run a package manager or git by itself.
+     */
+    scripts: boolean;
 }
 
 export interface ArchiveSettings {
@@ -138,9 +211,64 @@ export interface DehydrateSettings {
     archive?: ArchiveSettings;
 }
 
+export interface Difference {
+    file: Watched;
+    isDeleted: boolean;
+    /**
+     * Its earlier content is at hand.
+     */
+    isRemembered: boolean;
+    /**
+     * It is intact in a folder of the project that has another name now.
+     */
+    isRelocated: boolean;
+    /**
+     * Git's history holds the earlier content at this path, and the present state came from git too.
+     */
+    followsGit: boolean;
+}
+
 export interface Digest {
     text: string;
     saving: Saving;
+}
+
+export interface Entry {
+    kind: Kind;
+    bytes: number;
+    ageSeconds: number;
+    executable: boolean;
+    /**
+     * What a link points to, as it is written.
+     */
+    target?: string;
+}
+
+export interface Finding {
+    path: string;
+    protectedAs: string;
+    shown: string;
+    isDeleted: boolean;
+    remedy: Remedy;
+}
+
+export interface GuardSettings {
+    /**
+     * Set to false to let every call through unchecked.
+     */
+    enabled?: boolean;
+    /**
+     * Globs. Matching files are protected as `.env` is.
+     */
+    protect?: string[];
+    /**
+     * Globs. Matching files are not protected, whatever else they match.
+     */
+    exempt?: string[];
+    /**
+     * How long displaced versions of files are kept.
+     */
+    keepDays?: number;
 }
 
 export interface Outcome {
@@ -154,6 +282,40 @@ export interface Outcome {
      */
     findings?: Findings;
 }
+
+export interface ToolCall {
+    tool: string;
+    /**
+     * The arguments as JSON text.
+     */
+    input: string;
+    /**
+     * The tool says of itself that it changes nothing.
+     */
+    readOnly: boolean;
+    /**
+     * Pi's `shellCommandPrefix`.
+     */
+    shellPrefix?: string;
+}
+
+export interface Watched {
+    path: string;
+    /**
+     * The protected path: the same, or that of a link which leads here.
+     */
+    protectedAs: string;
+    /**
+     * Whether its content is remembered, and not just its stamp.
+     */
+    isKept: boolean;
+}
+
+export type Kind = "file" | "folder" | "link";
+
+export type Remedy = "putBack" | "revert" | "report";
+
+export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string };
 
 
 /**
@@ -184,6 +346,7 @@ export class Engine {
      * The names of the archives to delete.
      */
     expiredLogs(logs: ArchivedLog[]): string[];
+    guard(place: Place, disk: Disk): Guard;
     /**
      * Takes the `toolflow` key of Pi's settings as JSON text, whatever it holds.
      */
@@ -197,4 +360,29 @@ export class Engine {
      * The settings in force, with every default filled in.
      */
     settings(): Settings;
+}
+
+/**
+ * The guard of one project.
+ */
+export class Guard {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    account(handled: Handled[]): string;
+    /**
+     * Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
+     */
+    allow(typed: string): string;
+    check(call: ToolCall): Verdict;
+    judge(differences: Difference[], actors: Actors[]): Finding[];
+    /**
+     * How long displaced versions are kept.
+     */
+    keepDays(): number;
+    /**
+     * The folder whose files are protected.
+     */
+    root(): string;
+    survey(folder: string): Folder;
 }
