@@ -12,8 +12,10 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts")]);
+  const [{ Host }, dehydrate, guard] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts"), import("./features/guard/index.ts")]);
 
   const host = new Host(pi);
   dehydrate.register(host);
+  // After the digests, so that what the guard adds to a result is never digested away.
+  guard.register(host);
 }

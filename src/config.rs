@@ -13,6 +13,7 @@ use serde_path_to_error::{Path, Segment};
 use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
+use crate::guard::GuardSettings;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -24,6 +25,8 @@ const MAX_PROBLEMS: usize = 100;
 pub struct Settings {
     /// Long logs become digests of the real failure.
     pub dehydrate: DehydrateSettings,
+    /// Damage to `.env` files, lock files and `.git` is refused, or undone.
+    pub guard: GuardSettings,
 }
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.

@@ -4,6 +4,7 @@
 
 pub mod config;
 pub mod dehydrate;
+pub mod guard;
 pub mod ledger;
 pub mod shell;
 pub mod tokens;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use rable::Node;
 
+use super::scan::nesting;
+
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_NESTING: usize = 64;
 
@@ -25,24 +27,16 @@ impl fmt::Display for ParseError {
 }
 
 pub fn parse(command: &str) -> Result<Vec<Node>, ParseError> {
+    check_limits(command)?;
+    rable::parse(command, true).map_err(|error| ParseError::Syntax(error.to_string()))
+}
+
+pub fn check_limits(command: &str) -> Result<(), ParseError> {
     if command.len() > MAX_BYTES {
         return Err(ParseError::TooLong);
     }
     if nesting(command) > MAX_NESTING {
         return Err(ParseError::TooDeep);
     }
-    rable::parse(command, true).map_err(|error| ParseError::Syntax(error.to_string()))
-}
-
-/// The deepest run of open brackets, quoted ones included. The parser limits keyword nesting by itself.
-fn nesting(command: &str) -> usize {
-    let depths = command.bytes().scan(0usize, |depth, byte| {
-        match byte {
-            b'(' | b'{' => *depth += 1,
-            b')' | b'}' => *depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+    Ok(())
 }

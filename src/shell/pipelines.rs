@@ -2,24 +2,11 @@
 
 use rable::{Node, NodeKind};
 
+use super::programs::table::{self, Action, program_name};
 use super::{ParseError, parse};
 
-/// Programs that run their arguments as a command, each with its options that take a value.
-const WRAPPERS: &[(&str, &[&str])] = &[
-    ("command", &[]),
-    ("env", &["-u", "-C"]),
-    ("exec", &[]),
-    ("nice", &["-n"]),
-    ("nohup", &[]),
-    ("npx", &["-p", "--package"]),
-    ("stdbuf", &["-i", "-o", "-e"]),
-    ("sudo", &["-u", "-g"]),
-    ("time", &["-f", "-o"]),
-    ("timeout", &["-s", "-k"]),
-    ("xargs", &["-I", "-n", "-P", "-d", "-L", "-a"]),
-];
-const SHELLS: &[&str] = &["bash", "sh", "zsh", "dash"];
 const MAX_NESTED_SHELLS: usize = 4;
+const MAX_WRAPPERS: usize = 16;
 
 /// One program and its arguments, without wrappers or outer quotes. Nothing is expanded.
 #[derive(Debug, PartialEq, Eq)]
@@ -68,40 +55,21 @@ fn pipelines_of(node: &Node, shells: usize) -> Vec<Vec<Invocation>> {
 }
 
 fn simple_command(words: &[Node], shells: usize) -> Vec<Vec<Invocation>> {
-    let words: Vec<&str> = words.iter().map(unquoted).collect();
-    let Some((program, arguments)) = without_wrappers(&words).split_first() else { return Vec::new() };
-    let program = program_name(program);
-    if SHELLS.contains(&program.as_str())
-        && shells < MAX_NESTED_SHELLS
-        && let Some(pair) = arguments.windows(2).find(|pair| pair[0].starts_with('-') && pair[0].ends_with('c'))
-        && let Ok(script) = parse(pair[1])
-    {
-        return script.iter().flat_map(|node| pipelines_of(node, shells + 1)).collect();
-    }
-    vec![vec![Invocation { program, arguments: arguments.iter().map(ToString::to_string).collect() }]]
-}
-
-fn without_wrappers<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
-    while let Some((first, mut rest)) = words.split_first()
-        && let Some((_, takes_value)) = WRAPPERS.iter().find(|(name, _)| name == first)
-    {
-        // Options, assignments and durations stand between a wrapper and its command.
-        while let Some(word) = rest.first()
-            && (word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || word.contains('='))
-        {
-            rest = rest.get(1 + usize::from(takes_value.contains(word))..).unwrap_or_default();
+    let mut words: Vec<String> = words.iter().map(|word| unquoted(word).into()).collect();
+    for _ in 0..MAX_WRAPPERS {
+        let Some((row, arguments)) = table::find(&words) else { break };
+        let options = row.options(arguments);
+        match row.action {
+            Action::Wrap | Action::Xargs if !row.wrapped(&options).is_empty() => words = row.wrapped(&options).to_vec(),
+            Action::Shell if shells < MAX_NESTED_SHELLS && options.has("-c") => {
+                let Some(Ok(script)) = options.operands.first().map(|script| parse(script)) else { break };
+                return script.iter().flat_map(|node| pipelines_of(node, shells + 1)).collect();
+            }
+            _ => break,
         }
-        if rest.is_empty() {
-            break;
-        }
-        words = rest;
     }
-    words
-}
-
-fn program_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
-    name.trim_end_matches(".exe").to_string()
+    let Some((program, arguments)) = words.split_first() else { return Vec::new() };
+    vec![vec![Invocation { program: program_name(program), arguments: arguments.to_vec() }]]
 }
 
 fn prints_to_file(node: &Node) -> bool {

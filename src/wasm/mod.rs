@@ -1,6 +1,7 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
 mod dehydrate;
+mod guard;
 
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

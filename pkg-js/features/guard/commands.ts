@@ -1,0 +1,46 @@
+// `/toolflow allow`, `disallow` and `displaced`.
+import { relative } from "node:path";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Displaced } from "../../host/displaced.ts";
+import type { Host } from "../../host/host.ts";
+import { print } from "../../host/output.ts";
+import type { Project } from "./project.ts";
+
+const MAX_LISTED = 50;
+
+export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Project): void {
+  host.commands.add({
+    name: "allow",
+    argument: "<path>",
+    description: "Lift the guard from a file or folder for this session",
+    async run(argument, ctx) {
+      if (!host.settings.guard.enabled) return print(ctx, "The guard is switched off in the settings.");
+      const project = projectOf(ctx);
+      if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
+      if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
+      await print(ctx, `The guard is lifted from: ${[...project.allowed.keys()].join(", ")}`);
+    },
+  });
+
+  host.commands.add({
+    name: "disallow",
+    description: "Guard again whatever /toolflow allow has lifted",
+    async run(_argument, ctx) {
+      projectOf(ctx).revokeAll();
+      await print(ctx, "Nothing is lifted from the guard now.");
+    },
+  });
+
+  host.commands.add({
+    name: "displaced",
+    description: "List the kept versions of files that were overwritten or put back",
+    async run(_argument, ctx) {
+      const all = new Displaced(projectOf(ctx).guard.root()).list();
+      const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
+        return `${new Date(time).toLocaleString()}  ${relative(ctx.cwd, path)}, ${reason}\n  ${copy}`;
+      });
+      if (all.length > MAX_LISTED) rows.push(`${all.length - MAX_LISTED} older ones are in the same folder.`);
+      await print(ctx, rows.join("\n") || "No version of this project's files has been displaced.");
+    },
+  });
+}

@@ -1,0 +1,117 @@
+import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../host/host.ts";
+import { messageOf, warn } from "../../host/output.ts";
+import { addCommands } from "./commands.ts";
+import { MAX_FOLDERS } from "./inventory.ts";
+import { Project } from "./project.ts";
+
+/** Pi's tools that change no file. A codemode script can do so only through calls, which are checked one by one. */
+const HARMLESS_TOOLS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
+const KNOWN_TOOLS = new Set(["bash", "powershell", "write", "edit"]);
+/** The inventory is brought up to date while the model thinks, once for a burst of calls. */
+const REFRESH_DELAY_MS = 200;
+
+export function register(host: Host): void {
+  const { pi } = host;
+  let project: Project | undefined;
+  let pendingRefresh: NodeJS.Timeout | undefined;
+  /** What the model has yet to be told. */
+  const untold: string[] = [];
+  const projectOf = (ctx: ExtensionContext) => (project ??= new Project(host, ctx.cwd));
+  // Read without the engine, so that the switch still works when the engine does not.
+  const piSettings = () => pi.getSettings() as { toolflow?: { guard?: { enabled?: unknown } }; shellCommandPrefix?: unknown };
+  let settings: ReturnType<typeof piSettings> | undefined;
+  const isOff = () => (settings ??= piSettings()).toolflow?.guard?.enabled === false;
+
+  function scheduleRefresh(ctx: ExtensionContext, delay: number): void {
+    const { inventory } = projectOf(ctx).watch;
+    pendingRefresh ??= setTimeout(async () => {
+      pendingRefresh = undefined;
+      // A walk that fails here is tried again by the next call, which can say so.
+      await inventory.refresh().catch((error) => host.recover(error));
+    }, delay).unref();
+  }
+
+  async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { guard, watch } = projectOf(ctx);
+    const tool = KNOWN_TOOLS.has(event.toolName) ? undefined : pi.getAllTools().find(({ name }) => name === event.toolName);
+    const isFileTool = event.toolName === "write" || event.toolName === "edit";
+    const prefix = settings?.shellCommandPrefix;
+    const verdict = guard.check({
+      tool: event.toolName,
+      // Half a surrogate pair is no JSON to the engine.
+      input: JSON.stringify(isFileTool ? { path: (event.input as { path?: unknown }).path } : event.input, (_key, value) =>
+        typeof value === "string" ? value.toWellFormed() : value,
+      ),
+      readOnly: tool?.annotations?.readOnlyHint === true,
+      shellPrefix: typeof prefix === "string" ? prefix : undefined,
+    });
+    if (verdict.kind === "refuse") return verdict.reason;
+    if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
+    if (watch.inventory.isCutShort) {
+      host.warnOnce(ctx, "inventory", `only the top ${MAX_FOLDERS} folders of this project are checked after a call.`);
+    }
+    return undefined;
+  }
+
+  /** Without an id, ends every call that is still open. */
+  async function finish(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
+    if (!project?.watch.isOpen(id)) return;
+    let account: string | undefined;
+    try {
+      account = await project.watch.end(id, ctx, mayAsk, host.settings.guard.keepDays);
+    } catch (error) {
+      host.recover(error);
+      account = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
+    }
+    scheduleRefresh(ctx, REFRESH_DELAY_MS);
+    if (account === undefined) return;
+    warn(ctx, account);
+    untold.push(account);
+  }
+
+  function reset(): void {
+    clearTimeout(pendingRefresh);
+    project?.watch.inventory.close();
+    [project, pendingRefresh, settings] = [undefined, undefined, undefined];
+  }
+
+  pi.on("session_start", reset);
+  // The first walk starts with the first prompt, and runs while the model answers.
+  pi.on("agent_start", (_event, ctx) => (isOff() ? undefined : scheduleRefresh(ctx, 0)));
+
+  pi.on("tool_call", async (event, ctx) => {
+    if (HARMLESS_TOOLS.has(event.toolName) || isOff()) return undefined;
+    try {
+      const reason = await check(event, ctx);
+      return reason === undefined ? undefined : { block: true, reason };
+    } catch (error) {
+      host.recover(error);
+      const cause = `could not check this call (${messageOf(error)})`;
+      host.warnOnce(ctx, "guard", `the guard ${cause}, so it was refused.`);
+      return { block: true, reason: `ToolFlow's guard ${cause}, so nothing ran. Try it again in a simpler form.` };
+    }
+  });
+
+  pi.on("tool_result", async (event, ctx) => {
+    await finish(event.toolCallId, ctx);
+    // The model never sees a nested call's result, so the news waits for that of the outer call.
+    if (event.parentToolCallId || untold.length === 0) return undefined;
+    const content = [...event.content, { type: "text" as const, text: untold.splice(0).join("\n") }];
+    return { content, structuredContent: event.structuredContent };
+  });
+
+  // A call that another extension refuses, or that is aborted before it starts, has no result.
+  pi.on("tool_execution_end", (event, ctx) => finish(event.toolCallId, ctx));
+  pi.on("turn_end", async (_event, ctx) => {
+    await finish(undefined, ctx);
+    if (untold.length === 0) return;
+    pi.sendMessage({ customType: "toolflow-guard", content: untold.splice(0).join("\n"), display: false }, { triggerTurn: false });
+  });
+  pi.on("session_shutdown", async (_event, ctx) => {
+    await finish(undefined, ctx, false);
+    reset();
+  });
+
+  addCommands(host, projectOf);
+}

@@ -1,0 +1,46 @@
+import type { Engine, Guard } from "../../engine.ts";
+import { disk, placeOf } from "../../host/disk.ts";
+import type { Host } from "../../host/host.ts";
+import { Watch } from "./watch.ts";
+
+/** The guard's state in one Pi session. It outlives a trap, after which the engine's part is built again. */
+export class Project {
+  readonly watch = new Watch(() => this.guard);
+  /** What the user has typed after `/toolflow allow`, by the name that is shown. Never stored, so never forged. */
+  readonly allowed = new Map<string, string>();
+  readonly #host: Host;
+  readonly #cwd: string;
+  #built: { engine: Engine; guard: Guard } | undefined;
+
+  constructor(host: Host, cwd: string) {
+    this.#host = host;
+    this.#cwd = cwd;
+  }
+
+  get guard(): Guard {
+    const { engine } = this.#host;
+    if (this.#built?.engine !== engine) {
+      this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), disk) };
+      for (const [shown, typed] of this.allowed) {
+        try {
+          this.#built.guard.allow(typed);
+        } catch {
+          // The folder is gone.
+          this.allowed.delete(shown);
+        }
+      }
+    }
+    return this.#built.guard;
+  }
+
+  allow(typed: string): string {
+    const shown = this.guard.allow(typed);
+    this.allowed.set(shown, typed);
+    return shown;
+  }
+
+  revokeAll(): void {
+    this.allowed.clear();
+    this.#built = undefined;
+  }
+}

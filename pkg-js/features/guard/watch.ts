@@ -1,0 +1,139 @@
+// The second layer. Calls that overlap share one memory of the protected files, which is compared when the last ends:
+// any earlier, and the half-done work of a package manager or of git would pass for damage.
+import { posix } from "node:path";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Actors, Difference, Guard, Watched } from "../../engine.ts";
+import { ask, statsOf } from "../../host/disk.ts";
+import { Displaced } from "../../host/displaced.ts";
+import { isSameVersion, stampOf, type Version, versionOf } from "../../host/versions.ts";
+import { Inventory } from "./inventory.ts";
+import { remedy } from "./remedy.ts";
+
+/** The longest that a call waits for the first walk, which has seen the top of the project by then. */
+const FIRST_WALK_MS = 5000;
+/** Past this, further files are compared but cannot be put back. */
+const MAX_MEMORY_BYTES = 256 << 20;
+
+interface Memory {
+  file: Watched;
+  version: Version | undefined;
+}
+
+export class Watch {
+  readonly inventory: Inventory;
+  readonly #guard: () => Guard;
+  readonly #running = new Set<string>();
+  #actors: Actors[] = [];
+  #created: string[] = [];
+  #memories = new Map<string, Memory>();
+  #hasWaited = false;
+  /** A call must not start while files are being put back or the user is being asked. */
+  #settling: Promise<unknown> = Promise.resolve();
+
+  constructor(guard: () => Guard) {
+    this.#guard = guard;
+    this.inventory = new Inventory(guard);
+  }
+
+  async begin(id: string, actors: Actors, created: string[]): Promise<void> {
+    if (!this.inventory.hasWalked && !this.#hasWaited) {
+      const patience = Promise.withResolvers<void>();
+      const timer = setTimeout(patience.resolve, FIRST_WALK_MS);
+      await Promise.race([this.inventory.refresh(), patience.promise]).finally(() => clearTimeout(timer));
+      this.#hasWaited = true;
+    }
+    await this.#settling;
+    // Files that appear while a call runs are that call's own, and it may delete them again.
+    if (this.#actors.length === 0) this.#remember();
+    this.#running.add(id);
+    this.#actors.push(actors);
+    this.#created = this.#created.concat(created);
+  }
+
+  /** Whether that call, or without an id any call, has begun and not ended. */
+  isOpen(id: string | undefined): boolean {
+    return id === undefined ? this.#running.size > 0 : this.#running.has(id);
+  }
+
+  /** Ends one call, or all. Returns what there is to tell, once no call is left running. */
+  async end(id: string | undefined, ctx: ExtensionContext, mayAsk: boolean, keepDays: number): Promise<string | undefined> {
+    if (id === undefined) this.#running.clear();
+    else this.#running.delete(id);
+    if (this.#running.size > 0) return undefined;
+    const actors = this.#actors.splice(0);
+    for (const path of this.#created.splice(0)) this.inventory.suspect(path);
+    const account = this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined, keepDays);
+    this.#settling = account.catch(() => undefined);
+    return account;
+  }
+
+  #remember(): void {
+    const earlier = this.#memories;
+    this.#memories = new Map();
+    let bytes = 0;
+    for (const file of this.inventory.files()) {
+      const isKept = file.isKept && bytes < MAX_MEMORY_BYTES;
+      const version = isKept ? versionOf(file.path, earlier.get(file.path)?.version) : stampOf(file.path);
+      bytes += isKept ? (version?.stats.size ?? 0) : 0;
+      this.#memories.set(file.path, { file, version });
+    }
+  }
+
+  async #settle(actors: Actors[], asker: ExtensionContext | undefined, keepDays: number): Promise<string | undefined> {
+    const differing = [...this.#memories.values()].filter(({ file, version }) => {
+      const now = version?.content ? versionOf(file.path, version) : stampOf(file.path);
+      // A link that led nowhere may be given its file.
+      return !(file.isKept && !version) && !isSameVersion(version, now);
+    });
+    if (differing.length === 0) return undefined;
+
+    const arrivals = await this.#arrivals(differing);
+    const differences = differing.map(({ file, version }): Difference => ({
+      file,
+      isDeleted: !statsOf(file.path),
+      isRemembered: version?.content !== undefined,
+      isRelocated: !statsOf(posix.dirname(file.path)) && arrivals.has(identityOf(file.path, version)),
+      followsGit: false,
+    }));
+    // Git is slow to ask, so it is asked only about what would otherwise count as damage.
+    const excusable = new Set(this.#guard().judge(differences, actors).map(({ path }) => path));
+    for (const { path } of this.#guard().judge(differences.map((one) => ({ ...one, followsGit: true })), actors)) excusable.delete(path);
+    for (const difference of differences.filter(({ file }) => excusable.has(file.path))) {
+      difference.followsGit = followsGit(difference.file.path, this.#memories.get(difference.file.path)?.version);
+    }
+    const findings = this.#guard().judge(differences, actors);
+    if (findings.length === 0) return undefined;
+
+    const store = new Displaced(this.#guard().root());
+    const handled = await remedy(findings, (path) => this.#memories.get(path)?.version, store, asker);
+    for (const { path } of findings) this.inventory.suspect(path);
+    if (handled.some(({ keptAt }) => keptAt)) store.prune(keepDays);
+    return this.#guard().account(handled);
+  }
+
+  /** The protected files at new paths, if a folder has vanished and so may have been renamed. */
+  async #arrivals(differing: Memory[]): Promise<Set<string>> {
+    if (differing.every(({ file }) => statsOf(posix.dirname(file.path)))) return new Set();
+    await this.inventory.refreshAnew();
+    const arrived = this.inventory.files().filter(({ path }) => !this.#memories.has(path));
+    return new Set(arrived.map(({ path }) => identityOf(path, stampOf(path))));
+  }
+}
+
+/** What a file keeps when a folder above it is renamed. */
+function identityOf(path: string, version: Version | undefined): string {
+  return [posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
+}
+
+function followsGit(path: string, earlier: Version | undefined): boolean {
+  let folder = posix.dirname(path);
+  while (!statsOf(folder)?.isDirectory() && folder !== "/") folder = posix.dirname(folder);
+  const name = posix.relative(folder, path);
+  const git = (args: string[], input?: Buffer) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
+  // A merge that stops at a conflict has staged its other files, and one that is ignored shows as `!!`.
+  const status = git(["status", "--porcelain", "--ignored", "--", name]);
+  const isMerging = () => ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => git(["rev-parse", "-q", "--verify", ref]));
+  if (status === undefined || !earlier?.content || (status !== "" && (/^[!?]/.test(status) || !isMerging()))) return false;
+  const blob = git(["hash-object", "--stdin", `--path=${name}`], earlier.content);
+  return Boolean(blob && git(["log", "--all", "--reflog", "-1", "--format=%h", `--find-object=${blob}`, "--", name]));
+}

@@ -1,0 +1,182 @@
+//! The second layer: which files to remember around a call, and what to do about those that differ afterwards.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Actors, Guard, Rule};
+use crate::shell::{Disk, Kind, path, real_path};
+
+/// What is remembered of a `.git`: the files that git cannot make again, and the places that show that it has worked.
+const GIT_FILES: [&str; 2] = ["HEAD", "config"];
+const GIT_FOLDERS: [&str; 2] = ["hooks", "info"];
+const GIT_TRACES: [&str; 9] =
+    ["index", "packed-refs", "logs/HEAD", "refs/heads", "refs/tags", "refs/stash", "objects", "hooks", "info"];
+/// Traces that commands which only read may touch as well.
+const GIT_NOISE: [&str; 2] = ["index", "objects"];
+const MAX_LINES: usize = 12;
+
+/// What one folder adds to the inventory.
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Folder {
+    pub files: Vec<Watched>,
+    pub folders: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Watched {
+    pub path: String,
+    /// The protected path: the same, or that of a link which leads here.
+    pub protected_as: String,
+    /// Whether its content is remembered, and not just its stamp.
+    pub is_kept: bool,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Difference {
+    pub file: Watched,
+    pub is_deleted: bool,
+    /// Its earlier content is at hand.
+    pub is_remembered: bool,
+    /// It is intact in a folder of the project that has another name now.
+    pub is_relocated: bool,
+    /// Git's history holds the earlier content at this path, and the present state is what `HEAD` has.
+    pub follows_git: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Remedy {
+    /// It was deleted, so nobody's work is displaced.
+    PutBack,
+    /// The change may be the user's own: ask first, if there is a way to.
+    Revert,
+    Report,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub path: String,
+    pub protected_as: String,
+    pub shown: String,
+    pub is_deleted: bool,
+    pub remedy: Remedy,
+}
+
+/// A finding, and what came of it.
+#[derive(Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Handled {
+    pub finding: Finding,
+    pub is_restored: bool,
+    /// Where the version is that is not in the project now.
+    #[tsify(optional)]
+    pub kept_at: Option<String>,
+    #[tsify(optional)]
+    pub error: Option<String>,
+}
+
+impl Guard {
+    /// The protected files directly in a folder, and the folders to survey next.
+    pub fn survey(&self, folder: &str, disk: &dyn Disk) -> Folder {
+        let mut found = Folder::default();
+        let mut watch = |path: String, protected_as: &str, is_kept| {
+            found.files.extend(self.rule_by_name(protected_as).map(|_| Watched { path, protected_as: protected_as.into(), is_kept }));
+        };
+        let is_git = path::name(folder) == ".git" || Some(folder) == self.shared_git.as_deref();
+        if is_git {
+            for (names, is_kept) in [(&GIT_FILES[..], true), (&GIT_TRACES[..], false)] {
+                names.iter().map(|name| path::join(folder, name)).for_each(|file| watch(file.clone(), &file, is_kept));
+            }
+            found.folders.extend(GIT_FOLDERS.map(|name| path::join(folder, name)));
+            return found;
+        }
+        for (name, kind) in self.own_entries(folder, disk) {
+            let entry = path::join(folder, &name);
+            if kind == Kind::Folder {
+                found.folders.push(entry);
+            } else if self.rule_by_name(&entry).is_some_and(|rule| rule != Rule::Git || !name.ends_with(".sample")) {
+                if kind == Kind::Link {
+                    watch(real_path(disk, &entry, true), &entry, true);
+                }
+                watch(entry.clone(), &entry, true);
+            }
+        }
+        found.folders.extend(self.shared_git.clone().filter(|_| folder == self.root));
+        found
+    }
+
+    /// The differences that are damage. `actors` are those of all the calls that ran meanwhile.
+    pub fn judge(&self, differences: &[Difference], actors: &[Actors], disk: &dyn Disk) -> Vec<Finding> {
+        let (git_ran, others_ran) = (actors.iter().any(|one| one.git), actors.iter().any(|one| one.others));
+        let git_worked = git_ran || differences.iter().any(|one| self.rule_by_name(&one.file.protected_as) == Some(Rule::Git));
+        let mut findings: Vec<Finding> = Vec::new();
+        for difference in differences.iter().filter(|one| !one.is_relocated) {
+            let Difference { file, is_deleted, is_remembered, .. } = difference;
+            let Some(rule) = self.rule(&file.protected_as) else { continue };
+            let (git, inner) = self.split_at_git(&file.protected_as);
+            let is_owners_work = match rule {
+                Rule::Git if *is_deleted && (file.is_kept || GIT_NOISE.contains(&inner)) => git_ran && !others_ran,
+                Rule::Git => git_ran && !(others_ran && inner.starts_with("hooks")) || GIT_NOISE.contains(&inner),
+                _ if git_worked && difference.follows_git => true,
+                Rule::Lock(owners) => {
+                    let mut managers = actors.iter().flat_map(|one| &one.managers);
+                    let owner_ran = git_ran || managers.any(|manager| owners.split(' ').any(|owner| owner == manager));
+                    owner_ran && !(*is_deleted && others_ran)
+                }
+                Rule::RepositorySetting => !is_deleted || git_ran && !others_ran,
+                Rule::Env | Rule::Custom(_) => false,
+            };
+            // A few files of a repository that is gone would only pass for one.
+            let is_repository_gone = rule == Rule::Git && !inner.is_empty() && disk.entry(git).is_none();
+            let remedy = match rule {
+                _ if !is_remembered || is_repository_gone => Remedy::Report,
+                _ if *is_deleted => Remedy::PutBack,
+                Rule::Env | Rule::Custom(_) => Remedy::Revert,
+                _ => Remedy::Report,
+            };
+            let shown = self.shown(if is_repository_gone { git } else { &file.protected_as });
+            if !is_owners_work && !(is_repository_gone && findings.iter().any(|known| known.shown == shown)) {
+                let Watched { path, protected_as, .. } = file.clone();
+                findings.push(Finding { path, protected_as, shown, is_deleted: *is_deleted, remedy });
+            }
+        }
+        findings.sort_by_key(|finding| finding.remedy as u8);
+        findings
+    }
+
+    /// What both the user and the model are told. It names files, and never quotes them.
+    pub fn account(&self, handled: &[Handled]) -> String {
+        let mut lines = vec!["ToolFlow's guard: protected files differed after this call.".to_string()];
+        for Handled { finding, is_restored, kept_at, error } in handled.iter().take(MAX_LINES) {
+            let outcome = match (is_restored, error, finding.remedy) {
+                (true, ..) => "and has been put back".into(),
+                (_, Some(error), Remedy::PutBack | Remedy::Revert) => format!("and could not be put back ({error})"),
+                (.., Remedy::Revert) => "and the user chose to keep the change".into(),
+                _ if finding.is_deleted => "and cannot be put back. Tell the user now".into(),
+                _ => "and was left so, since a script may have had a reason. Check that it was meant".into(),
+            };
+            let version = if *is_restored { "changed" } else { "earlier" };
+            let kept = match (kept_at, error) {
+                (Some(place), _) => format!(" The {version} version is at {place}"),
+                (None, Some(error)) if finding.remedy == Remedy::Report => format!(" No copy could be kept ({error})."),
+                _ => String::new(),
+            };
+            lines.push(format!("- {} was {}, {outcome}.{kept}", finding.shown, if finding.is_deleted { "deleted" } else { "changed" }));
+        }
+        if let Some(rest) = handled.get(MAX_LINES..).filter(|rest| !rest.is_empty()) {
+            let restored = rest.iter().filter(|one| one.is_restored).count();
+            lines.push(format!("- {} more, of which {restored} have been put back. /toolflow displaced lists the versions kept.", rest.len()));
+        }
+        let mut restored = handled.iter().filter(|one| one.is_restored).peekable();
+        if let Some(first) = restored.peek().map(|one| one.finding.shown.clone()) {
+            for explanation in restored.filter_map(|one| Some(self.rule(&one.finding.protected_as)?.explanation())) {
+                lines.extend((!lines.contains(&explanation)).then_some(explanation));
+            }
+            lines.push(format!("If the change is needed, ask the user, who can type: /toolflow allow {first}"));
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,201 @@
+//! Which paths of a project are protected, and by which rule.
+
+use std::borrow::Cow;
+
+use super::GuardSettings;
+use super::settings::Glob;
+use crate::shell::{Disk, Kind, Place, path, real_path};
+
+/// Each lock file, and the programs that own it. The first is the one to recommend.
+const LOCK_FILES: [(&str, &str); 27] = [
+    ("package-lock.json", "npm"),
+    ("npm-shrinkwrap.json", "npm"),
+    ("pnpm-lock.yaml", "pnpm"),
+    ("yarn.lock", "yarn npm bun"),
+    ("bun.lock", "bun"),
+    ("bun.lockb", "bun"),
+    ("deno.lock", "deno"),
+    ("Cargo.lock", "cargo"),
+    ("go.sum", "go"),
+    ("go.work.sum", "go"),
+    ("poetry.lock", "poetry"),
+    ("uv.lock", "uv"),
+    ("Pipfile.lock", "pipenv"),
+    ("pdm.lock", "pdm"),
+    ("pixi.lock", "pixi"),
+    ("pylock.toml", "pip uv pdm"),
+    ("Gemfile.lock", "bundle bundler"),
+    ("composer.lock", "composer"),
+    ("Podfile.lock", "pod flutter"),
+    ("Package.resolved", "swift"),
+    ("mix.lock", "mix"),
+    ("pubspec.lock", "dart flutter"),
+    ("packages.lock.json", "dotnet"),
+    ("gradle.lockfile", "gradle gradlew"),
+    ("flake.lock", "nix"),
+    (".terraform.lock.hcl", "terraform tofu"),
+    ("Chart.lock", "helm"),
+];
+const ENV_TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule<'a> {
+    Env,
+    Git,
+    /// With the programs that own it.
+    Lock(&'static str),
+    /// It may be edited, but not deleted.
+    RepositorySetting,
+    /// With the user's glob.
+    Custom(&'a str),
+}
+
+impl Rule<'_> {
+    /// The rule, and the right way.
+    pub(super) fn explanation(self) -> String {
+        match self {
+            Self::Env => "Environment files are protected, since they hold settings and secrets that git cannot bring \
+                back. Edit .env.example instead, and tell the user which values to set."
+                .into(),
+            Self::Git => "Everything in .git is protected. Use a git command instead.".into(),
+            Self::Lock(owners) => format!(
+                "Lock files are protected. Change the manifest and run {}, which updates the lock file.",
+                owners.split(' ').next().unwrap_or_default()
+            ),
+            Self::RepositorySetting => {
+                ".gitignore, .gitattributes and .github are protected from deletion. Edit the file instead.".into()
+            }
+            Self::Custom(glob) => format!("The user's settings protect {glob:?}."),
+        }
+    }
+}
+
+/// The policy as it applies to one project.
+pub struct Guard {
+    settings: GuardSettings,
+    pub(super) place: Place,
+    real_cwd: String,
+    /// The repository that holds the working folder, or else that folder.
+    pub(super) root: String,
+    /// The `.git` that a worktree or submodule has outside its own folder.
+    pub(super) shared_git: Option<String>,
+    allowed: Vec<String>,
+}
+
+impl Guard {
+    pub fn new(settings: GuardSettings, place: Place, disk: &dyn Disk) -> Self {
+        let real_cwd = real_path(disk, &place.cwd, true);
+        // A repository of dotfiles does not make the whole home folder one project.
+        let home = real_path(disk, &place.home, true);
+        let above = path::ancestors(&real_cwd).take_while(|folder| path::below(folder, &home).is_none());
+        let root = above.into_iter().find(|folder| disk.entry(&path::join(folder, ".git")).is_some()).unwrap_or(&real_cwd).to_string();
+        let pointer = disk.read(&path::join(&root, ".git"));
+        let shared_git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map(|own| {
+            let own = if place.windows { path::from_windows(own.trim()) } else { own.trim().into() };
+            let own = path::join(&root, &own);
+            let common = disk.read(&path::join(&own, "commondir")).unwrap_or_default();
+            real_path(disk, &path::join(&own, common.trim()), true)
+        });
+        Self { settings, place, real_cwd, root, shared_git, allowed: Vec::new() }
+    }
+
+    pub fn root(&self) -> &str {
+        &self.root
+    }
+
+    /// Lifts the guard from a file or folder, named as the user typed it. Returns the name to show.
+    pub fn allow(&mut self, typed: &str, disk: &dyn Disk) -> Result<String, String> {
+        let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
+        let word = unquoted.unwrap_or(typed);
+        let word = if self.place.windows { path::from_windows(word) } else { word.into() };
+        let resolve = |word: &str| match word.strip_prefix("~/") {
+            Some(rest) => path::join(&self.place.home, rest),
+            None => path::join(&self.place.cwd, word),
+        };
+        // Pi's editor completes file names after an `@`.
+        let spellings = [resolve(&word), resolve(word.trim_start_matches('@'))];
+        let absolute = spellings.iter().find(|path| disk.entry(path).is_some()).unwrap_or(&spellings[0]);
+        let (link, target) = (real_path(disk, absolute, false), real_path(disk, absolute, true));
+        let is_folder = disk.entry(&target).is_some_and(|entry| entry.kind == Kind::Folder);
+        let is_guarded = |path: &String| self.rule_by_name(path).is_some() || is_folder && self.within(&self.root, path).is_some();
+        if ![&link, &target].into_iter().any(is_guarded) {
+            return Err(format!("{} is not protected, so there is nothing to lift.", self.shown(&link)));
+        }
+        let shown = self.shown(&link);
+        self.allowed.extend([link, target]);
+        Ok(shown)
+    }
+
+    pub fn rule(&self, path: &str) -> Option<Rule<'_>> {
+        self.rule_by_name(path).filter(|_| !self.allowed.iter().any(|allowed| self.within(allowed, path).is_some()))
+    }
+
+    pub(super) fn rule_by_name(&self, path: &str) -> Option<Rule<'_>> {
+        let Some(relative) = self.within(&self.root, path) else {
+            return self.within(self.shared_git.as_ref()?, path).map(|_| Rule::Git);
+        };
+        let from_cwd = self.within(&self.real_cwd, path).filter(|_| self.real_cwd != self.root);
+        let matches = |glob: &&Glob| from_cwd.into_iter().chain([relative]).any(|path| glob.matches(path, self.place.ignores_case));
+        if self.settings.exempt.iter().any(|glob| matches(&glob)) {
+            return None;
+        }
+        self.default_rule(relative).filter(|rule| *rule != Rule::RepositorySetting).or_else(|| {
+            let custom = self.settings.protect.iter().find(matches);
+            custom.map(|glob| Rule::Custom(&glob.source)).or_else(|| self.default_rule(relative))
+        })
+    }
+
+    fn default_rule(&self, relative: &str) -> Option<Rule<'static>> {
+        let relative = self.folded(relative);
+        let name = path::name(&relative);
+        let has = |part: &str| relative.split('/').any(|name| name == part);
+        let is_lock = |lock: &str| lock == name || self.place.ignores_case && lock.eq_ignore_ascii_case(name);
+        if has("node_modules") {
+            None
+        } else if has(".git") {
+            Some(Rule::Git)
+        } else if name == ".env" || name.starts_with(".env.") {
+            Some(Rule::Env).filter(|_| !ENV_TEMPLATES.iter().any(|suffix| name.ends_with(suffix)))
+        } else if has("target") {
+            None
+        } else if let Some((_, owners)) = LOCK_FILES.iter().find(|(lock, _)| is_lock(lock)) {
+            Some(Rule::Lock(owners))
+        } else {
+            (matches!(name, ".gitignore" | ".gitattributes") || has(".github")).then_some(Rule::RepositorySetting)
+        }
+    }
+
+    fn folded<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        if self.place.ignores_case { path.to_lowercase().into() } else { path.into() }
+    }
+
+    /// As `path::below`, in the file system's own way with case.
+    pub(super) fn within<'p>(&self, folder: &str, path: &'p str) -> Option<&'p str> {
+        let start = path.get(..folder.len()).filter(|start| self.folded(start) == self.folded(folder))?;
+        path::below(start, path)
+    }
+
+    /// The `.git` that a path of the rule `Git` lies in, and the rest of the path.
+    pub(super) fn split_at_git<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
+        let is_git = |folder: &&str| self.folded(path::name(folder)) == ".git" || Some(*folder) == self.shared_git.as_deref();
+        let git = path::ancestors(path).find(is_git).unwrap_or(path);
+        (git, path::below(git, path).unwrap_or_default())
+    }
+
+    /// A folder's entries, or none if a program made the folder and can make it again.
+    pub(super) fn own_entries(&self, folder: &str, disk: &dyn Disk) -> Vec<(String, Kind)> {
+        // ToolFlow's own logs come and go with their .gitignore.
+        if path::name(folder) == "node_modules" || folder.ends_with("/.pi/toolflow") {
+            return Vec::new();
+        }
+        let entries = disk.list(folder);
+        let is_generated = entries.iter().any(|(name, _)| name == "CACHEDIR.TAG" || name == "pyvenv.cfg");
+        if is_generated && folder != self.root { Vec::new() } else { entries }
+    }
+
+    /// For a message: relative if it can be, and quoted if it could be misread.
+    pub(super) fn shown(&self, path: &str) -> String {
+        let name = self.within(&self.real_cwd, path).map_or(path, |rest| if rest.is_empty() { "." } else { rest });
+        if name.contains(|letter: char| letter.is_control() || letter == '`') { format!("{name:?}") } else { name.into() }
+    }
+}

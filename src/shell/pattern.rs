@@ -1,0 +1,159 @@
+//! The shell's patterns, translated for the libraries that match them.
+
+use glob::{MatchOptions, Pattern};
+use regex::bytes::{Regex, RegexBuilder};
+
+const MAX_ALTERNATIVES: usize = 4096;
+const MAX_PATTERN_BYTES: usize = 4096;
+const CLASSES: [(&str, &str); 6] = [
+    ("[:alpha:]", "a-zA-Z"),
+    ("[:alnum:]", "a-zA-Z0-9"),
+    ("[:digit:]", "0-9"),
+    ("[:lower:]", "a-z"),
+    ("[:upper:]", "A-Z"),
+    ("[:space:]", " \t\n"),
+];
+
+/// A pattern as `case` and `find -name` read it: `*` matches slashes and leading dots, and a backslash quotes.
+pub struct Wildcard(Option<Pattern>);
+
+impl Wildcard {
+    pub fn new(source: &str) -> Self {
+        if source.len() > MAX_PATTERN_BYTES {
+            return Self(None);
+        }
+        let source = CLASSES.iter().fold(source.to_string(), |source, (class, range)| source.replace(class, range));
+        let mut glob = String::new();
+        let mut rest = source.as_str();
+        while let Some(letter) = rest.chars().next() {
+            rest = &rest[letter.len_utf8()..];
+            match letter {
+                '\\' if !rest.is_empty() => {
+                    let (quoted, after) = rest.split_at(rest.ceil_char_boundary(1));
+                    glob += &Pattern::escape(quoted);
+                    rest = after;
+                }
+                '*' if glob.ends_with('*') => {}
+                '[' => match rest.match_indices(']').find(|(at, _)| *at > usize::from(rest.starts_with(['!', '^']))) {
+                    Some((end, _)) => {
+                        let class = rest[..end].replace('\\', "");
+                        glob += &class.strip_prefix('^').map_or(format!("[{class}]"), |class| format!("[!{class}]"));
+                        rest = &rest[end + 1..];
+                    }
+                    None => glob += "[[]",
+                },
+                _ => glob.push(letter),
+            }
+        }
+        Self(Pattern::new(&glob).ok())
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        self.matches_case(text, false)
+    }
+
+    pub fn matches_case(&self, text: &str, ignore_case: bool) -> bool {
+        let options = MatchOptions { case_sensitive: !ignore_case, ..MatchOptions::new() };
+        self.0.as_ref().is_some_and(|pattern| pattern.matches_with(text, options))
+    }
+}
+
+pub fn has_wildcard(pattern: &str) -> bool {
+    unquoted_letters(pattern).any(|(at, letter)| matches!(letter, '*' | '?') || letter == '[' && pattern[at..].contains(']'))
+}
+
+/// Makes a text stand for itself in a pattern.
+pub fn quote(text: &str, pattern: &mut String) {
+    for letter in text.chars() {
+        if matches!(letter, '*' | '?' | '[' | ']' | '\\' | '(') {
+            pattern.push('\\');
+        }
+        pattern.push(letter);
+    }
+}
+
+pub fn unquote(pattern: &str) -> String {
+    let mut letters = pattern.chars();
+    std::iter::from_fn(|| letters.next().map(|letter| if letter == '\\' { letters.next().unwrap_or('\\') } else { letter }))
+        .collect()
+}
+
+fn unquoted_letters(pattern: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quoted = false;
+    pattern.char_indices().filter(move |(_, letter)| {
+        let was_quoted = quoted;
+        quoted = !quoted && *letter == '\\';
+        !was_quoted && !quoted
+    })
+}
+
+/// The words that `a{b,c}` and `{1..3}` stand for, or `None` if they are too many.
+pub fn braces(word: &str) -> Option<Vec<String>> {
+    let (mut done, mut pending) = (Vec::new(), vec![word.to_string()]);
+    while let Some(word) = pending.pop() {
+        match first_braces(&word) {
+            Some(_) if word.len() > MAX_PATTERN_BYTES => return None,
+            Some((start, end, items)) => {
+                pending.extend(items.iter().rev().map(|item| [&word[..start], item, &word[end..]].concat()));
+            }
+            None => done.push(word),
+        }
+        if done.len() + pending.len() > MAX_ALTERNATIVES {
+            return None;
+        }
+    }
+    Some(done)
+}
+
+fn first_braces(word: &str) -> Option<(usize, usize, Vec<String>)> {
+    // For each open brace: its place, and those of its commas.
+    let mut open: Vec<Vec<usize>> = Vec::new();
+    let mut at = 0;
+    while let Some(byte) = word.as_bytes().get(at) {
+        match byte {
+            b'{' => open.push(vec![at]),
+            b',' => open.last_mut().into_iter().for_each(|marks| marks.push(at)),
+            b'}' => {
+                if let Some(mut marks) = open.pop() {
+                    marks.push(at);
+                    let items: Vec<String> = marks.windows(2).map(|pair| word[pair[0] + 1..pair[1]].into()).collect();
+                    if let Some(items) = if items.len() > 1 { Some(items) } else { sequence(&items[0]) } {
+                        return Some((marks[0], at + 1, items));
+                    }
+                }
+            }
+            _ => {}
+        }
+        at = super::scan::end_of_piece(word, at)?;
+    }
+    None
+}
+
+fn sequence(range: &str) -> Option<Vec<String>> {
+    let (first, last) = range.split_once("..")?;
+    if let ([from], [to]) = (first.as_bytes(), last.as_bytes()) {
+        return Some((*from.min(to)..=*from.max(to)).map(|byte| char::from(byte).into()).collect());
+    }
+    let (from, to): (i64, i64) = (first.parse().ok()?, last.parse().ok()?);
+    let width = if first.starts_with('0') { first.len() } else { 0 };
+    Some((from.min(to)..=from.max(to)).take(MAX_ALTERNATIVES + 1).map(|number| format!("{number:0width$}")).collect())
+}
+
+/// Rewrites one of POSIX's basic regular expressions as an extended one.
+pub fn extended(basic: &str) -> String {
+    let mut result = String::new();
+    let mut letters = basic.chars();
+    while let Some(letter) = letters.next() {
+        let (quoted, letter) = if letter == '\\' { (true, letters.next().unwrap_or('\\')) } else { (false, letter) };
+        if quoted != "+?(){}|".contains(letter) {
+            result.push('\\');
+        }
+        result.push(letter);
+    }
+    result
+}
+
+pub fn regex(source: &str) -> Option<Regex> {
+    let is_usable = source.len() <= MAX_PATTERN_BYTES && super::machine::is_known(source);
+    is_usable.then(|| RegexBuilder::new(source).unicode(false).multi_line(true).size_limit(1 << 18).build().ok())?
+}

@@ -1,0 +1,107 @@
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{Engine, all_to_rust};
+use crate::guard::{self, Actors, Difference, Finding, Folder, Handled, Verdict};
+use crate::shell::{Disk, Entry, Kind, Place, ToolCall};
+
+#[wasm_bindgen(typescript_custom_section)]
+const DISK: &str = r#"
+/** The engine's view of the world. No method throws. */
+export interface Disk {
+    entry(path: string): Entry | undefined;
+    /** Each entry as `f`, `d` or `l`, then its name, then a slash: one string crosses the boundary far faster than many. */
+    list(folder: string): string;
+    read(path: string): string | undefined;
+    variable(name: string): string | undefined;
+    ask(folder: string, program: string, args: string[]): string | undefined;
+}
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Disk")]
+    pub type HostDisk;
+    #[wasm_bindgen(method, js_name = entry)]
+    fn host_entry(this: &HostDisk, path: &str) -> Option<Ts<Entry>>;
+    #[wasm_bindgen(method, js_name = list)]
+    fn host_list(this: &HostDisk, folder: &str) -> String;
+    #[wasm_bindgen(method, js_name = read)]
+    fn host_read(this: &HostDisk, path: &str) -> Option<String>;
+    #[wasm_bindgen(method, js_name = variable)]
+    fn host_variable(this: &HostDisk, name: &str) -> Option<String>;
+    #[wasm_bindgen(method, js_name = ask)]
+    fn host_ask(this: &HostDisk, folder: &str, program: &str, arguments: Vec<String>) -> Option<String>;
+}
+
+impl Disk for HostDisk {
+    fn entry(&self, path: &str) -> Option<Entry> {
+        self.host_entry(path)?.to_rust().ok()
+    }
+
+    fn list(&self, folder: &str) -> Vec<(String, Kind)> {
+        let kind = |letter| match letter {
+            "d" => Kind::Folder,
+            "l" => Kind::Link,
+            _ => Kind::File,
+        };
+        let listing = self.host_list(folder);
+        listing.split('/').filter_map(|item| item.split_at_checked(1)).map(|(letter, name)| (name.into(), kind(letter))).collect()
+    }
+
+    fn read(&self, path: &str) -> Option<String> {
+        self.host_read(path)
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.host_variable(name)
+    }
+
+    fn ask(&self, folder: &str, program: &str, arguments: &[String]) -> Option<String> {
+        self.host_ask(folder, program, arguments.to_vec())
+    }
+}
+
+/// The guard of one project.
+#[wasm_bindgen]
+pub struct Guard {
+    guard: guard::Guard,
+    disk: HostDisk,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    pub fn guard(&self, place: Ts<Place>, disk: HostDisk) -> Result<Guard, JsError> {
+        Ok(Guard { guard: guard::Guard::new(self.settings.guard.clone(), place.to_rust()?, &disk), disk })
+    }
+}
+
+#[wasm_bindgen]
+impl Guard {
+    /// The folder whose files are protected.
+    pub fn root(&self) -> String {
+        self.guard.root().into()
+    }
+
+    pub fn check(&self, call: Ts<ToolCall>) -> Result<Ts<Verdict>, JsError> {
+        Ok(self.guard.check(&call.to_rust()?, &self.disk).into_ts()?)
+    }
+
+    /// Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
+    pub fn allow(&mut self, typed: &str) -> Result<String, JsError> {
+        self.guard.allow(typed, &self.disk).map_err(|reason| JsError::new(&reason))
+    }
+
+    pub fn survey(&self, folder: &str) -> Result<Ts<Folder>, JsError> {
+        Ok(self.guard.survey(folder, &self.disk).into_ts()?)
+    }
+
+    pub fn judge(&self, differences: Vec<Ts<Difference>>, actors: Vec<Ts<Actors>>) -> Result<Vec<Ts<Finding>>, JsError> {
+        let findings = self.guard.judge(&all_to_rust(&differences)?, &all_to_rust(&actors)?, &self.disk);
+        findings.iter().map(|finding| Ok(finding.into_ts()?)).collect()
+    }
+
+    pub fn account(&self, handled: Vec<Ts<Handled>>) -> Result<String, JsError> {
+        Ok(self.guard.account(&all_to_rust(&handled)?))
+    }
+}
