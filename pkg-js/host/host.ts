@@ -1,18 +1,23 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { createEngine, discardModule, type Engine, isTrap, type Settings } from "../engine.ts";
 import { Commands } from "./commands.ts";
+import { Loadout } from "./loadout.ts";
 import { warn } from "./output.ts";
+import { PhaseNotice } from "./phase.ts";
 
 /** What every feature is given: Pi, the engine built from the settings, and the `/toolflow` command. */
 export class Host {
   readonly pi: ExtensionAPI;
   readonly commands: Commands;
+  readonly loadout: Loadout;
+  readonly phase = new PhaseNotice();
   #built: { engine: Engine; settings: Settings } | undefined;
   readonly #told = new Set<string>();
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     this.commands = new Commands(pi, (error) => this.recover(error));
+    this.loadout = new Loadout(pi);
     pi.on("session_start", (_event, ctx) => {
       this.#built = undefined;
       // With nothing to validate, the module stays unloaded and start-up pays nothing for it.

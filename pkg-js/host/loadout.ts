@@ -1,0 +1,196 @@
+// The only caller of `pi.setActiveTools`. Features state claims, and the active tools are the user's own with the
+// claims laid over them. It needs no engine, so that a resumed session gets its tools without loading the module.
+import type { ExtensionAPI, SessionEntry, ToolInfo } from "@earendil-works/pi-coding-agent";
+
+/** Where claims disagree, the earlier field here wins. A name may be that of a tool that registers later. */
+export interface Claim {
+  /** Off, even if someone switches it on meanwhile: that takes effect when the claim goes. */
+  forbid?: string[];
+  /** On, whoever switched it off. For ToolFlow's own tools, and those that the user has just asked for. */
+  require?: string[];
+  /** On, unless the user or another extension switched it off. */
+  mount?: string[];
+  /** Off, unless the user or another extension switched it on while claims stood. */
+  unmount?: string[];
+}
+
+const ENTRY = "toolflow-loadout";
+const VERSION = 1;
+/** Pi registers these inactive, so their being off is nobody's choice. */
+const OFF_BY_DEFAULT = ["grep", "find", "ls"];
+
+class Books {
+  claims = new Map<string, Claim>();
+  /** The tools that claims have switched, each with whether the user has it on. */
+  held = new Map<string, boolean>();
+  /** The tools that someone else switched while claims stood, and which way. */
+  chosen = new Map<string, boolean>();
+}
+const BOOKS = ["claims", "held", "chosen"] as const;
+
+/** A stored format: what changed in each book, with null for a removal. */
+type Changes = { version: typeof VERSION } & { [book in keyof Books]?: [string, unknown][] };
+
+export class Loadout {
+  readonly #pi: ExtensionAPI;
+  #books = new Books();
+  /** The books as the branch has them. */
+  #stored = new Books();
+  /** Whether each tool was active when we last left it. A difference from this is someone else's doing. */
+  #left = new Map<string, boolean>();
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+    pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx.sessionManager.getBranch(), reason === "reload"));
+    pi.on("session_tree", (_event, ctx) => this.#restore(ctx.sessionManager.getBranch(), false));
+    // Before each request, for the sake of tools that registered late.
+    pi.on("before_agent_start", () => this.sync());
+    pi.on("turn_start", () => this.sync());
+    pi.on("tool_execution_end", () => this.sync());
+  }
+
+  /** Replaces the owner's claim. Claims are stored in the session, so a feature that is off must withdraw its own. */
+  claim(owner: string, claim: Claim): void {
+    this.#books.claims.set(owner, structuredClone(claim));
+    this.sync();
+  }
+
+  withdraw(owner: string): void {
+    if (this.#books.claims.delete(owner)) this.#apply();
+  }
+
+  /** The owner's claim on the current branch. */
+  claimOf(owner: string): Claim | undefined {
+    return this.#books.claims.get(owner);
+  }
+
+  /** The tools that would be active with no claim. */
+  usersTools(): string[] {
+    const tools = this.#pi.getAllTools();
+    const wanted = this.#observe(tools, new Set(this.#pi.getActiveTools()));
+    return tools.map(({ name }) => name).filter((name) => wanted.has(name));
+  }
+
+  /** The tools that `mount` can bring in, or keep. */
+  mountable(): ToolInfo[] {
+    const tools = this.#pi.getAllTools();
+    const wanted = this.#observe(tools, new Set(this.#pi.getActiveTools()));
+    return tools.filter((tool) => wanted.has(tool.name) || this.#isMerelyOff(tool));
+  }
+
+  /** Lays the claims over the tools as they are now. */
+  sync(): void {
+    if (this.#books.claims.size > 0 || this.#books.held.size > 0) this.#apply();
+  }
+
+  #apply(): void {
+    const { claims, held, chosen } = this.#books;
+    const tools = this.#pi.getAllTools();
+    const active = new Set(this.#pi.getActiveTools());
+    const wanted = this.#observe(tools, active);
+    const named = (field: keyof Claim) => new Set([...claims.values()].flatMap((claim) => claim[field] ?? []));
+    const [forbid, require, mount, unmount] = [named("forbid"), named("require"), named("mount"), named("unmount")];
+    const isOn = (tool: ToolInfo) => {
+      const { name } = tool;
+      if (forbid.has(name) || require.has(name)) return !forbid.has(name);
+      if (mount.has(name)) return wanted.has(name) || this.#isMerelyOff(tool);
+      return wanted.has(name) && (!unmount.has(name) || chosen.get(name) === true);
+    };
+
+    const next = tools.filter(isOn).map(({ name }) => name);
+    if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
+    // Pi has the last word: it ignores hidden tools, and those that `--tools` does not allow.
+    const now = new Set(this.#pi.getActiveTools());
+    for (const { name } of tools) {
+      if (now.has(name) === wanted.has(name)) held.delete(name);
+      else held.set(name, wanted.has(name));
+    }
+    this.#left = new Map(claims.size > 0 ? tools.map(({ name }) => [name, now.has(name)]) : []);
+    this.#store();
+  }
+
+  /** Notes what others have switched since we last looked, and returns the user's tools. */
+  #observe(tools: ToolInfo[], active: Set<string>): Set<string> {
+    const { held, chosen } = this.#books;
+    const wanted = new Set<string>();
+    for (const { name, exposure } of tools) {
+      const isActive = active.has(name);
+      // Pi cannot unregister a tool, so one that a server withdraws is hidden. That is nobody's choice.
+      if (exposure === "hidden") this.#left.delete(name);
+      else if (this.#left.get(name) === !isActive) {
+        held.delete(name);
+        chosen.set(name, isActive);
+        this.#left.set(name, isActive);
+      }
+      const isWanted = held.get(name) ?? isActive;
+      if (chosen.get(name) === !isWanted) chosen.delete(name);
+      if (isWanted) wanted.add(name);
+    }
+    return wanted;
+  }
+
+  /** Whether an inactive tool is so by Pi's default, and not because someone switched it off. */
+  #isMerelyOff({ name, exposure }: ToolInfo): boolean {
+    if (this.#books.chosen.get(name) === false) return false;
+    if (exposure === "deferred" || exposure === "codemode") return true;
+    if (!OFF_BY_DEFAULT.includes(name)) return false;
+    return !this.#pi.getSettings().defaultTools?.includes(`-${name}`);
+  }
+
+  #store(): void {
+    const changes: Changes = { version: VERSION };
+    for (const book of BOOKS) {
+      const [was, is] = [this.#stored[book], this.#books[book]];
+      const changed = [...new Set([...was.keys(), ...is.keys()])]
+        .filter((key) => JSON.stringify(was.get(key)) !== JSON.stringify(is.get(key)))
+        .map((key): [string, unknown] => [key, is.get(key) ?? null]);
+      if (changed.length > 0) changes[book] = changed;
+    }
+    if (Object.keys(changes).length === 1) return;
+    this.#pi.appendEntry(ENTRY, changes);
+    enter(this.#stored, changes);
+  }
+
+  /** Pi has just set the tools: after a reload to what they were, and otherwise to those of the last request. */
+  #restore(branch: SessionEntry[], isReload: boolean): void {
+    const request = isReload ? branch.length : lastRequest(branch);
+    // With no request on the branch Pi keeps the tools as they are, and so what we did to them.
+    const inEffect = request === undefined ? this.#books.held : replay(branch.slice(0, request)).held;
+    this.#stored = replay(branch);
+    this.#books = replay(branch);
+    this.#books.held = new Map([...inEffect, ...this.#books.held]);
+    this.#left.clear();
+    this.sync();
+  }
+}
+
+function replay(entries: SessionEntry[]): Books {
+  const books = new Books();
+  for (const entry of entries) {
+    const changes = entry.type === "custom" && entry.customType === ENTRY ? (entry.data as Changes) : undefined;
+    if (changes?.version === VERSION) enter(books, changes);
+  }
+  return books;
+}
+
+function enter(books: Books, changes: Changes): void {
+  for (const name of BOOKS) {
+    const book: Map<string, unknown> = books[name];
+    for (const [key, value] of changes[name] ?? []) {
+      if (value === null) book.delete(key);
+      else book.set(key, value);
+    }
+  }
+}
+
+/** The index of the last message that was sent to the model. An answer is stored only when it is complete. */
+function lastRequest(branch: SessionEntry[]): number | undefined {
+  let [sent, latest]: (number | undefined)[] = [];
+  for (const [index, entry] of branch.entries()) {
+    if (entry.type !== "message") continue;
+    const { role } = entry.message;
+    if (role !== "assistant") latest = index;
+    if (role === "assistant" || role === "system") sent = latest;
+  }
+  return sent;
+}
