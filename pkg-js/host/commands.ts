@@ -12,22 +12,27 @@ export interface Subcommand {
   choices?(): { value: string; description?: string }[];
 }
 
+/** Does one feature's part of `/toolflow reset`, and returns what there is to say of it. */
+type Reset = (ctx: ExtensionCommandContext) => Promise<string | undefined>;
+
+/** The subcommand that gets text which names no other. */
+const FREE_TEXT = "start";
+const FREE_TEXT_HINT = `To start a task with these words, put ${FREE_TEXT} before them.`;
+/** After a subcommand that takes no words, this many words make a sentence, as in `export users as CSV`. */
+const SENTENCE_WORDS = 3;
+
 /** `/toolflow`, to which features add their subcommands. */
 export class Commands {
   readonly #subcommands = new Map<string, Subcommand>();
+  readonly #resets: Reset[] = [];
+  readonly #onError: (error: unknown) => void;
 
   constructor(pi: ExtensionAPI, onError: (error: unknown) => void) {
+    this.#onError = onError;
     pi.registerCommand("toolflow", {
-      description: "ToolFlow's logs, savings and help",
+      description: "Run a task in phases, or see ToolFlow's logs, savings and help",
       getArgumentCompletions: (typed) => this.#complete(typed),
-      handler: async (typed, ctx) => {
-        try {
-          await this.#run(typed, ctx);
-        } catch (error) {
-          onError(error);
-          warn(ctx, `/toolflow ${typed.trim()}: ${messageOf(error)}`);
-        }
-      },
+      handler: (typed, ctx) => this.run(typed, ctx),
     });
   }
 
@@ -35,15 +40,58 @@ export class Commands {
     this.#subcommands.set(subcommand.name, subcommand);
   }
 
-  async #run(typed: string, ctx: ExtensionCommandContext): Promise<void> {
+  /** The parts run in the opposite order to that in which they were added, and one that fails stops no other. */
+  addToReset(description: string, reset: Reset): void {
+    this.#resets.unshift(reset);
+    const earlier = this.#subcommands.get("reset")?.description;
+    this.add({
+      name: "reset",
+      description: earlier ? `${earlier}, and ${description}` : description,
+      run: async (_argument, ctx) => {
+        const said: (string | undefined)[] = [];
+        for (const part of this.#resets) said.push(await part(ctx).catch((error) => this.#fail("reset", error, ctx)));
+        if (said.some(Boolean)) await print(ctx, said.filter(Boolean).join("\n"));
+      },
+    });
+  }
+
+  /** Does what `/toolflow <typed>` does, and tells the user of any error. */
+  async run(typed: string, ctx: ExtensionCommandContext): Promise<void> {
+    await this.#dispatch(typed, ctx).catch((error) => this.#fail(typed, error, ctx));
+  }
+
+  #fail(typed: string, error: unknown, ctx: ExtensionCommandContext): undefined {
+    this.#onError(error);
+    warn(ctx, `/toolflow ${typed.trim().replace(/^(.{60}).+/su, "$1…")}: ${messageOf(error)}`);
+  }
+
+  async #dispatch(typed: string, ctx: ExtensionCommandContext): Promise<void> {
     const { name, argument = "" } = split(typed);
+    const words = argument.match(/\S+/g) ?? [];
+    if (["", "help", "--help", "-h"].includes(name) && words.length < 2) return print(ctx, this.#help());
     const subcommand = this.#subcommands.get(name);
-    if (!subcommand) {
-      if (name === "" || name === "help") return print(ctx, this.#help());
-      throw new Error(`no such subcommand.\n${this.#help()}`);
+    const takesOnlyFlags = /^(\[--\S+\] ?)*$/.test(subcommand?.argument ?? "");
+    if (subcommand && (!takesOnlyFlags || words.length < SENTENCE_WORDS)) {
+      if (words.length > 0 && !subcommand.argument) throw new Error(`${name} takes no argument. ${FREE_TEXT_HINT}`);
+      return subcommand.run(argument.trim(), ctx);
     }
-    if (argument.trim() && !subcommand.argument) throw new Error(`${name} takes no argument.`);
-    await subcommand.run(argument.trim(), ctx);
+    const meant = this.#meant(name, words);
+    const start = this.#subcommands.get(FREE_TEXT);
+    // One plain word is far more often a wrong guess at a subcommand than a task.
+    const isOneWord = /^[a-z][\w-]*$/.test(name) && words.every((word) => word.startsWith("-"));
+    if (start && !meant && !isOneWord) return start.run(typed.trim(), ctx);
+    const guess = meant ? ` Did you mean ${meant}?` : "";
+    throw new Error(`no such subcommand.${guess} ${FREE_TEXT_HINT}\n${this.#help()}`);
+  }
+
+  /** The subcommand that these words would be a use of, but for a slip in the first. */
+  #meant(first: string, rest: string[]): string | undefined {
+    const word = first.replace(/^-+/, "");
+    const plain = rest.filter((word) => !word.startsWith("-")).length;
+    const fits = ({ name, argument = "" }: Subcommand) =>
+      (name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0)) &&
+      isWithin(name.length > 6 ? 2 : 1, word, name);
+    return [...this.#subcommands.values()].find(fits)?.name;
   }
 
   #complete(typed: string): AutocompleteItem[] | null {
@@ -72,4 +120,13 @@ export class Commands {
 function split(typed: string): { name: string; argument: string | undefined } {
   const [, name = "", argument] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
   return { name: name.toLowerCase(), argument };
+}
+
+/** Whether so many slips turn one word into the other. A slip adds, drops, changes or swaps letters. */
+function isWithin(slips: number, a: string, b: string): boolean {
+  if (a === b) return true;
+  if (a[0] === b[0]) return isWithin(slips, a.slice(1), b.slice(1));
+  if (slips === 0) return false;
+  const skip = (inA: number, inB: number) => isWithin(slips - 1, a.slice(inA), b.slice(inB));
+  return skip(1, 0) || skip(0, 1) || skip(1, 1) || (a[0] === b[1] && a[1] === b[0] && skip(2, 2));
 }

@@ -4,7 +4,7 @@ import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-age
 import type { Archive } from "../../host/archive.ts";
 import type { Host } from "../../host/host.ts";
 import { inert, print } from "../../host/output.ts";
-import { type DigestRecord, digestsOf } from "./history.ts";
+import { type DigestRecord, digestsOf } from "../../host/digests.ts";
 
 interface Logs {
   archiveOf(ctx: ExtensionContext): Archive;
@@ -42,17 +42,13 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
     },
   });
 
-  host.commands.add({
-    name: "reset",
-    description: "Delete this session's full logs",
-    async run(_argument, ctx) {
-      const archive = archiveOf(ctx);
-      const logs = (await archive.list()).filter((log) => archive.isOwn(log));
-      if (logs.length === 0) return print(ctx, "This session has no logs to delete.");
-      await archive.remove(logs.map(({ name }) => name));
-      const size = formatSize(logs.reduce((total, { bytes }) => total + bytes, 0));
-      await print(ctx, `Deleted ${logs.length} ${logs.length === 1 ? "log" : "logs"} of this session (${size}).`);
-    },
+  host.commands.addToReset("Delete this session's full logs", async (ctx) => {
+    const archive = archiveOf(ctx);
+    const logs = (await archive.list()).filter((log) => archive.isOwn(log));
+    if (logs.length === 0) return "This session has no logs to delete.";
+    await archive.remove(logs.map(({ name }) => name));
+    const size = formatSize(logs.reduce((total, { bytes }) => total + bytes, 0));
+    return `Deleted ${logs.length} ${logs.length === 1 ? "log" : "logs"} of this session (${size}).`;
   });
 }
 

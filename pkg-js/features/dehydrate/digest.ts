@@ -1,19 +1,11 @@
 // Runs one tool result through the engine, archives its output, and builds the result that replaces it.
 import { hash } from "node:crypto";
-import { closeSync, openSync, readSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import type { Digester, Engine } from "../../engine.ts";
+import type { Engine } from "../../engine.ts";
 import type { Archive } from "../../host/archive.ts";
-import { type History, RECORD_VERSION, type RunRecord } from "./history.ts";
+import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../host/digests.ts";
+import type { History } from "./history.ts";
 import { resultOf } from "./result.ts";
-
-const CHUNK_BYTES = 256 * 1024;
-/** How long a large log may hold up the terminal at a time. */
-const SLICE_MS = 8;
-const TITLE_LENGTH = 200;
-// Shared by parallel calls: each chunk is read and fed with no pause between.
-const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
 export async function digest(
   event: ToolResultEvent,
@@ -55,19 +47,4 @@ export async function digest(
   // Another extension's tool may keep anything in its details, and only an object has room for the record.
   if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record };
   return { patch: { ...patch, structuredContent: event.structuredContent }, archived: !!outcome.digest };
-}
-
-async function feedFile(digester: Digester, path: string): Promise<void> {
-  const file = openSync(path, "r");
-  try {
-    let sliceEnd = performance.now() + SLICE_MS;
-    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
-      digester.feed(chunk.subarray(0, length));
-      if (performance.now() < sliceEnd) continue;
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
-  } finally {
-    closeSync(file);
-  }
 }

@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Archive } from "../../host/archive.ts";
+import { recordOf } from "../../host/digests.ts";
 import type { Host } from "../../host/host.ts";
 import { messageOf } from "../../host/output.ts";
 import { addCommands } from "./commands.ts";
@@ -44,6 +45,9 @@ export function register(host: Host): void {
   pi.on("tool_result", async (event, ctx) => {
     // A script or tool that made the call needs all of its result, and the model never sees it.
     if (event.parentToolCallId) return undefined;
+    // A failed check comes as a digest already.
+    const record = recordOf(event.details);
+    if (record) return void historyOf(ctx).add(record);
     try {
       const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf(ctx));
       if (outcome?.archived) schedulePrune(ctx);

@@ -1,0 +1,67 @@
+// What features that digest logs share: feeding the engine, and the record that a result carries in its `details`.
+import { closeSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Digester, Findings, Saving } from "../engine.ts";
+
+const CHUNK_BYTES = 256 * 1024;
+/** How long a large log may hold up the terminal at a time. */
+const SLICE_MS = 8;
+export const TITLE_LENGTH = 200;
+// Shared by parallel calls: each chunk is read and fed with no pause between.
+const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+export const RECORD_VERSION = 1;
+
+/** A stored format: see docs/architecture.md before changing it. */
+export interface RunRecord {
+  version: typeof RECORD_VERSION;
+  /** The tool and its input, hashed: equal for runs of the same command. */
+  key: string;
+  findings?: Findings;
+  digest?: DigestRecord;
+}
+
+export interface DigestRecord {
+  /** The start of the command, or the tool's name. */
+  title: string;
+  /** Relative to the project. */
+  archive: string;
+  number: number;
+  saving: Saving;
+}
+
+export function recordOf(details: unknown): RunRecord | undefined {
+  const record = (details as { toolflow?: RunRecord } | undefined)?.toolflow;
+  return record?.version === RECORD_VERSION ? record : undefined;
+}
+
+export function recordsOf(entries: SessionEntry[]): RunRecord[] {
+  return entries.flatMap((entry) =>
+    entry.type === "message" && entry.message.role === "toolResult" ? (recordOf(entry.message.details) ?? []) : [],
+  );
+}
+
+export function digestsOf(entries: SessionEntry[]): DigestRecord[] {
+  return recordsOf(entries).flatMap(({ digest }) => digest ?? []);
+}
+
+/** The highest number that a log has had in these entries. */
+export function lastLogNumber(entries: SessionEntry[]): number {
+  return digestsOf(entries).reduce((last, { number }) => Math.max(last, number), 0);
+}
+
+export async function feedFile(digester: Digester, path: string): Promise<void> {
+  const file = openSync(path, "r");
+  try {
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+      digester.feed(chunk.subarray(0, length));
+      if (performance.now() < sliceEnd) continue;
+      await setImmediate();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
