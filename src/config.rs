@@ -14,6 +14,7 @@ use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
 use crate::guard::GuardSettings;
+use crate::workflow::WorkflowSettings;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -27,6 +28,8 @@ pub struct Settings {
     pub dehydrate: DehydrateSettings,
     /// Damage to `.env` files, lock files and `.git` is refused, or undone.
     pub guard: GuardSettings,
+    /// `/toolflow <task>` runs a task in phases.
+    pub workflow: WorkflowSettings,
 }
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.

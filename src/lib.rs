@@ -10,3 +10,4 @@ pub mod tokens;
 mod wasm;
 
 pub use toolflow_shell as shell;
+pub use toolflow_workflow as workflow;

@@ -1,0 +1,87 @@
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::guard::HostDisk;
+use super::{Engine, all_to_rust};
+use crate::shell::{Disk, path};
+use crate::tokens;
+use crate::workflow::craft::{self, Flaw, Project};
+use crate::workflow::{self, Event, Situation, Step, Task, Tool, ToolClaim};
+
+fn refused(reason: String) -> JsError {
+    JsError::new(&reason)
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
+    #[wasm_bindgen(js_name = newTask)]
+    pub fn new_task(&self, id: &str, typed: &str) -> Result<Ts<Task>, JsError> {
+        Ok(Task::start(id, typed, &self.settings.workflow).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = phaseByHand)]
+    pub fn phase_by_hand(&self, id: &str, name: &str) -> Result<Ts<Task>, JsError> {
+        Ok(Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = phaseNames)]
+    pub fn phase_names(&self) -> Vec<String> {
+        self.settings.workflow.phases().unwrap_or_default().into_iter().map(|phase| phase.name).collect()
+    }
+
+    #[wasm_bindgen(js_name = phaseNamed)]
+    pub fn phase_named(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
+        task.to_rust()?.phase_named(name).map_err(refused)
+    }
+
+    pub fn step(&self, task: Ts<Task>, event: Ts<Event>) -> Result<Ts<Step>, JsError> {
+        Ok(task.to_rust()?.step(event.to_rust()?).into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = toolClaim)]
+    pub fn tool_claim(&self, task: Ts<Task>, tools: Vec<Ts<Tool>>) -> Result<Ts<ToolClaim>, JsError> {
+        Ok(workflow::claim(&task.to_rust()?, &all_to_rust(&tools)?).into_ts()?)
+    }
+
+    pub fn brief(&self, task: Ts<Task>, situation: Ts<Situation>) -> Result<String, JsError> {
+        Ok(workflow::brief(&task.to_rust()?, &situation.to_rust()?, |text| tokens::estimate(text)))
+    }
+
+    #[wasm_bindgen(js_name = isHandOffWorthwhile)]
+    pub fn is_hand_off_worthwhile(&self, dropped: usize, added: usize, kept: usize, cache_breaks: bool) -> bool {
+        self.settings.workflow.hand_off && workflow::is_hand_off_worthwhile(dropped, added, kept, cache_breaks)
+    }
+
+    /// The commands that ending the current phase runs, or for the baseline those of every phase.
+    pub fn checks(&self, task: Ts<Task>, for_baseline: bool, cwd: &str, root: &str, disk: &HostDisk) -> Result<Vec<String>, JsError> {
+        Ok(task.to_rust()?.checks(for_baseline, &self.settings.workflow, &|| workflow::detect_checks(cwd, root, disk)))
+    }
+
+    /// `files` are the project's, relative to `root`, each ended by a zero byte.
+    pub fn flaws(&self, diff: &str, files: &str, root: &str, disk: &HostDisk) -> Result<Vec<Ts<Flaw>>, JsError> {
+        let read = |file: &str| disk.read(&path::join(root, file));
+        let project = Project { files: files.split_terminator('\0').collect(), read: &read };
+        craft::inspect(diff, &project).iter().map(|flaw| Ok(flaw.into_ts()?)).collect()
+    }
+
+    /// The index of the visit whose start `/toolflow rollback <name>` returns to.
+    #[wasm_bindgen(js_name = rollbackTarget)]
+    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
+        task.to_rust()?.rollback_target(name).map_err(refused)
+    }
+
+    /// One line, such as `✓ Research → ● Implement → ○ Review`.
+    pub fn pipeline(&self, task: Ts<Task>) -> Result<String, JsError> {
+        Ok(task.to_rust()?.pipeline())
+    }
+
+    #[wasm_bindgen(js_name = taskStatus)]
+    pub fn task_status(&self, task: Option<Ts<Task>>, mounted: Vec<String>, withheld: Vec<String>) -> Result<String, JsError> {
+        Ok(workflow::status(task.map(|task| task.to_rust()).transpose()?.as_ref(), &mounted, &withheld))
+    }
+
+    pub fn blueprint(&self, task: Ts<Task>, changed: Option<Vec<String>>) -> Result<String, JsError> {
+        Ok(workflow::blueprint(&task.to_rust()?, changed.as_deref()))
+    }
+}

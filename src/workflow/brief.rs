@@ -1,0 +1,140 @@
+//! What the model is told at a phase's start. With `recap` it is the hand-off, which stands in for all earlier work.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::text::{fenced, some_of};
+use super::{Architecture, Craftsmanship, END_TOOL, Outcome, Phase, Role, Task, craft, diff};
+
+const DIFF_TOKENS: usize = 12_000;
+const MOST_PATHS: usize = 60;
+/// A smaller saving is not worth the loss of what the model had read.
+const LEAST_SAVING: usize = 2000;
+
+/// What the host knows beyond the task's state.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Situation {
+    /// The earlier phases are not in the context, or soon will not be.
+    pub recap: bool,
+    /// What the user has said during the task that the context no longer holds.
+    pub words: Vec<String>,
+    pub read: Vec<String>,
+    pub changed: Vec<String>,
+    pub archives: Vec<String>,
+    /// Since the task began. Missing if there is no checkpoint.
+    pub diff: Option<String>,
+    pub diff_archive: Option<String>,
+    /// The context is full, so little of the diff is shown.
+    pub is_compacting: bool,
+    /// False when the user's `--tools` leaves out the tool that ends a phase.
+    pub has_end_tool: bool,
+}
+
+/// Whether to replace `dropped` tokens with `added` ones, when `kept` tokens after the first edit must be cached anew.
+pub fn is_hand_off_worthwhile(dropped: usize, added: usize, kept: usize, cache_breaks_anyway: bool) -> bool {
+    // Writing a token to the cache costs what about twelve reads do, and a phase makes about as many requests.
+    let rewritten = if cache_breaks_anyway { 0 } else { kept + added };
+    dropped >= added + rewritten + LEAST_SAVING
+}
+
+/// `tokens` says what a text costs.
+pub fn brief(task: &Task, situation: &Situation, tokens: fn(&str) -> usize) -> String {
+    let Some(phase) = task.phase() else { return String::new() };
+    let mut parts = Vec::new();
+    if situation.recap && !task.is_by_hand() {
+        recap(task, situation, &mut parts);
+    }
+    let mode = if phase.read_only { " (read-only)" } else { "" };
+    parts.push(format!("# ToolFlow phase: {}{mode}\n{}", phase.title(), phase.instructions));
+    if phase.read_only {
+        let rule = "Commands that change project files or git state are refused or undone. Reading, tests, and \
+            output to ignored or temporary folders are fine.";
+        parts.push(rule.into());
+    }
+    if task.is_by_hand() {
+        parts.push("The user entered this phase by hand, and will end it. Do what they ask within it.".into());
+        return parts.join("\n\n");
+    }
+    parts.push(architecture(task.options.architecture).into());
+    if task.options.craftsmanship != Craftsmanship::Off && craft::is_ui_task(&task.text, &task.plan) {
+        parts.push(craft::UI_GUIDANCE.into());
+    }
+    if phase.role == Role::Review {
+        parts.push(changes(situation, tokens));
+    }
+    parts.push(ending(task, phase, situation.has_end_tool));
+    parts.join("\n\n")
+}
+
+fn recap(task: &Task, situation: &Situation, parts: &mut Vec<String>) {
+    parts.push("# ToolFlow hand-off\nThis stands in for the task's earlier reasoning and tool output.".into());
+    let mut add = |title: &str, body: &str| {
+        if !body.trim().is_empty() {
+            parts.push(format!("## {title}\n{}", body.trim()));
+        }
+    };
+    add("The user's words", &situation.words.join("\n\n"));
+    add("Plan and decisions", &task.plan);
+    for visit in task.visits.iter().filter(|visit| visit.summary != task.plan) {
+        let title = task.phases[visit.phase].title();
+        match visit.outcome {
+            Some(Outcome::SentBack) => add(&format!("{title} sent back these findings"), &visit.summary),
+            Some(Outcome::Done) => add(&format!("{title} reported"), &visit.summary),
+            _ => {}
+        }
+    }
+    add("Checks, as ToolFlow last ran them", &task.evidence());
+    add("Files read", &some_of(&situation.read, MOST_PATHS, ", "));
+    add("Files changed", &some_of(&situation.changed, MOST_PATHS, "\n"));
+    let checks = task.examined().into_iter().flat_map(|visit| &visit.checks);
+    let mut archives: Vec<_> = checks.filter_map(|it| Some(format!("{} ({})", it.archive.as_ref()?, it.command))).collect();
+    archives.extend(situation.archives.iter().rev().cloned());
+    add("Full logs", &some_of(&archives, 10, "\n"));
+}
+
+fn architecture(architecture: Architecture) -> &'static str {
+    match architecture {
+        Architecture::Minimal => "Scope: the smallest change that does the task, with no refactoring.",
+        Architecture::Follow => "Scope: follow the project's existing structure and conventions.",
+        Architecture::Free => "Scope: the code may be restructured where that gives a better design.",
+    }
+}
+
+fn changes(situation: &Situation, tokens: fn(&str) -> usize) -> String {
+    let Some(whole) = &situation.diff else {
+        return "There is no checkpoint to compare with, so find the changes yourself, with git if you can.".into();
+    };
+    if whole.is_empty() {
+        return "No file has changed since the task began.".into();
+    }
+    let (shown, is_whole) = diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS }, tokens);
+    let rest = match &situation.diff_archive {
+        _ if is_whole => String::new(),
+        Some(archive) => format!("\nIt is cut short. All of it is in {archive}"),
+        None => "\nIt is cut short. Read the files for the rest.".into(),
+    };
+
+    format!("## The diff since the task began\n{}{rest}", fenced("diff", shown.trim_end_matches('\n')))
+}
+
+fn ending(task: &Task, phase: &Phase, has_tool: bool) -> String {
+    let summary = match phase.role {
+        Role::Plan => "the plan, under the headings Steps, Files, Decisions and Verify",
+        Role::Work => "what you changed, and any decision that departs from the plan",
+        Role::Review => "your verdict, or each fault that must be fixed, with file:line",
+    };
+    let mut text = match (has_tool, phase.role == Role::Review) {
+        (true, false) => format!("When done, call {END_TOOL}. Its summary is {summary}."),
+        (true, true) => format!("When done, call {END_TOOL}. Its summary is {summary}. Set sendBack if there are any."),
+        (false, false) => format!("When done, reply with {summary}, and END PHASE as the last line."),
+        (false, true) => format!("When done, reply with {summary}. The last line is END PHASE, or SEND BACK for faults."),
+    };
+    if task.visit().is_some_and(|visit| task.phase_from(visit.phase + 1).is_some()) {
+        text += " The next phase may see only that, so put in all that it needs.";
+    }
+    if !phase.checks.is_empty() {
+        text += " ToolFlow then runs the project's checks.";
+    }
+    text
+}

@@ -1,0 +1,36 @@
+//! Tasks in phases: the state machine, what each phase may do, and all that the model and the user are told.
+//!
+//! A [`Task`] is plain data that the host stores in the session. [`Task::step`] is the only way in which it changes.
+//!
+//! ```
+//! use toolflow_workflow::{Attempt, Event, Next, Task, WorkflowSettings};
+//!
+//! let task = Task::start("1", "--quick Add a --json flag", &WorkflowSettings::default()).unwrap();
+//! assert_eq!(task.phase().unwrap().name, "implement");
+//! let step = task.step(Event::End(Attempt { summary: "Added.".into(), ..Attempt::default() }));
+//! assert_eq!(step.next, Next::Moved);
+//! assert!(step.task.phase().is_none() && step.reply.contains("No checks found"));
+//! ```
+
+mod blueprint;
+mod brief;
+mod checks;
+pub mod craft;
+mod diff;
+mod machine;
+mod options;
+mod settings;
+mod status;
+mod task;
+mod text;
+mod tools;
+
+pub use blueprint::blueprint;
+pub use brief::{Situation, brief, is_hand_off_worthwhile};
+pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
+pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
+pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};
+pub use settings::{Phase, Role, WorkflowSettings};
+pub use status::status;
+pub use task::{Ending, Outcome, Task, Visit};
+pub use tools::{END_TOOL, Tool, ToolClaim, claim};

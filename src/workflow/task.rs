@@ -1,0 +1,184 @@
+//! A task's state. All of it is a stored format: see docs/architecture.md before changing it.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{CheckReport, CheckRun, Options, Phase, Pipeline, Role, WorkflowSettings};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    pub version: u32,
+    pub id: String,
+    /// The user's words. Empty for phases that were entered by hand with no task.
+    pub text: String,
+    pub options: Options,
+    /// Copied from the settings, so that a change to them cannot strand the task.
+    pub phases: Vec<Phase>,
+    pub review_rounds: usize,
+    /// Each stay in a phase. The last is the current one, unless the task has ended.
+    pub visits: Vec<Visit>,
+    pub plan: String,
+    pub awaits_approval: bool,
+    /// The checks as they ran before anything was changed.
+    pub baseline: Option<Vec<CheckRun>>,
+    /// The keys of the findings that are raised only once, and have been.
+    pub raised: Vec<String>,
+    /// How often a review has found faults since the task was started or resumed.
+    pub rounds: usize,
+    pub ending: Option<Ending>,
+    /// The checkpoint of what the last rollback replaced, and the phase that it left.
+    pub undo: Option<String>,
+    pub undo_phase: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Visit {
+    /// An index into the task's phases.
+    pub phase: usize,
+    /// The files as they were at its start.
+    pub checkpoint: Option<String>,
+    pub tools: Vec<String>,
+    pub outcome: Option<Outcome>,
+    /// What the model ended it with.
+    pub summary: String,
+    pub checks: Vec<CheckReport>,
+    /// The craftsmanship findings that still stood at the last attempt to end it.
+    pub flaws: Vec<String>,
+    /// What the task had changed by then, each as `M path`.
+    pub changed: Vec<String>,
+    /// The attempts to end it that were turned down, since the user last had a say.
+    pub holds: usize,
+    pub reminded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(rename = "VisitOutcome")]
+pub enum Outcome {
+    Done,
+    SentBack,
+    /// The user moved on, or the task ended.
+    Left,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    Complete,
+    /// The review's findings still stand.
+    Stopped,
+    Error,
+    Reset,
+}
+
+impl Task {
+    /// `typed` is the task's text, after any flags.
+    pub fn start(id: &str, typed: &str, settings: &WorkflowSettings) -> Result<Self, String> {
+        let mut task = Self::new(id, settings)?;
+        task.text = task.options.read_flags(typed)?.into();
+        if task.text.is_empty() {
+            return Err("say what the task is, after any flags.".into());
+        }
+        let first = task.phase_from(0).ok_or("the quick pipeline needs a phase whose role is work.")?;
+        task.enter(first);
+        Ok(task)
+    }
+
+    /// A phase on its own, with no task.
+    pub fn by_hand(id: &str, name: &str, settings: &WorkflowSettings) -> Result<Self, String> {
+        let mut task = Self::new(id, settings)?;
+        task.enter(task.phase_named(name)?);
+        Ok(task)
+    }
+
+    fn new(id: &str, settings: &WorkflowSettings) -> Result<Self, String> {
+        Ok(Self {
+            version: VERSION,
+            id: id.into(),
+            text: String::new(),
+            options: settings.options(),
+            phases: settings.phases()?,
+            review_rounds: settings.review_rounds.get() as usize,
+            visits: Vec::new(),
+            plan: String::new(),
+            awaits_approval: false,
+            baseline: None,
+            raised: Vec::new(),
+            rounds: 0,
+            ending: None,
+            undo: None,
+            undo_phase: None,
+        })
+    }
+
+    /// The stay in the current phase, if there is one.
+    pub fn visit(&self) -> Option<&Visit> {
+        self.visits.last().filter(|_| self.ending.is_none())
+    }
+
+    pub fn phase(&self) -> Option<&Phase> {
+        self.phases.get(self.visit()?.phase)
+    }
+
+    pub fn is_by_hand(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn phase_named(&self, name: &str) -> Result<usize, String> {
+        let name = name.trim().to_ascii_lowercase();
+        self.phases.iter().position(|phase| phase.name == name).ok_or_else(|| {
+            let names: Vec<_> = self.phases.iter().map(|phase| phase.name.as_str()).collect();
+            format!("there is no phase {name:?}. The phases are {}.", names.join(", "))
+        })
+    }
+
+    /// The visit whose start a rollback returns to. With no name, it is the current one, or the first once all is over.
+    pub fn rollback_target(&self, name: &str) -> Result<usize, String> {
+        match name.to_ascii_lowercase().as_str() {
+            "" if self.ending.is_none() => Ok(self.visits.len().saturating_sub(1)),
+            "" | "start" => Ok(0),
+            name => {
+                let phase = self.phase_named(name)?;
+                let latest = self.visits.iter().rposition(|visit| visit.phase == phase);
+                latest.ok_or_else(|| format!("{} has not been entered.", self.phases[phase].title()))
+            }
+        }
+    }
+
+    /// Whether the pipeline leads through this phase.
+    pub fn includes(&self, phase: &Phase) -> bool {
+        self.options.pipeline != Pipeline::Quick || phase.role == Role::Work
+    }
+
+    pub(super) fn phase_from(&self, start: usize) -> Option<usize> {
+        (start..self.phases.len()).find(|index| self.includes(&self.phases[*index]))
+    }
+
+    /// Where a review's findings go: the nearest phase before it that can act on them.
+    pub(super) fn fixer_before(&self, review: usize) -> Option<usize> {
+        self.phases[..review].iter().rposition(|phase| !phase.read_only)
+    }
+
+    /// The last visit in which the project was examined.
+    pub(super) fn examined(&self) -> Option<&Visit> {
+        let is_examined = |visit: &&Visit| !self.phases[visit.phase].read_only && !visit.summary.is_empty();
+        self.visits.iter().rfind(is_examined)
+    }
+
+    pub(super) fn enter(&mut self, phase: usize) {
+        self.leave(Outcome::Left);
+        self.ending = None;
+        self.visits.push(Visit { phase, ..Visit::default() });
+    }
+
+    pub(super) fn leave(&mut self, outcome: Outcome) {
+        self.awaits_approval = false;
+        if let Some(visit) = self.visits.last_mut() {
+            visit.outcome.get_or_insert(outcome);
+        }
+    }
+}
