@@ -12,14 +12,17 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard] = await Promise.all([
+  const [{ Host }, dehydrate, guard, workflow] = await Promise.all([
     import("./host/host.ts"),
     import("./features/dehydrate/index.ts"),
     import("./features/guard/index.ts"),
+    import("./features/workflow/index.ts"),
   ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
+  // After the guard, so that a read-only phase finds protected files already put back.
+  workflow.register(host);
 }

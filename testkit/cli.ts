@@ -57,14 +57,16 @@ export function createCli(options: CliOptions = {}) {
     };
     sendNext();
     const records: RpcRecord[] = [];
-    let rest = "";
+    let [rest, isRunning] = ["", false];
     // Not readline, which also splits at U+2028.
     for await (const chunk of pi.stdout.setEncoding("utf8")) {
       const lines = (rest + chunk).split("\n");
       rest = lines.pop() ?? "";
       for (const record of lines.map((line) => JSON.parse(line))) {
         records.push(record);
-        const startsNoRun = record.type === "response" && record.data?.disposition !== "started";
+        // A command can start a run too, and then Pi answers it only after the run has begun.
+        if (["agent_start", "agent_settled"].includes(record.type)) isRunning = record.type === "agent_start";
+        const startsNoRun = record.type === "response" && record.data?.disposition !== "started" && !isRunning;
         if (startsNoRun || record.type === "agent_settled") sendNext();
       }
     }

@@ -24,6 +24,8 @@ export interface Options {
   customTools?: sdk.ToolDefinition[];
   settings?: Record<string, unknown>;
   sessionManager?: sdk.SessionManager;
+  /** As `--tools` and `--exclude-tools`. */
+  selection?: Pick<sdk.CreateAgentSessionOptions, "tools" | "excludeTools">;
   /** Answers to dialogs. Pi runs in print mode with no UI when this is false. */
   ui?: Partial<sdk.ExtensionUIContext> | false;
 }
@@ -55,6 +57,7 @@ export async function openPi(options: Options = {}) {
 
   const { session } = await sdk.createAgentSession({
     ...{ cwd, agentDir, modelRuntime, resourceLoader, settingsManager, customTools },
+    ...options.selection,
     model: model.getModel(),
     sessionManager: options.sessionManager ?? sdk.SessionManager.inMemory(cwd),
   });
@@ -105,7 +108,7 @@ export async function openPi(options: Options = {}) {
   }
 
   const bash = (command: string, more = {}) => call("bash", { command, ...more });
-  return { cwd, session, extensions: loaded.extensions, notices, requests, ask, call, bash, close };
+  return { cwd, session, model, errors, extensions: loaded.extensions, notices, requests, ask, call, bash, close };
 }
 
 function textOf({ content }: ai.ToolResultMessage): string {

@@ -1,6 +1,7 @@
 // An extension that gives Pi's command line a scripted model. To the prompt `run COMMAND` the model calls bash,
 // and to anything else it says "Done." Each request is appended to $SCRIPTED_REQUESTS.
-import { appendFileSync } from "node:fs";
+// While the file $SCRIPTED_TURNS lists turns, each a text or a tool and its input, the model takes the next of them.
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import * as ai from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
@@ -9,6 +10,11 @@ export default function scriptedModel(pi: ExtensionAPI): void {
   const answer: ai.FauxResponseFactory = ({ messages }) => {
     model.appendResponses([answer]);
     appendFileSync(process.env.SCRIPTED_REQUESTS as string, `${JSON.stringify(messages)}\n`);
+    const script = process.env.SCRIPTED_TURNS;
+    const [turn, ...rest] = script ? JSON.parse(readFileSync(script, "utf8")) : [];
+    if (script) writeFileSync(script, JSON.stringify(rest));
+    if (typeof turn === "string") return ai.fauxAssistantMessage(turn);
+    if (turn) return ai.fauxAssistantMessage(ai.fauxToolCall(turn.tool, turn.input), { stopReason: "toolUse" });
     const last = messages.findLast(({ role }) => role === "user" || role === "toolResult");
     const command = last?.role === "user" && /^run (.+)/s.exec(ai.contentText(last.content))?.[1];
     if (!command) return ai.fauxAssistantMessage("Done.");

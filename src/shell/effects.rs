@@ -51,6 +51,15 @@ pub struct PackageWork {
     pub changes_dependencies: bool,
 }
 
+/// A command that is sure to change a repository or a manifest, though the files that it writes are not listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Upkeep {
+    /// Such as `git commit` or `npm add`.
+    pub command: String,
+    /// Where it acts. For `git init` and `git clone`, the new repository.
+    pub folder: String,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Analysis {
     /// In the order in which they happen.
@@ -58,6 +67,7 @@ pub struct Analysis {
     /// The git subcommands that change the index, refs, configuration or tracked files.
     pub git_changes: Vec<String>,
     pub package_work: Vec<PackageWork>,
+    pub upkeep: Vec<Upkeep>,
     /// Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.
     pub opaque: bool,
     /// It is opaque in what it runs, and not only in the paths that known programs are given.

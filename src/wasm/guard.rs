@@ -69,8 +69,8 @@ impl Disk for HostDisk {
 /// The guard of one project.
 #[wasm_bindgen]
 pub struct Guard {
-    guard: guard::Guard,
-    disk: HostDisk,
+    pub(super) guard: guard::Guard,
+    pub(super) disk: HostDisk,
 }
 
 #[wasm_bindgen]

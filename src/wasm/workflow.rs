@@ -1,12 +1,12 @@
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::guard::HostDisk;
+use super::guard::{Guard, HostDisk};
 use super::{Engine, all_to_rust};
-use crate::shell::{Disk, path};
+use crate::shell::{self, Disk, Place, ToolCall, path};
 use crate::tokens;
 use crate::workflow::craft::{self, Flaw, Project};
-use crate::workflow::{self, Event, Situation, Step, Task, Tool, ToolClaim};
+use crate::workflow::{self, Event, Situation, Step, Suspect, Task, Tool, ToolClaim};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -44,6 +44,36 @@ impl Engine {
         Ok(workflow::claim(&task.to_rust()?, &all_to_rust(&tools)?).into_ts()?)
     }
 
+    /// Whether the current phase lets this tool be called at all.
+    pub fn admits(&self, task: Ts<Task>, tool: Ts<Tool>) -> Result<bool, JsError> {
+        let tool = tool.to_rust()?;
+        Ok(task.to_rust()?.phase().is_none_or(|phase| phase.admits(&tool)))
+    }
+
+    /// What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
+    pub fn suspects(
+        &self,
+        call: Ts<ToolCall>,
+        place: Ts<Place>,
+        root: &str,
+        guard: &Guard,
+    ) -> Result<Option<Vec<Ts<Suspect>>>, JsError> {
+        let Guard { guard, disk } = guard;
+        let analysis =
+            shell::analyse(&call.to_rust()?, &place.to_rust()?, disk).map_err(|it| refused(it.to_string()))?;
+        let suspects = workflow::suspects(&analysis, root, disk, &|path| guard.rule(path).is_some());
+        (!analysis.is_read_only()).then(|| suspects.iter().map(|suspect| Ok(suspect.into_ts()?)).collect()).transpose()
+    }
+
+    pub fn refusal(&self, task: Ts<Task>, tool: &str, deeds: Vec<String>) -> Result<String, JsError> {
+        Ok(task.to_rust()?.refusal(tool, deeds))
+    }
+
+    #[wasm_bindgen(js_name = wayOut)]
+    pub fn way_out(&self, task: Ts<Task>) -> Result<String, JsError> {
+        Ok(task.to_rust()?.way_out())
+    }
+
     pub fn brief(&self, task: Ts<Task>, situation: Ts<Situation>) -> Result<String, JsError> {
         Ok(workflow::brief(&task.to_rust()?, &situation.to_rust()?, |text| tokens::estimate(text)))
     }
@@ -54,7 +84,14 @@ impl Engine {
     }
 
     /// The commands that ending the current phase runs, or for the baseline those of every phase.
-    pub fn checks(&self, task: Ts<Task>, for_baseline: bool, cwd: &str, root: &str, disk: &HostDisk) -> Result<Vec<String>, JsError> {
+    pub fn checks(
+        &self,
+        task: Ts<Task>,
+        for_baseline: bool,
+        cwd: &str,
+        root: &str,
+        disk: &HostDisk,
+    ) -> Result<Vec<String>, JsError> {
         Ok(task.to_rust()?.checks(for_baseline, &self.settings.workflow, &|| workflow::detect_checks(cwd, root, disk)))
     }
 
@@ -77,7 +114,12 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = taskStatus)]
-    pub fn task_status(&self, task: Option<Ts<Task>>, mounted: Vec<String>, withheld: Vec<String>) -> Result<String, JsError> {
+    pub fn task_status(
+        &self,
+        task: Option<Ts<Task>>,
+        mounted: Vec<String>,
+        withheld: Vec<String>,
+    ) -> Result<String, JsError> {
         Ok(workflow::status(task.map(|task| task.to_rust()).transpose()?.as_ref(), &mounted, &withheld))
     }
 

@@ -88,7 +88,8 @@ fn recap(task: &Task, situation: &Situation, parts: &mut Vec<String>) {
     add("Files read", &some_of(&situation.read, MOST_PATHS, ", "));
     add("Files changed", &some_of(&situation.changed, MOST_PATHS, "\n"));
     let checks = task.examined().into_iter().flat_map(|visit| &visit.checks);
-    let mut archives: Vec<_> = checks.filter_map(|it| Some(format!("{} ({})", it.archive.as_ref()?, it.command))).collect();
+    let mut archives: Vec<_> =
+        checks.filter_map(|it| Some(format!("{} ({})", it.archive.as_ref()?, it.command))).collect();
     archives.extend(situation.archives.iter().rev().cloned());
     add("Full logs", &some_of(&archives, 10, "\n"));
 }
@@ -108,7 +109,8 @@ fn changes(situation: &Situation, tokens: fn(&str) -> usize) -> String {
     if whole.is_empty() {
         return "No file has changed since the task began.".into();
     }
-    let (shown, is_whole) = diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS }, tokens);
+    let (shown, is_whole) =
+        diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS }, tokens);
     let rest = match &situation.diff_archive {
         _ if is_whole => String::new(),
         Some(archive) => format!("\nIt is cut short. All of it is in {archive}"),
@@ -128,7 +130,9 @@ fn ending(task: &Task, phase: &Phase, has_tool: bool) -> String {
         (true, false) => format!("When done, call {END_TOOL}. Its summary is {summary}."),
         (true, true) => format!("When done, call {END_TOOL}. Its summary is {summary}. Set sendBack if there are any."),
         (false, false) => format!("When done, reply with {summary}, and END PHASE as the last line."),
-        (false, true) => format!("When done, reply with {summary}. The last line is END PHASE, or SEND BACK for faults."),
+        (false, true) => {
+            format!("When done, reply with {summary}. The last line is END PHASE, or SEND BACK for faults.")
+        }
     };
     if task.visit().is_some_and(|visit| task.phase_from(visit.phase + 1).is_some()) {
         text += " The next phase may see only that, so put in all that it needs.";

@@ -68,7 +68,12 @@ impl CheckReport {
 
 impl Task {
     /// The commands that ending the current phase runs, or for the baseline those of every phase.
-    pub fn checks(&self, for_baseline: bool, settings: &WorkflowSettings, detect: &dyn Fn() -> Vec<String>) -> Vec<String> {
+    pub fn checks(
+        &self,
+        for_baseline: bool,
+        settings: &WorkflowSettings,
+        detect: &dyn Fn() -> Vec<String>,
+    ) -> Vec<String> {
         let own: Vec<_> = self.phases.iter().flat_map(|phase| &phase.checks).collect();
         let due = if for_baseline { own.clone() } else { self.phase().iter().flat_map(|it| &it.checks).collect() };
         let mut commands = Vec::new();
@@ -170,7 +175,8 @@ impl Folder<'_> {
     }
 
     fn node(&self) -> Vec<String> {
-        let manifest: Value = self.read("package.json").and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
+        let manifest: Value =
+            self.read("package.json").and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
         let locks = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun"), ("bun.lockb", "bun")];
         let named = manifest["packageManager"].as_str().unwrap_or_default();
         let manager = locks.iter().find(|(lock, name)| named.starts_with(name) || self.is_locked_by(lock));
@@ -196,7 +202,8 @@ impl Folder<'_> {
             None if self.disk.entry(&path::join(self.path, ".venv/bin/python")).is_some() => ".venv/bin/python",
             None => "python3",
         };
-        let is_test: fn(&str) -> bool = |name| name.ends_with("_test.py") || name.starts_with("test") && name.ends_with(".py");
+        let is_test: fn(&str) -> bool =
+            |name| name.ends_with("_test.py") || name.starts_with("test") && name.ends_with(".py");
         let folder = ["tests", "test", "."].into_iter().find(|folder| self.has_file(folder, is_test));
         let first_test = folder.and_then(|folder| {
             let names = self.disk.list(&path::join(self.path, folder));

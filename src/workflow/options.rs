@@ -120,7 +120,9 @@ impl Options {
                 "architecture" => Architecture::from_word(&value).map(|it| self.architecture = it),
                 "toolchain" => Toolchain::from_word(&value).map(|it| self.toolchain = it),
                 "craftsmanship" => Craftsmanship::from_word(&value).map(|it| self.craftsmanship = it),
-                _ => return Err(format!("there is no flag --{name}. The flags are {FLAGS}. Put -- before other text.")),
+                _ => {
+                    return Err(format!("there is no flag --{name}. The flags are {FLAGS}. Put -- before other text."));
+                }
             }
             .map_err(|choices| format!("--{name} takes one of: {choices}."))?;
         }

@@ -17,7 +17,11 @@ impl Task {
                 "in {}{}{}",
                 phase.title(),
                 if phase.read_only { ", read-only" } else { "" },
-                if self.rounds > 0 { format!(", round {} of {}", self.rounds + 1, self.review_rounds) } else { String::new() }
+                if self.rounds > 0 {
+                    format!(", round {} of {}", self.rounds + 1, self.review_rounds)
+                } else {
+                    String::new()
+                }
             ),
         }
     }
@@ -59,7 +63,8 @@ pub fn status(task: Option<&Task>, mounted: &[String], withheld: &[String]) -> S
             lines.extend(labels.zip(evidence.lines().skip(1)).map(|(label, line)| row(label, line)));
         }
     }
-    lines.push(row("Mounted", &if mounted.is_empty() { "no tools".into() } else { some_of(mounted, MOST_TOOLS, ", ") }));
+    lines
+        .push(row("Mounted", &if mounted.is_empty() { "no tools".into() } else { some_of(mounted, MOST_TOOLS, ", ") }));
     if !withheld.is_empty() {
         lines.push(row("Withheld", &some_of(withheld, MOST_TOOLS, ", ")));
     }

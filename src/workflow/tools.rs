@@ -60,7 +60,13 @@ impl Phase {
         match tool.name.as_str() {
             _ if !self.read_only => true,
             "edit" | "write" => false,
-            name => name == END_TOOL || is_any(CORE, name) || is_any(GATEWAYS, name) || self.lists(name) || tool.only_reads(),
+            name => {
+                name == END_TOOL
+                    || is_any(CORE, name)
+                    || is_any(GATEWAYS, name)
+                    || self.lists(name)
+                    || tool.only_reads()
+            }
         }
     }
 }

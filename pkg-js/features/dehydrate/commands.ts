@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-agent";
 import type { Archive } from "../../host/archive.ts";
+import { type DigestRecord, digestsOf } from "../../host/digests.ts";
 import type { Host } from "../../host/host.ts";
 import { inert, print } from "../../host/output.ts";
-import { type DigestRecord, digestsOf } from "../../host/digests.ts";
 
 interface Logs {
   archiveOf(ctx: ExtensionContext): Archive;

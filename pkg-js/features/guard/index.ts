@@ -1,13 +1,11 @@
 import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { callOf, READERS } from "../../host/calls.ts";
 import type { Host } from "../../host/host.ts";
 import { messageOf, warn } from "../../host/output.ts";
 import { addCommands } from "./commands.ts";
 import { MAX_FOLDERS } from "./inventory.ts";
 import { Project } from "./project.ts";
 
-/** Pi's tools that change no file. A codemode script can do so only through calls, which are checked one by one. */
-const HARMLESS_TOOLS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
-const KNOWN_TOOLS = new Set(["bash", "powershell", "write", "edit"]);
 /** The inventory is brought up to date while the model thinks, once for a burst of calls. */
 const REFRESH_DELAY_MS = 200;
 
@@ -39,21 +37,7 @@ export function register(host: Host): void {
 
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { guard, watch } = projectOf(ctx);
-    const tool = KNOWN_TOOLS.has(event.toolName)
-      ? undefined
-      : pi.getAllTools().find(({ name }) => name === event.toolName);
-    const isFileTool = event.toolName === "write" || event.toolName === "edit";
-    const prefix = piSettings().shellCommandPrefix;
-    const verdict = guard.check({
-      tool: event.toolName,
-      // Half a surrogate pair is no JSON to the engine.
-      input: JSON.stringify(
-        isFileTool ? { path: (event.input as { path?: unknown }).path } : event.input,
-        (_key, value) => (typeof value === "string" ? value.toWellFormed() : value),
-      ),
-      readOnly: tool?.annotations?.readOnlyHint === true,
-      shellPrefix: typeof prefix === "string" ? prefix : undefined,
-    });
+    const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
     if (watch.inventory.isCutShort) {
@@ -89,7 +73,7 @@ export function register(host: Host): void {
   pi.on("agent_start", (_event, ctx) => (isOff() ? undefined : scheduleRefresh(ctx, 0)));
 
   pi.on("tool_call", async (event, ctx) => {
-    if (HARMLESS_TOOLS.has(event.toolName) || isOff()) return undefined;
+    if (READERS.has(event.toolName) || isOff()) return undefined;
     try {
       const reason = await check(event, ctx);
       return reason === undefined ? undefined : { block: true, reason };

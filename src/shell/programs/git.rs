@@ -100,6 +100,14 @@ impl Machine<'_> {
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
         }
+        if is_among(CHANGING, name) && !options.has("--dry-run") {
+            let folder = match (name, options.operands.as_slice()) {
+                ("clone", [source]) => path::name(source).trim_end_matches(".git"),
+                ("init" | "clone", [.., last]) => last,
+                _ => ".",
+            };
+            self.upkeep("git", name, folder);
+        }
         self.analysis.git_changes.push(name.into());
         self.is_shaky = true;
         self.print(UNKNOWN);

@@ -76,6 +76,12 @@ impl Machine<'_> {
         })
     }
 
+    fn upkeep(&mut self, program: &str, verb: &str, folder: &str) {
+        if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > crate::Certainty::Doubtful) {
+            self.analysis.upkeep.push(crate::Upkeep { command: format!("{program} {verb}"), folder });
+        }
+    }
+
     fn act(&mut self, call: &Call) -> Status {
         let subjects = call.subjects();
         match call.row.action {

@@ -1,6 +1,7 @@
 //! Programs that run other commands: wrappers, xargs, shells, script files and package managers.
 
 use super::Call;
+use super::options::is_among;
 use super::table::program_name;
 use crate::machine::{Machine, Status, UNKNOWN, is_known};
 use crate::{PackageWork, path};
@@ -175,6 +176,14 @@ impl Machine<'_> {
         }
         let manager =
             program_name(&call.name).trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').into();
+        // A bare install only fills a folder of packages from the manifest, and pip and conda have no manifest.
+        let names_package = matches!(word(0), "install" | "i") && !word(1).is_empty();
+        let is_elsewhere =
+            call.name.starts_with("pip") || call.name == "conda" || call.options.has("-g,--global,--no-save");
+        let edits = "add,remove,rm,uninstall,un,update,up,upgrade,require,get";
+        if installs && !is_elsewhere && (names_package || is_among(edits, word(0))) {
+            self.upkeep(&call.name, word(0), ".");
+        }
         self.analysis.package_work.push(PackageWork { manager, changes_dependencies: installs });
         self.is_shaky = true;
         if installs { Status::Likely } else { self.opaque() }

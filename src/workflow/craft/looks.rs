@@ -1,9 +1,9 @@
 //! UI work that looks unfinished. Where the project has a design system, only placeholders and artwork are judged.
 
 use super::{Flaws, LONGEST_LINE, Project, extension, is_code, is_comment, is_foreign, is_test};
-use toolflow_shell::path;
 use crate::diff::{FileDiff, Line};
 use crate::text::{has_any, is_any, starts_with_any, words};
+use toolflow_shell::path;
 
 const STYLES: &str = "css|scss|sass|less";
 const MARKUP: &str = "html|htm|jsx|tsx|vue|svelte|astro|erb|hbs|twig";
@@ -115,7 +115,8 @@ impl House {
                 for (property, value) in declarations(line) {
                     tokens += usize::from(property.starts_with("--"));
                     house.has_hue |= colours(property, value).1;
-                    let new: Vec<_> = spacings(property, value).into_iter().filter(|it| !house.spacings.contains(it)).collect();
+                    let new: Vec<_> =
+                        spacings(property, value).into_iter().filter(|it| !house.spacings.contains(it)).collect();
                     house.spacings.extend(new);
                 }
             }
@@ -154,7 +155,8 @@ fn placeholder(line: &str, project: &Project, pictures: &[String]) -> Option<&'s
         Some("placeholder text")
     } else if has_any(STOCK_IMAGES, line) || line.contains("<img") && has_any("src=\"\"|src=\"#\"", line) {
         Some("placeholder image")
-    } else if has_any("data:image/png|data:image/gif", line) || names.any(|it| is_raster_artwork(it) && is_unknown(it)) {
+    } else if has_any("data:image/png|data:image/gif", line) || names.any(|it| is_raster_artwork(it) && is_unknown(it))
+    {
         Some("raster artwork where SVG belongs")
     } else {
         None
@@ -189,15 +191,18 @@ fn spacings(property: &str, value: &str) -> Vec<u32> {
 
 /// Whether the value has a grey, and whether it has any other colour. What cannot be told counts as a colour.
 fn colours(property: &str, value: &str) -> (bool, bool) {
-    let is_paint = property.ends_with("color") || is_any("background|border|border-top|border-bottom|fill|stroke", property);
+    let is_paint =
+        property.ends_with("color") || is_any("background|border|border-top|border-bottom|fill|stroke", property);
     if !is_paint && !property.starts_with("--") || value.starts_with("var(") {
         return (false, false);
     }
-    let spread = |channels: &[u32]| channels.iter().max().zip(channels.iter().min()).map_or(0, |(most, least)| most - least);
+    let spread =
+        |channels: &[u32]| channels.iter().max().zip(channels.iter().min()).map_or(0, |(most, least)| most - least);
     if let Some((function, arguments)) = value.split_once('(') {
         let numbers = arguments.split([',', ' ', '%', ')']).filter_map(|number| number.parse().ok());
         let numbers: Vec<u32> = numbers.take(3).collect();
-        let is_grey = function.contains("rgb") && spread(&numbers) <= 8 || function.contains("hsl") && numbers.get(1) == Some(&0);
+        let is_grey =
+            function.contains("rgb") && spread(&numbers) <= 8 || function.contains("hsl") && numbers.get(1) == Some(&0);
         return (is_grey, !is_grey);
     }
     let (mut has_grey, mut has_hue) = (false, false);
@@ -210,7 +215,9 @@ fn colours(property: &str, value: &str) -> (bool, bool) {
         } else if is_any(GREYS, word) {
             has_grey = true;
         } else {
-            has_hue |= is_paint && word.starts_with(|letter: char| letter.is_alphabetic() || letter == '$') && !is_any(COLOURLESS, word);
+            has_hue |= is_paint
+                && word.starts_with(|letter: char| letter.is_alphabetic() || letter == '$')
+                && !is_any(COLOURLESS, word);
         }
     }
     (has_grey, has_hue)
@@ -230,8 +237,11 @@ fn crude_drawing<'a>(file: &'a FileDiff) -> Option<&'a Line<'a>> {
     let count = |marks: &str| marks.split('|').map(|mark| file.text.matches(mark).count()).sum::<usize>();
     // An icon is a few strokes by design.
     let is_icon = has_any("currentColor|0 0 16 16|0 0 20 20|0 0 24 24|0 0 32 32", file.text);
-    let is_sketch = (1..=4).contains(&count("<rect|<line ")) && !is_icon && count("<path|<poly|<circle|<ellipse|Gradient|<use|={") == 0;
-    let is_blocky = count(".fillRect(|.strokeRect(") >= 3 && count("drawImage|Path2D|Gradient|.arc(|CurveTo|roundRect") == 0;
+    let is_sketch = (1..=4).contains(&count("<rect|<line "))
+        && !is_icon
+        && count("<path|<poly|<circle|<ellipse|Gradient|<use|={") == 0;
+    let is_blocky =
+        count(".fillRect(|.strokeRect(") >= 3 && count("drawImage|Path2D|Gradient|.arc(|CurveTo|roundRect") == 0;
     let marks = if is_sketch { "<svg" } else { ".fillRect(|.strokeRect(" };
     file.added().find(|line| file.is_new && (is_sketch || is_blocky) && has_any(marks, line.text))
 }

@@ -24,7 +24,8 @@ const UI_PHRASES: &str = "landing page|login page|settings page|pricing page|hom
     front-end|user interface|界面|页面|网页|按钮|样式|前端|画面|ボタン|デザイン";
 const CODE: &str = "js|jsx|mjs|cjs|ts|tsx|mts|cts|py|rs|go|java|kt|scala|cs|fs|c|cc|cpp|cxx|h|hpp|m|swift|rb|php|ex|exs|\
     dart|zig|lua|pl|sh|bash|vue|svelte";
-const FOREIGN_FOLDERS: &str = "node_modules|vendor|third_party|dist|generated|__generated__|fixtures|testdata|__snapshots__";
+const FOREIGN_FOLDERS: &str =
+    "node_modules|vendor|third_party|dist|generated|__generated__|fixtures|testdata|__snapshots__";
 /// A longer line was written by a program.
 const LONGEST_LINE: usize = 2000;
 

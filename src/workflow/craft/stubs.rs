@@ -27,11 +27,16 @@ pub(super) fn inspect(file: &FileDiff, flaws: &mut Flaws) {
         let may_be_empty = is_test || declares(code) || above.iter().any(|line| declares(line.text));
         let throws = has_any(THROWING, &lower) && has_any(UNDONE, &lower) && !has_any("except |catch", &lower)
             || has_any("todo!(|unimplemented!(|TODO()", &without_strings(code));
-        let ends_body = file.lines.get(index + 1).is_none_or(|next| next.text.is_empty() || starts_with_any("def |@", next.text));
+        let ends_body =
+            file.lines.get(index + 1).is_none_or(|next| next.text.is_empty() || starts_with_any("def |@", next.text));
         let is_hollow = is_python
-            && (is_any("pass|...", code) && comment.is_empty() && ends_body && above.last().is_some_and(|line| is_def(line.text))
+            && (is_any("pass|...", code)
+                && comment.is_empty()
+                && ends_body
+                && above.last().is_some_and(|line| is_def(line.text))
                 || is_def(code.trim_end_matches("pass").trim_end()) && code.ends_with("pass"));
-        let is_vacuous = is_test && starts_with_any("assert True|assert(true)|assert!(true)|expect(true).toBe(true)", code);
+        let is_vacuous =
+            is_test && starts_with_any("assert True|assert(true)|assert!(true)|expect(true).toBe(true)", code);
         if is_marked(comment) || is_vacuous || !may_be_empty && (throws || is_hollow) {
             flaws.add(&file.path, line.number, "placeholder stub", line.text);
         }
@@ -46,7 +51,10 @@ fn is_marked(comment: &str) -> bool {
     let text = comment.trim_start_matches(['/', '*', '#', '-', '!', ' ']);
     let first = text.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default();
     let lower = text.trim_end_matches(['*', '/', '}', '.', ' ']).to_ascii_lowercase();
-    is_any(MARKERS, first) || lower.starts_with("todo:") || is_any("stub|placeholder", &lower) || has_any(ADMISSIONS, &lower)
+    is_any(MARKERS, first)
+        || lower.starts_with("todo:")
+        || is_any("stub|placeholder", &lower)
+        || has_any(ADMISSIONS, &lower)
 }
 
 /// The code and the comment of a line.

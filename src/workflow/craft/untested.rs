@@ -1,9 +1,9 @@
 //! Changed code that no runnable test reaches, as far as names can tell.
 
 use super::{Flaws, Project, extension, is_code, is_comment, is_foreign, is_test};
-use toolflow_shell::path;
 use crate::diff::{FileDiff, Line};
 use crate::text::{has_any, is_any, starts_with_any};
+use toolflow_shell::path;
 
 const ASSERTING: &str = "assert|Assert|expect(|expect {|expect_|EXPECT_|ASSERT_|REQUIRE(|CHECK(|.should|t.Error|t.Fatal|\
     require.|t.is(|t.equal|t.deepEqual|pytest.raises|@test|exit 1";
@@ -70,7 +70,8 @@ fn needs_test(file: &FileDiff) -> bool {
 }
 
 fn is_logic(line: &Line) -> bool {
-    let is_plumbing = starts_with_any("import |from |use |pub use |mod |pub mod |#include|export {|export *|<", line.text);
+    let is_plumbing =
+        starts_with_any("import |from |use |pub use |mod |pub mod |#include|export {|export *|<", line.text);
     !is_comment(line.text) && !is_plumbing && (line.text.contains(['(', '=']) || line.text.starts_with("return"))
 }
 
@@ -94,6 +95,7 @@ fn defined_name(line: &str) -> Option<&str> {
 
 fn mentions(text: &str, name: &str) -> bool {
     let is_apart = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
-    let stands_alone = |(at, _)| is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next());
+    let stands_alone =
+        |(at, _)| is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next());
     !name.is_empty() && text.match_indices(name).any(stands_alone)
 }

@@ -1,0 +1,133 @@
+// A git repository of our own, whose working tree is the project. It never touches the project's `.git`.
+// Paths are relative, and hold one byte in each character, since a file's name need not be UTF-8.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { buffer, text } from "node:stream/consumers";
+
+/** Whatever the user's configuration says, content goes in and out unchanged, and nothing else is run or written. */
+const CONFIG = [
+  "core.autocrlf=false",
+  "core.fsmonitor=false",
+  "core.untrackedCache=false",
+  "core.splitIndex=false",
+  "core.sparseCheckout=false",
+  "core.ignoreStat=false",
+  "core.trustCtime=true",
+  "core.checkStat=default",
+  "core.quotePath=false",
+  "core.compression=1",
+  "core.hooksPath=/dev/null",
+  `core.protectNTFS=${process.platform === "win32"}`,
+  "diff.suppressBlankEmpty=false",
+  "gc.packRefs=false",
+  "index.skipHash=true",
+];
+const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
+
+interface Run {
+  index?: string;
+  /** Each is ended with a zero byte. */
+  input?: string[];
+  config?: string[];
+  /** In place of the project. */
+  workTree?: string;
+}
+
+export const toBytes = (path: string) => Buffer.from(path).toString("latin1");
+export const fromBytes = (path: string) => Buffer.from(path, "latin1").toString();
+export const isIgnoreFile = (path: string) => /(^|\/)\.gitignore$/.test(path);
+
+export class Git {
+  readonly root: string;
+  readonly folder: string;
+  /** The project's own `core.excludesFile`, if it sets one. */
+  excludesFile: string | undefined;
+  readonly #prefix: string;
+
+  constructor(root: string, folder: string) {
+    this.root = root;
+    this.folder = folder;
+    this.#prefix = toBytes(join(root, "/"));
+  }
+
+  /** Made elsewhere and moved into place, so that another Pi never sees half of it. */
+  async create(): Promise<void> {
+    if (existsSync(this.folder)) return;
+    mkdirSync(dirname(this.folder), { recursive: true, mode: 0o700 });
+    const draft = mkdtempSync(`${this.folder}-`);
+    try {
+      await run(draft, ["init", "-q", "--bare", "--template="], { GIT_DEFAULT_REF_FORMAT: "files" });
+      for (const name of ["info", "indexes", "points", "refs/points"])
+        mkdirSync(join(draft, name), { recursive: true });
+      writeFileSync(join(draft, "info", "attributes"), ATTRIBUTES);
+      renameSync(draft, this.folder);
+    } catch (error) {
+      rmSync(draft, { recursive: true, force: true });
+      if (!existsSync(this.folder)) throw error;
+    }
+  }
+
+  run(args: string[], { index = "none", input, config = [], workTree = this.root }: Run = {}): Promise<string> {
+    const env = { GIT_DIR: this.folder, GIT_WORK_TREE: workTree, GIT_INDEX_FILE: this.indexFile(index) };
+    const excludes = this.excludesFile ? [`core.excludesFile=${this.excludesFile}`] : [];
+    return run(workTree, args, env, input, [...excludes, ...config]);
+  }
+
+  /** For commands that end each item with a zero byte. */
+  async list(args: string[], options?: Run): Promise<string[]> {
+    return (await this.run(args, options)).split("\0").slice(0, -1);
+  }
+
+  /** Those of the paths that the ignore rules match, whether or not they exist. */
+  async ignored(paths: string[], workTree = this.root): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    // The dot keeps a leading colon from being read as git's own syntax.
+    const input = paths.map((path) => `./${path}`);
+    const matched = await this.list(["check-ignore", "--no-index", "-z", "--stdin"], { input, workTree });
+    return new Set(matched.map((path) => path.slice(2)));
+  }
+
+  /** The files that the project's own repository tracks although they are ignored. */
+  async trackedAnyway(): Promise<string[]> {
+    if (!existsSync(join(this.root, ".git"))) return [];
+    const listing = await run(this.root, ["ls-files", "-z", "-ci", "--exclude-standard"], {}).catch(() => "");
+    return listing.split("\0").slice(0, -1);
+  }
+
+  indexFile(name: string): string {
+    return join(this.folder, "indexes", name);
+  }
+
+  /** As Node's file functions take it. */
+  file(path: string): Buffer {
+    return Buffer.from(this.#prefix + path, "latin1");
+  }
+
+  stats(path: string): Stats | undefined {
+    try {
+      return lstatSync(this.file(path), { throwIfNoEntry: false });
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+async function run(cwd: string, args: string[], own: object, input: string[] = [], config: string[] = []) {
+  // Started from a git hook, Pi would inherit variables that point into the user's repository.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
+  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", GIT_FLUSH: "0", ...own };
+  const settings = [...CONFIG, ...config].flatMap((setting) => ["-c", setting]);
+  const git = spawn("git", [...settings, ...args], { cwd, env, windowsHide: true });
+  // If git ends early, its status says why.
+  git.stdin.on("error", () => {}).end(input.map((item) => `${item}\0`).join(""), "latin1");
+  const [[status], output, errors] = await Promise.all([
+    once(git, "close"),
+    buffer(git.stdout),
+    text(git.stderr),
+  ]).catch((error) => Promise.reject(error.code === "ENOENT" ? new Error("git is not installed") : error));
+  const foundNothing = status === 1 && args[0] === "check-ignore";
+  if (status !== 0 && !foundNothing) throw new Error(`git ${args[0]} failed: ${errors.trim().split("\n").at(-1)}`);
+  return output.toString("latin1");
+}

@@ -1,0 +1,113 @@
+// What the task's subcommands do.
+import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { print } from "../../host/output.ts";
+import { titleOf } from "./flow.ts";
+import type { Runner } from "./runner.ts";
+
+export { exportBlueprint } from "./export.ts";
+export { rollback } from "./rollback.ts";
+
+/** Pi does not say when a prompt fails to start, or another extension takes it. */
+const START_PATIENCE_MS = 30_000;
+
+export async function start(runner: Runner, typed: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { flow } = runner;
+  const task = flow.host.engine.newTask(randomUUID(), typed);
+  if (flow.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
+  requireModel(ctx);
+  flow.store(task);
+  await enter(runner, ctx);
+  await prompt(runner, task.text, ctx);
+}
+
+export async function phase(runner: Runner, name: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { flow } = runner;
+  const { engine } = flow.host;
+  if (!name)
+    throw new Error(
+      `name a phase: ${(flow.phase ? flow.task?.phases.map((it) => it.name) : engine.phaseNames())?.join(", ")}.`,
+    );
+  if (name.toLowerCase() === "off") return print(ctx, (await reset(runner, ctx)) ?? "No phase is open.");
+  if (flow.task && flow.phase) flow.step({ enter: engine.phaseNamed(flow.task, name) });
+  else flow.store(engine.phaseByHand(randomUUID(), name));
+  runner.checks.abort();
+  await enter(runner, ctx);
+  if (!flow.phase) return;
+  const hint = flow.running ? "Reply to go on." : "/toolflow phase off leaves it.";
+  await print(ctx, `Now in ${titleOf(flow.phase)}${flow.phase.readOnly ? ", read-only" : ""}. ${hint}`);
+}
+
+export async function approve(runner: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {
+  if (!runner.flow.task?.awaitsApproval) throw new Error("no plan awaits approval.");
+  requireModel(ctx);
+  runner.flow.step("approve");
+  await enter(runner, ctx);
+  await prompt(runner, "I approve the plan. Go on.", ctx);
+}
+
+export async function resume(runner: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { flow } = runner;
+  if (flow.task?.awaitsApproval) throw new Error("the plan awaits you: /toolflow approve, or say what to change.");
+  requireModel(ctx);
+  if (!flow.task || flow.step("resume").next === "nothing") throw new Error("there is no unfinished task.");
+  await enter(runner, ctx);
+  await prompt(runner, "Go on with the task.", ctx);
+}
+
+export async function reset({ flow, checks }: Runner, ctx: ExtensionCommandContext): Promise<string | undefined> {
+  if (!flow.phase) return undefined;
+  if (flow.running && !ctx.isIdle()) {
+    checks.abort();
+    ctx.abort();
+    await ctx.waitForIdle();
+  }
+  const { reply, notice } = flow.step("reset");
+  flow.present(ctx);
+  flow.note(reply);
+  return notice;
+}
+
+export async function status({ flow }: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { pi, engine, loadout } = flow.host;
+  if (!flow.isMoving) flow.claimTools();
+  const mounted = pi.getActiveTools();
+  const usual = new Set(flow.phase ? loadout.usersTools() : []);
+  await print(ctx, engine.taskStatus(flow.task, mounted, [...usual.difference(new Set(mounted))]));
+}
+
+async function enter({ flow, workspace }: Runner, ctx: ExtensionCommandContext): Promise<void> {
+  flow.present(ctx);
+  await workspace.checkpoint(ctx);
+}
+
+function requireModel(ctx: ExtensionCommandContext): void {
+  if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
+  if (!ctx.model) throw new Error("no model is selected.");
+}
+
+/** Starts a run. Under `-p` and JSON it also waits for the end, since Pi exits when the command returns. */
+async function prompt(runner: Runner, text: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { pi } = runner.flow.host;
+  const [started, settled] = [Promise.withResolvers<true>(), Promise.withResolvers<void>()];
+  const unsubscribe = [
+    pi.on("turn_start", () => started.resolve(true)),
+    pi.on("agent_settled", () => settled.resolve()),
+  ];
+  const waiting = new AbortController();
+  try {
+    pi.sendUserMessage(text, { deliverAs: "followUp" });
+    const hasKey = ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
+    const late = setTimeout(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
+    if (!(await Promise.race([started.promise, late])) && ctx.isIdle()) {
+      runner.fail(ctx);
+      runner.tellWhenSettled("", "info");
+      throw new Error("Pi did not start the model, so the task has stopped. /toolflow resume tries again.");
+    }
+    if (!ctx.hasUI) await settled.promise;
+  } finally {
+    waiting.abort();
+    for (const stop of unsubscribe) stop();
+  }
+}

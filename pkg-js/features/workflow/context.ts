@@ -1,0 +1,184 @@
+// What the model has in its context: each phase's brief, the hand-off at a phase's end, and Pi's own compaction.
+import {
+  type BoundaryState,
+  compact,
+  type ExtensionContext,
+  estimateTokens,
+  type SessionBeforeCompactEvent,
+  type SessionBoundaryDraft,
+  type SessionEntry,
+} from "@earendil-works/pi-coding-agent";
+import type { Situation, Task } from "../../engine.ts";
+import { Archive } from "../../host/archive.ts";
+import { digestsOf, lastLogNumber } from "../../host/digests.ts";
+import { TASK_ENTRY } from "../../host/stored-task.ts";
+import { titleOf } from "./flow.ts";
+import { BRIEF, END_TOOL, NOTE } from "./names.ts";
+import type { Runner } from "./runner.ts";
+
+/** A shorter diff is always shown whole. */
+const ARCHIVE_DIFF_FROM = 16_000;
+const STATE_IN_SUMMARY = /\n*<toolflow-state>.*<\/toolflow-state>/s;
+
+/** A stored format, as the `details` of a brief, or under `toolflow` in those of a compaction. */
+export interface BriefDetails {
+  version: 1;
+  visit: string;
+  title: string;
+  /** The tokens that a hand-off took out of the context. */
+  saved?: number;
+}
+
+/** Whether the context holds the current phase's brief. It is read from the session, so a crash cannot lose one. */
+export function isBriefed({ flow }: Runner, ctx: ExtensionContext): boolean {
+  const last = ctx.sessionManager
+    .getBranch()
+    .findLast(
+      (entry) => entry.type === "compaction" || (entry.type === "custom_message" && entry.customType === BRIEF),
+    );
+  const details = (last as { details?: Partial<BriefDetails> & { toolflow?: BriefDetails } } | undefined)?.details;
+  return (details?.toolflow ?? details)?.visit === flow.visitKey;
+}
+
+/** The message that opens the current phase, with no hand-off. */
+export async function briefing(runner: Runner, ctx: ExtensionContext) {
+  const entries = entriesOfTask(runner, ctx);
+  const kept = new Set(ctx.sessionManager.buildContextEntries().map(({ id }) => id));
+  const lost = entries.filter(({ id, type }) => type === "message" && !kept.has(id));
+  const situation = await situationOf(runner, ctx, entries);
+  return messageOf(runner, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
+}
+
+/** Opens the phase that the model has just moved to, and drops the earlier ones' work if that pays. */
+export async function handOff(runner: Runner, { context }: BoundaryState, ctx: ExtensionContext) {
+  const { flow } = runner;
+  const entries = entriesOfTask(runner, ctx);
+  const situation = await situationOf(runner, ctx, entries);
+  const ids = new Set(entries.map(({ id }) => id));
+  const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
+  const edits: SessionBoundaryDraft[] = [];
+  let [dropped, kept] = [0, 0];
+  for (const [index, { sourceEntry, messages }] of visible.entries()) {
+    const [message] = messages;
+    const tokens = messages.reduce((sum, it) => sum + estimateTokens(it), 0);
+    const isOurs = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
+    // The user's answer would make no sense without the question.
+    const next = visible.slice(index + 1, index + 4).find(({ messages }) => messages[0]?.role !== "system");
+    const isQuestion =
+      message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
+    if (isQuestion || !(isOurs || message?.role === "assistant" || message?.role === "toolResult")) {
+      kept += edits.length > 0 ? tokens : 0;
+    } else {
+      dropped += tokens;
+      edits.push({ type: "context_edit", targetId: sourceEntry.id, replacement: null });
+    }
+  }
+  // A user's message that is in the context stays there, so only those that were compacted away are repeated.
+  const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
+  const words = [...wordsOf(entries.filter(({ id }) => !stays.has(id))), ...revisionsOf(entries)];
+  const [plain, whole] = [messageOf(runner, situation), messageOf(runner, { ...situation, recap: true, words })];
+  const added = Math.ceil((whole.content.length - plain.content.length) / 4);
+  const toolsChanged = flow.claimTools();
+  const pays = flow.host.engine.isHandOffWorthwhile(dropped, added, kept, toolsChanged);
+  flow.present(ctx, toolsChanged || pays);
+  whole.details.saved = dropped - added;
+  const draft: SessionBoundaryDraft = { type: "custom_message", ...(pays ? whole : plain) };
+  return pays ? [...edits, draft] : [draft];
+}
+
+/** Has Pi write its summary as ever, and adds the task's state to it word for word. */
+export async function compactWithState(runner: Runner, event: SessionBeforeCompactEvent, ctx: ExtensionContext) {
+  const { preparation, customInstructions, signal } = event;
+  if (!ctx.model) return undefined;
+  const entries = entriesOfTask(runner, ctx);
+  const situation = { ...(await situationOf(runner, ctx, entries, true)), recap: true };
+  const { content, details } = messageOf(runner, {
+    ...situation,
+    words: [...wordsOf(entries), ...revisionsOf(entries)],
+  });
+  const previousSummary = preparation.previousSummary?.replace(STATE_IN_SUMMARY, "");
+  const stream = ctx.modelRegistry.streamSimple.bind(ctx.modelRegistry);
+  const own = { ...preparation, ...(previousSummary !== undefined && { previousSummary }) };
+  const result = await compact(
+    own,
+    ctx.model,
+    undefined,
+    undefined,
+    customInstructions,
+    signal,
+    ctx.thinkingLevel,
+    stream,
+  );
+  const summary = `${result.summary}\n\n<toolflow-state>\n${content}\n</toolflow-state>`;
+  return { compaction: { ...result, summary, details: { ...(result.details as object), toolflow: details } } };
+}
+
+function messageOf({ flow }: Runner, situation: Situation) {
+  const { task, phase } = flow;
+  if (!task || !phase) throw new Error("no phase is open");
+  const title = `${titleOf(phase)}${phase.readOnly ? " (read-only)" : ""}`;
+  const details: BriefDetails = { version: 1, visit: flow.visitKey, title };
+  return { customType: BRIEF, content: flow.host.engine.brief(task, situation), display: true, details };
+}
+
+function entriesOfTask({ flow }: Runner, ctx: ExtensionContext): SessionEntry[] {
+  const branch = ctx.sessionManager.getBranch();
+  const isOfTask = (entry: SessionEntry) =>
+    entry.type === "custom" && entry.customType === TASK_ENTRY && (entry.data as Task).id === flow.task?.id;
+  return branch.slice(branch.findIndex(isOfTask));
+}
+
+function textOf(content: string | { type: string; text?: string }[]): string {
+  return typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n");
+}
+
+function wordsOf(entries: SessionEntry[]): string[] {
+  return entries.flatMap((it) =>
+    it.type === "message" && it.message.role === "user" ? textOf(it.message.content) : [],
+  );
+}
+
+/** What the user typed into the dialog that asks for approval, which reached the model as a tool's result. */
+function revisionsOf(entries: SessionEntry[]): string[] {
+  return entries.flatMap((entry) => {
+    const isResult = entry.type === "message" && entry.message.role === "toolResult";
+    return (isResult && (entry.message as { details?: { revision?: string } }).details?.revision) || [];
+  });
+}
+
+async function situationOf(runner: Runner, ctx: ExtensionContext, entries: SessionEntry[], isCompacting = false) {
+  const { flow, workspace } = runner;
+  const isReview = flow.phase?.role === "review";
+  const progress =
+    flow.running && (isReview || flow.running.visits.length > 1 || isCompacting)
+      ? await workspace.progress(ctx)
+      : undefined;
+  const diff = isReview ? await progress?.diff() : undefined;
+  const read = entries.flatMap((entry) => {
+    const blocks = entry.type === "message" && entry.message.role === "assistant" ? entry.message.content : [];
+    return blocks.flatMap((block) =>
+      block.type === "toolCall" && block.name === "read" ? `${block.arguments.path}` : [],
+    );
+  });
+  const situation: Situation = {
+    recap: false,
+    words: [],
+    read: [...new Set(read)],
+    changed: progress?.changed ?? [],
+    archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
+    diff,
+    isCompacting,
+    diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : undefined,
+    hasEndTool: flow.host.pi.getAllTools().some(({ name }) => name === END_TOOL),
+  };
+  return situation;
+}
+
+async function archived(text: string, ctx: ExtensionContext): Promise<string | undefined> {
+  const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
+  const { path } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
+  return archive.store(path, Buffer.from(text)).then(
+    () => path,
+    () => undefined,
+  );
+}

@@ -1,0 +1,72 @@
+// The model's attempt to end a phase. Its word is not proof, so the project is examined before the engine decides.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Step } from "../../engine.ts";
+import type { DigestRecord } from "../../host/digests.ts";
+import { disk } from "../../host/disk.ts";
+import { print } from "../../host/output.ts";
+import { tell } from "./flow.ts";
+import type { Runner } from "./runner.ts";
+
+const [APPROVE, REVISE, LATER] = ["Approve", "Ask for changes", "Decide later"];
+
+export interface Request {
+  summary: string;
+  sendBack?: boolean;
+}
+
+export interface Ended {
+  reply: string;
+  next: Step["next"];
+  /** Of the last check that failed with a long log. */
+  digest: DigestRecord | undefined;
+  /** What the user asked to have changed in the plan. */
+  revision: string | undefined;
+}
+
+export async function endPhase(
+  runner: Runner,
+  { summary, sendBack = false }: Request,
+  ctx: ExtensionContext,
+  signal: AbortSignal | undefined,
+  onCheck?: (command: string) => void,
+): Promise<Ended> {
+  const { flow, workspace, checks } = runner;
+  const { running: task, phase, visitKey } = flow;
+  if (!task || !phase) throw new Error("No task is running.");
+  const isExamined = summary.trim() !== "" && !(sendBack && phase.role === "review");
+  await checks.baseline(ctx);
+  const runs = isExamined ? await checks.run(ctx, signal, false, onCheck) : [];
+  const progress = isExamined && !phase.readOnly ? await workspace.progress(ctx) : undefined;
+  const flaws = [];
+  if (progress?.changed.length && task.options.craftsmanship !== "off") {
+    const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
+    for (const flaw of flow.host.engine.flaws(diff, files, workspace.root, disk)) flaws.push(flaw);
+  }
+  if (flow.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
+
+  let step = flow.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
+  let revision: string | undefined;
+  if (step.next === "askApproval") [step, revision] = await askApproval(runner, step, ctx, signal);
+  if (step.next === "moved") {
+    flow.isMoving = true;
+    await workspace.checkpoint(ctx);
+  }
+  flow.isPausing = step.next === "pause" || step.next === "askApproval";
+  runner.tellWhenSettled(step.notice, step.task.ending === "complete" ? "info" : "warning");
+  return { reply: step.reply, next: step.next, revision, digest: runs.findLast(({ digest }) => digest)?.digest };
+}
+
+async function askApproval({ flow }: Runner, waiting: Step, ctx: ExtensionContext, signal: AbortSignal | undefined) {
+  flow.showFooter(ctx);
+  // The terminal shows the plan in the tool's row.
+  if (ctx.mode === "print") await print(ctx, waiting.task.plan);
+  else if (ctx.mode === "rpc") tell(ctx, waiting.task.plan);
+  if (!ctx.hasUI) return [waiting, undefined] as const;
+  const options = signal ? { signal } : {};
+  const choice = await ctx.ui.select("Go ahead with this plan?", [APPROVE, REVISE, LATER], options);
+  const words = choice === REVISE ? await ctx.ui.input("What should change?", undefined, options) : undefined;
+  const event = choice === APPROVE ? "approve" : words?.trim() ? { revise: words } : undefined;
+  const step = event && flow.task?.awaitsApproval ? flow.step(event) : waiting;
+  flow.showFooter(ctx);
+  return [step, words] as const;
+}

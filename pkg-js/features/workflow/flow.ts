@@ -1,0 +1,139 @@
+// One session's task: its state, which only the engine changes, and how that shows in the tools and the footer.
+import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
+import type { PhaseRules, PhaseTool, Step, Task, TaskEvent, WorkflowSettings } from "../../engine.ts";
+import type { Host } from "../../host/host.ts";
+import { inert } from "../../host/output.ts";
+import { phaseOf, storedTask, TASK_ENTRY } from "../../host/stored-task.ts";
+import { END_TOOL, NOTE, OWNER } from "./names.ts";
+
+export class Flow {
+  readonly host: Host;
+  task: Task | undefined;
+  /** The model has ended a phase in this turn. The tools and the context follow at the turn's end, together. */
+  isMoving = false;
+  /** The run is stopping for the user, so the model is not to be reminded. */
+  isPausing = false;
+  #hasFooter = false;
+
+  constructor(host: Host) {
+    this.host = host;
+  }
+
+  get phase(): PhaseRules | undefined {
+    return phaseOf(this.task);
+  }
+
+  /** The task, if one is in a phase. A phase that was entered by hand has none. */
+  get running(): Task | undefined {
+    return this.phase && this.task?.text ? this.task : undefined;
+  }
+
+  get settings(): Required<WorkflowSettings> {
+    // The engine has filled in every default.
+    return this.host.settings.workflow as Required<WorkflowSettings>;
+  }
+
+  /** Names one stay in one phase. */
+  get visitKey(): string {
+    return `${this.task?.id}/${this.task?.visits.length}/${this.task?.ending ?? ""}`;
+  }
+
+  /** Read without the engine, which a session that has no task never loads. */
+  get isOff(): boolean {
+    const settings = this.host.pi.getSettings() as { toolflow?: { workflow?: { enabled?: unknown } } };
+    return settings.toolflow?.workflow?.enabled === false;
+  }
+
+  /** Takes up whatever the session's current branch holds. The loadout has restored its claims by itself. */
+  restore(ctx: ExtensionContext): void {
+    const stored = storedTask(ctx);
+    this.task = stored && !this.isOff ? stored : undefined;
+    [this.isMoving, this.isPausing] = [false, false];
+    if (!this.phase) this.claimTools();
+    this.showFooter(ctx);
+    this.#announce(false, true);
+  }
+
+  store(task: Task): void {
+    if (JSON.stringify(task) !== JSON.stringify(this.task)) this.host.pi.appendEntry(TASK_ENTRY, task);
+    this.task = task;
+  }
+
+  step(event: TaskEvent): Step {
+    if (!this.task) throw new Error("no task has been started in this session.");
+    const step = this.host.engine.step(this.task, event);
+    this.store(step.task);
+    return step;
+  }
+
+  /** Returns whether the active tools changed. */
+  claimTools(): boolean {
+    const { pi, loadout } = this.host;
+    const before = pi.getActiveTools().join();
+    if (this.task && this.phase) {
+      loadout.claim(OWNER, this.host.engine.toolClaim(this.task, this.tools()));
+    } else {
+      loadout.withdraw(OWNER);
+      // `--tools` with a pattern switches on every tool that matches.
+      if (pi.getActiveTools().includes(END_TOOL)) loadout.claim(OWNER, { forbid: [END_TOOL] });
+    }
+    return pi.getActiveTools().join() !== before;
+  }
+
+  /** Makes a change of phase take effect. */
+  present(ctx: ExtensionContext, cacheBreaks = false): void {
+    this.isMoving = false;
+    this.#announce(this.claimTools() || cacheBreaks, false);
+    if (this.phase) this.step({ mounted: this.host.pi.getActiveTools() });
+    this.showFooter(ctx);
+  }
+
+  showFooter(ctx: ExtensionContext, activity?: string): void {
+    const { task, phase } = this;
+    if (!phase && !this.#hasFooter) return;
+    this.#hasFooter = phase !== undefined;
+    const notes = [phase?.readOnly && "read-only", task?.awaitsApproval && "awaiting approval", activity];
+    const text = phase && [`⌬ ${titleOf(phase)}`, ...notes.filter(Boolean)].join(" · ");
+    ctx.ui.setStatus(OWNER, text && inert(text));
+  }
+
+  /** Tells the model, and starts no turn. */
+  note(content: string): void {
+    if (content) this.host.pi.sendMessage({ customType: NOTE, content, display: false }, { triggerTurn: false });
+  }
+
+  tools(): PhaseTool[] {
+    const all = this.host.pi.getAllTools().filter(({ exposure }) => exposure !== "hidden");
+    const own = this.host.pi.getCommands().find(({ name }) => /^toolflow(:|$)/.test(name))?.sourceInfo.path;
+    const describe = ({ name, annotations, sourceInfo }: ToolInfo): PhaseTool => ({
+      name,
+      readOnly: annotations?.readOnlyHint ?? (annotations?.destructiveHint ? false : undefined),
+      isOwn: sourceInfo.path === own,
+    });
+    return all.map(describe);
+  }
+
+  #announce(cacheBreaks: boolean, restored: boolean): void {
+    const { task, phase } = this;
+    const current = task &&
+      phase && {
+        name: phase.name,
+        readOnly: phase.readOnly,
+        toolchain: task.options.toolchain,
+        ...(task.text && { task: task.text }),
+        ...(task.plan && { plan: task.plan }),
+      };
+    if (current || this.host.phase.current) this.host.phase.announce({ phase: current, cacheBreaks, restored });
+  }
+}
+
+export function titleOf({ name }: PhaseRules): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+/** News of the task. Without a UI it goes to standard error, since the model's answer is the output. */
+export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" = "info"): void {
+  if (!text) return;
+  if (ctx.hasUI) ctx.ui.notify(inert(text), level);
+  else console.error(inert(text));
+}

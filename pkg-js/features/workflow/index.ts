@@ -1,0 +1,168 @@
+import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { READERS } from "../../host/calls.ts";
+import type { Subcommand } from "../../host/commands.ts";
+import { RECORD_VERSION, type RunRecord } from "../../host/digests.ts";
+import type { Host } from "../../host/host.ts";
+import { messageOf } from "../../host/output.ts";
+import type { Request } from "./ending.ts";
+import { Flow, titleOf } from "./flow.ts";
+import { BRIEF, END_TOOL, OWNER } from "./names.ts";
+import { tellNeighbours } from "./read-only/neighbours.ts";
+import { briefRow, endRow } from "./rows.ts";
+import type { commands, Runner } from "./runner.ts";
+
+const PARAMETERS = {
+  type: "object",
+  properties: {
+    summary: { type: "string" },
+    sendBack: { type: "boolean", description: "Review only: the summary lists faults to fix" },
+  },
+  required: ["summary"],
+};
+
+export function register(host: Host): void {
+  const { pi } = host;
+  const flow = new Flow(host);
+  let runner: Runner | undefined;
+  // Most sessions have no task, and start without this code.
+  const code = () => import("./runner.ts");
+  async function load(ctx: ExtensionContext): Promise<Runner> {
+    if (runner) return runner;
+    const { Runner } = await code();
+    runner ??= new Runner(flow, ctx);
+    return runner;
+  }
+
+  /** Runs a hook's work while a phase is open or ending. A failure is told, and the run goes on. */
+  async function inPhase<T>(ctx: ExtensionContext, work: (runner: Runner) => Promise<T>): Promise<T | undefined> {
+    if (!flow.phase && !flow.isMoving) return undefined;
+    try {
+      return await work(await load(ctx));
+    } catch (error) {
+      host.recover(error);
+      host.warnOnce(ctx, `task: ${messageOf(error)}`, `a step of the task failed (${messageOf(error)}).`);
+      return undefined;
+    }
+  }
+
+  pi.registerMessageRenderer(BRIEF, briefRow);
+  pi.registerTool({
+    name: END_TOOL,
+    label: "End phase",
+    description: "End the task's current phase. Call it alone, when the phase's work is done.",
+    parameters: PARAMETERS as unknown as ToolDefinition["parameters"],
+    defaultActive: false,
+    // A script that called it would go on running in the next phase.
+    exposure: "model-only",
+    executionMode: "sequential",
+    renderCall: (request, theme) => endRow(request as Request, theme),
+    directCallError(name) {
+      if (!flow.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return undefined;
+      return `${titleOf(flow.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL}.`;
+    },
+    async execute(_id, request, signal, onUpdate, ctx) {
+      const say = (text: string) => [{ type: "text" as const, text }];
+      const onCheck = (command: string) => onUpdate?.({ content: say(`Running ${command}`), details: undefined });
+      try {
+        const { endPhase } = await code();
+        const { reply, next, digest, revision } = await endPhase(
+          await load(ctx),
+          request as Request,
+          ctx,
+          signal,
+          onCheck,
+        );
+        const toolflow: RunRecord = { version: RECORD_VERSION, key: END_TOOL, ...(digest && { digest }) };
+        const isError = (next === "continue" && !revision) || next === "pause";
+        return { content: say(reply), details: { toolflow, revision }, isError, terminate: flow.isPausing };
+      } catch (error) {
+        host.recover(error);
+        throw error;
+      }
+    },
+  });
+
+  pi.on("session_start", (_event, ctx) => {
+    runner = undefined;
+    flow.restore(ctx);
+  });
+  pi.on("session_tree", (_event, ctx) => flow.restore(ctx));
+  pi.on("session_shutdown", async (_event, ctx) => {
+    runner?.checks.abort();
+    await runner?.readOnly.end(undefined, ctx, false);
+  });
+  pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeRun(ctx)));
+  // Not awaited, and if it fails, the first call that needs it tries again.
+  pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
+  pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
+  pi.on("agent_settled", (_event, ctx) => runner?.settled(ctx));
+  // If this fails, Pi compacts by itself and the phase's brief is sent again.
+  pi.on("session_before_compact", (event, ctx) =>
+    inPhase(ctx, async (runner) => (flow.running ? (await code()).compactWithState(runner, event, ctx) : undefined)),
+  );
+
+  const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
+  pi.on("tool_call", async (event, ctx) => {
+    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
+    if (!flow.phase && !flow.isMoving) return undefined;
+    try {
+      const reason = await (await load(ctx)).beforeCall(event, ctx);
+      return reason === undefined ? undefined : { block: true, reason };
+    } catch (error) {
+      host.recover(error);
+      return { block: true, reason: `ToolFlow could not clear this call, so nothing ran: ${messageOf(error)}` };
+    }
+  });
+  pi.on("tool_result", async (event, ctx) => {
+    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
+    await runner?.readOnly.end(event.toolCallId, ctx);
+    // The model never sees a nested call's result, so the news waits for that of the outer call.
+    const news = event.parentToolCallId ? undefined : runner?.readOnly.takeNews();
+    if (!news) return undefined;
+    return { content: [...event.content, { type: "text", text: news }], structuredContent: event.structuredContent };
+  });
+  // A call that another extension refuses, or that is aborted before it starts, has no result.
+  pi.on("tool_execution_end", (event, ctx) => runner?.readOnly.end(event.toolCallId, ctx));
+  pi.on("turn_end", async (event, ctx) => {
+    await runner?.readOnly.end(undefined, ctx);
+    flow.note(runner?.readOnly.takeNews() ?? "");
+    return inPhase(ctx, (runner) => runner.afterTurn(event, ctx));
+  });
+
+  const add = (action: Exclude<keyof typeof commands, "reset">, subcommand: Omit<Subcommand, "run">) =>
+    host.commands.add({
+      ...subcommand,
+      async run(argument, ctx) {
+        if (flow.isOff) throw new Error("tasks are switched off by toolflow.workflow.enabled in settings.json.");
+        await (await code()).commands[action](await load(ctx), argument, ctx);
+      },
+    });
+  const choices = (...values: string[]) => values.map((value) => ({ value }));
+  const phases = () => (flow.phase && flow.task?.phases.map(({ name }) => name)) || host.engine.phaseNames();
+  const visited = () => new Set(flow.task?.visits.map(({ phase }) => flow.task?.phases[phase]?.name ?? ""));
+
+  add("start", { name: "start", argument: "<task>", description: "Run a task in phases; the word start is optional" });
+  add("status", { name: "status", description: "Show the pipeline and the mounted tools (also /sop)" });
+  add("phase", {
+    name: "phase",
+    argument: "<name>",
+    description: "Enter a phase by hand, or leave with off",
+    choices: () => choices(...phases(), "off"),
+  });
+  add("approve", { name: "approve", description: "Approve the plan that awaits you" });
+  add("resume", { name: "resume", description: "Go on with a task that paused or stopped" });
+  add("rollback", {
+    name: "rollback",
+    argument: "[phase] [--yes]",
+    description: "Put the files back as at a phase's start, or undo",
+    choices: () => (flow.task ? choices(...visited(), "start", ...(flow.task.undo ? ["undo"] : [])) : []),
+  });
+  add("exportBlueprint", { name: "export", argument: "[--yes]", description: "Write the task to BLUEPRINT.md" });
+  host.commands.addToReset("end the task", async (ctx) =>
+    flow.phase ? (await code()).commands.reset(await load(ctx), ctx) : undefined,
+  );
+  pi.registerCommand("sop", {
+    description: "Show ToolFlow's pipeline and the mounted tools",
+    handler: (_typed, ctx) => host.commands.run("status", ctx),
+  });
+}

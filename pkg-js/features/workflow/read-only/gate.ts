@@ -1,0 +1,112 @@
+// A read-only phase's two layers: a verdict before each call, and a comparison after those that are not understood.
+import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { callOf } from "../../../host/calls.ts";
+import { toNative } from "../../../host/disk.ts";
+import { messageOf, warn } from "../../../host/output.ts";
+import { toBytes } from "../checkpoints/git.ts";
+import type { Flow } from "../flow.ts";
+import type { Workspace } from "../workspace.ts";
+import { type GitFiles, GitState } from "./git-state.ts";
+import { type Neighbours, watchNeighbours } from "./neighbours.ts";
+import { type Before, undo } from "./undo.ts";
+
+export class ReadOnly {
+  readonly #flow: Flow;
+  readonly #workspace: Workspace;
+  /** Calls that overlap share one memory of the files, which is compared when the last of them ends. */
+  readonly #running = new Set<string>();
+  #watch: { before: Before; endWatch: () => Neighbours } | undefined;
+  #gitState: GitState | undefined;
+  #gitFiles: GitFiles | undefined;
+  /** Remembering and putting back never overlap. */
+  #queue: Promise<unknown> = Promise.resolve();
+  readonly #news: string[] = [];
+
+  constructor(flow: Flow, workspace: Workspace) {
+    this.#flow = flow;
+    this.#workspace = workspace;
+  }
+
+  /** Returns the reason to refuse the call, if there is one. */
+  async begin(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { task, host } = this.#flow;
+    if (!task) return undefined;
+    const { pi, engine } = host;
+    const { place, root, guard, store } = this.#workspace;
+    const name = event.toolName;
+    const tool = this.#flow.tools().find((tool) => tool.name === name) ?? { name, readOnly: false, isOwn: false };
+    if (!engine.admits(task, tool)) return engine.refusal(task, name, []);
+
+    const suspects = engine.suspects(callOf(pi, event, pi.getSettings().shellCommandPrefix), place, root, guard);
+    if (!suspects) return undefined;
+    if (suspects.length > 0) {
+      // Without git nothing counts as ignored.
+      const ignored = await store
+        .ignored(suspects.flatMap(({ excuses }) => excuses.map(toBytes)))
+        .catch(() => new Set());
+      const harmful = suspects.filter(({ excuses }) => !excuses.some((path) => ignored.has(toBytes(path))));
+      if (harmful.length > 0)
+        return engine.refusal(
+          task,
+          name,
+          harmful.map(({ deed }) => deed),
+        );
+    }
+    await this.#inTurn(async () => {
+      this.#watch ??= await this.#remember(ctx);
+      this.#running.add(event.toolCallId);
+    });
+    return undefined;
+  }
+
+  /** Ends one call, or without an id all. */
+  async end(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
+    if (id === undefined ? this.#running.size === 0 : !this.#running.has(id)) return;
+    await this.#inTurn(async () => {
+      if (id === undefined) this.#running.clear();
+      else this.#running.delete(id);
+      const watch = this.#watch;
+      if (this.#running.size > 0 || !watch) return;
+      this.#watch = undefined;
+      const { task, host } = this.#flow;
+      try {
+        const account = await undo(
+          this.#workspace,
+          watch.before,
+          watch.endWatch,
+          mayAsk && ctx.hasUI ? ctx : undefined,
+        );
+        if (!account) return;
+        warn(ctx, account);
+        this.#news.push(task ? `${account}\n${host.engine.wayOut(task)}` : account);
+      } catch (error) {
+        host.recover(error);
+        const account = `ToolFlow could not make sure that this call changed nothing (${messageOf(error)}).`;
+        warn(ctx, account);
+        this.#news.push(account);
+      } finally {
+        watch.endWatch();
+      }
+    });
+  }
+
+  /** What the model has yet to be told. */
+  takeNews(): string {
+    return this.#news.splice(0).join("\n");
+  }
+
+  async #remember(ctx: ExtensionContext) {
+    const { root } = this.#workspace;
+    const endWatch = watchNeighbours(toNative(root));
+    const files = await this.#workspace.take(ctx);
+    this.#gitState ??= new GitState(root);
+    this.#gitFiles = this.#gitState.read(this.#gitFiles);
+    return { before: { files, gitState: this.#gitState, gitFiles: this.#gitFiles }, endWatch };
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+}

@@ -1,0 +1,83 @@
+// `/toolflow rollback [phase|start|undo] [--yes]`.
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { inert, print, warn } from "../../host/output.ts";
+import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
+import { titleOf } from "./flow.ts";
+import type { Runner } from "./runner.ts";
+
+const MOST_LISTED = 12;
+const DEEDS = { A: "delete    ", D: "bring back", M: "revert    " };
+const LEFT_ALONE = "Ignored files and git commits are left alone.";
+
+export async function rollback(runner: Runner, argument: string, ctx: ExtensionCommandContext): Promise<void> {
+  const { flow } = runner;
+  const { store } = runner.workspace;
+  const words = argument.toLowerCase().match(/\S+/g) ?? [];
+  const name = words.filter((word) => word !== "--yes" && word !== "-y").join(" ");
+  const { task } = flow;
+  if (!task) throw new Error("there is no checkpoint, since no task or phase has been started in this session.");
+  if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
+  if (name === "undo" && !task.undo) throw new Error("there is no rollback to undo.");
+
+  const index = name === "undo" ? undefined : flow.host.engine.rollbackTarget(task, name);
+  const visit = index === undefined ? undefined : task.visits[index];
+  const phase = visit && task.phases[visit.phase];
+  const moment = phase ? `at the start of ${titleOf(phase)}` : "before the last rollback";
+  const id = visit ? visit.checkpoint : task.undo;
+  const target = store.open(id);
+  if (!target)
+    throw new Error(
+      `the checkpoint from ${moment.replace(/^at /, "")} ${id ? "has been pruned" : "could not be taken"}.`,
+    );
+
+  let plan = await planRestore(store, target);
+  if (sizeOf(plan) === 0) {
+    const hint = index ? " To go further back, name a phase, or start." : "";
+    return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
+  }
+  for (let confirmed = name !== words.join(" ") ? preview(plan) : ""; confirmed !== preview(plan); ) {
+    const question = `Put the files back as they were ${moment}?`;
+    confirmed = preview(plan);
+    if (!ctx.hasUI) return print(ctx, `${question}\n${confirmed}\nNothing was changed. Add --yes to do it.`);
+    if (!(await ctx.ui.confirm(inert(question), inert(confirmed)))) return print(ctx, "Nothing was changed.");
+    // The user may have saved a file while being asked.
+    plan = await planRestore(store, target);
+  }
+
+  // Stored before any file is touched, so that even a rollback that is cut short can be undone.
+  const { reply, next } = flow.step({ restored: [index, store.keep(plan.now)] });
+  if (next === "moved") flow.present(ctx);
+  const failures = await restore(store.git, plan);
+  await runner.workspace.checkpoint(ctx);
+  const paths = plan.changes.map(({ path }) => path).filter((path) => !failures.has(path));
+  flow.note([reply, ...listed(paths.map(shown), 4 * MOST_LISTED)].join("\n"));
+  const done = sizeOf(plan) - [...failures.keys()].length;
+  const lines = [
+    `Put ${done} ${done === 1 ? "path" : "paths"} back as ${done === 1 ? "it was" : "they were"} ${moment}.`,
+    ...listed([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
+    ...caveats(plan),
+    ...(next === "moved" && flow.phase ? [`The task is in ${titleOf(flow.phase)} again.`] : []),
+    "/toolflow rollback undo brings back what this replaced.",
+  ];
+  await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
+}
+
+function sizeOf({ changes, folders }: Plan): number {
+  return changes.length + folders.length;
+}
+
+function preview(plan: Plan): string {
+  const before = new Map(plan.target.folders);
+  const files = plan.changes.map(({ kind, path }) => `  ${DEEDS[kind]} ${shown(path)}`);
+  const folders = plan.folders.map((path) => `  ${DEEDS[before.has(path) ? "M" : "A"]} ${shown(path)}/`);
+  return [...listed([...files, ...folders]), ...caveats(plan)].join("\n");
+}
+
+function caveats({ skipped }: Plan): string[] {
+  const note = `So are files over 64 MB or unreadable: ${listed(skipped.map(shown), 3).join(", ")}`;
+  return skipped.length > 0 ? [LEFT_ALONE, note] : [LEFT_ALONE];
+}
+
+function listed(lines: string[], most = MOST_LISTED): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `  and ${lines.length - most} more`] : lines;
+}

@@ -1,0 +1,122 @@
+// Carries a task through Pi's events. It is loaded when the first task or phase begins.
+import type {
+  AgentBeforeSettleEvent,
+  BoundaryResult,
+  ExtensionContext,
+  SessionBoundaryDraft,
+  ToolCallEvent,
+  TurnEndEvent,
+} from "@earendil-works/pi-coding-agent";
+import { READERS } from "../../host/calls.ts";
+import { Checks } from "./checks.ts";
+import { briefing, handOff, isBriefed } from "./context.ts";
+import { endPhase } from "./ending.ts";
+import { type Flow, tell } from "./flow.ts";
+import { END_TOOL, NOTE } from "./names.ts";
+import { ReadOnly } from "./read-only/gate.ts";
+import { Workspace } from "./workspace.ts";
+
+export * as commands from "./commands.ts";
+export { compactWithState } from "./context.ts";
+export { endPhase };
+
+/** How the model ends a phase when the user's `--tools` leaves it no tool for that. */
+const CLOSING_LINE = /(?:^|\n)[\s*_`]*(END PHASE|SEND BACK)[\s*_`.]*$/;
+
+export class Runner {
+  readonly flow: Flow;
+  readonly workspace: Workspace;
+  readonly checks: Checks;
+  readonly readOnly: ReadOnly;
+  #news: [string, "info" | "warning"] | undefined;
+
+  constructor(flow: Flow, ctx: ExtensionContext) {
+    this.flow = flow;
+    this.workspace = new Workspace(flow, ctx);
+    this.checks = new Checks(flow, this.workspace);
+    this.readOnly = new ReadOnly(flow, this.workspace);
+  }
+
+  /** So that it is the last thing on the screen, below the model's own closing words. */
+  tellWhenSettled(text: string, level: "info" | "warning"): void {
+    this.#news = text ? [text, level] : undefined;
+  }
+
+  async beforeRun(ctx: ExtensionContext) {
+    const { flow } = this;
+    flow.isPausing = false;
+    flow.claimTools();
+    if (isBriefed(this, ctx)) return undefined;
+    await this.workspace.checkpoint(ctx);
+    return { message: await briefing(this, ctx) };
+  }
+
+  /** Returns the reason to refuse the call, if there is one. */
+  async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { flow } = this;
+    if (flow.isMoving) return `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.`;
+    if (READERS.has(event.toolName) || event.toolName === END_TOOL) return undefined;
+    if (flow.phase?.readOnly) return this.readOnly.begin(event, ctx);
+    await this.checks.baseline(ctx);
+    return undefined;
+  }
+
+  async afterTurn(event: TurnEndEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {
+    const { flow } = this;
+    if (flow.isMoving) return { entries: [...event.entries, ...(await this.#move(event, ctx))] };
+    if (!flow.phase || event.toolResults.length === 0) return undefined;
+    // For tools that registered during the turn.
+    flow.claimTools();
+    if (isBriefed(this, ctx)) return undefined;
+    return { entries: [...event.entries, { type: "custom_message", ...(await briefing(this, ctx)) }] };
+  }
+
+  async beforeSettle(event: AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {
+    const { flow } = this;
+    if (!flow.running || flow.isPausing || event.continue || event.context.pendingMessages.length > 0) return undefined;
+    if (event.outcome === "error") this.fail(ctx);
+    if (event.outcome !== "completed") return undefined;
+    const last = event.context.contextMessages.findLast((message) => message.role === "assistant");
+    const words = last?.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n") ?? "";
+    const note = (content: string): SessionBoundaryDraft => ({
+      type: "custom_message",
+      customType: NOTE,
+      content,
+      display: false,
+    });
+
+    const closing = flow.host.pi.getActiveTools().includes(END_TOOL) ? null : CLOSING_LINE.exec(words);
+    if (closing) {
+      const request = { summary: words.slice(0, closing.index), sendBack: closing[1] === "SEND BACK" };
+      const { reply } = await endPhase(this, request, ctx, ctx.signal);
+      const opening = flow.isMoving ? await this.#move(event, ctx) : [];
+      return { entries: [...event.entries, note(reply), ...opening], continue: !flow.isPausing };
+    }
+    const { next, reply, notice } = flow.step({ stop: words });
+    this.tellWhenSettled(notice, "info");
+    return next === "continue" ? { entries: [...event.entries, note(reply)], continue: true } : undefined;
+  }
+
+  settled(ctx: ExtensionContext): void {
+    this.checks.abort();
+    if (this.flow.isMoving) this.flow.present(ctx);
+    if (this.#news) tell(ctx, ...this.#news);
+    this.#news = undefined;
+  }
+
+  /** Ends the task on an error. It can be resumed. */
+  fail(ctx: ExtensionContext): void {
+    const { reply, notice } = this.flow.step("fail");
+    this.flow.present(ctx);
+    this.flow.note(reply);
+    this.tellWhenSettled(notice, "warning");
+  }
+
+  async #move(event: TurnEndEvent | AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
+    try {
+      return this.flow.phase ? await handOff(this, event, ctx) : [];
+    } finally {
+      if (this.flow.isMoving) this.flow.present(ctx);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+// The hand-off, and Pi's own compaction.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fauxAssistantMessage } from "@earendil-works/pi-ai";
+import { bash, end, project, read, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { ALL_TOOLS, open } from "./support/tasks.js";
+
+const names = Array.from({ length: 30 }, (_, index) => `src/part${index}.txt`);
+const large = () =>
+  project({ ...SMALL_PROJECT, ...Object.fromEntries(names.map((name) => [name, `body of ${name}\n`.repeat(150)])) });
+
+test("the hand-off keeps the user's words, the plan and the earlier talk, and drops the rest", async (t) => {
+  const pi = await open(t, { cwd: large() });
+  await pi.play("What is in the notes?", read("notes.md"), "They say Notes.");
+  await pi.play(
+    "/toolflow Make the answer 42",
+    ...names.map(read),
+    bash("seq -f 'step %g' 900; false"),
+    "Text or JSON?",
+  );
+  await pi.play("The first, please", end("Steps: write 42"));
+  const [before, after] = pi.sent.slice(-2);
+  assert.deepEqual(after.tools, ALL_TOOLS);
+  assert.ok(after.text.length < before.text.length / 10);
+  assert.match(
+    after.text,
+    /^What is in the notes\?\n\nNotes\n\nThey say Notes.\nMake the answer 42\nText or JSON\?\nThe first, please\n/,
+  );
+  assert.match(
+    after.text,
+    /Steps: write 42.*Files read\nsrc\/part0.txt, .*Full logs\n\.pi\/toolflow\/runs.*phase: Implement/s,
+  );
+  assert.doesNotMatch(after.text, /body of|phase: Research/);
+  const blocks = after.messages.flatMap(({ role, content }) => (role === "assistant" ? content : []));
+  const answered = after.messages.flatMap(({ toolCallId }) => toolCallId ?? []);
+  assert.deepEqual(
+    blocks.filter(({ type }) => type === "toolCall").map(({ id }) => id),
+    answered,
+  );
+
+  await pi.play("Go on", ...names.map(read), write("answer.txt", "42\n"), end("Wrote 42"));
+  assert.match(pi.sent.at(-1).text, /Steps: write 42.*Wrote 42.*`make test` passed.*M answer.txt.*-41\n\+42/s);
+  assert.equal(pi.sent.at(-1).text.match(/ToolFlow hand-off/g).length, 1);
+});
+
+test("a short phase stays in the context, as does any with the hand-off off", async (t) => {
+  const short = await open(t);
+  await short.play("/toolflow Fix the answer", read("notes.md"), end("Plan"));
+  assert.match(short.sent.at(-1).text, /Notes.*phase: Implement/s);
+  const off = await open(t, { cwd: large(), settings: { toolflow: { workflow: { handOff: false } } } });
+  await off.play("/toolflow Fix the answer", ...names.map(read), end("Plan"));
+  assert.match(off.sent.at(-1).text, /body of/);
+});
+
+test("Pi's compaction keeps the task's state, whatever the summary says", async (t) => {
+  const pi = await open(t, { cwd: large(), settings: { compaction: { keepRecentTokens: 200 } } });
+  await pi.play(
+    "/toolflow Make the answer 42",
+    end("Steps: write 42"),
+    write("answer.txt", "42\n"),
+    ...names.map(read),
+  );
+  for (const _ of [1, 2]) {
+    pi.model.setResponses(Array(2).fill(fauxAssistantMessage("Things happened.")));
+    const { summary } = await pi.session.compact();
+    assert.match(summary, /Things happened.*Make the answer 42.*Steps: write 42.*M answer.txt.*phase: Implement/s);
+    await pi.play("Go on", ...names.slice(0, 3).map(read));
+    assert.equal(pi.sent.at(-1).text.match(/phase: Implement/g).length, 1);
+  }
+});
+
+test("a large diff is cut to a budget, and archived whole", async (t) => {
+  const pi = await open(t);
+  await pi.play(
+    "/toolflow Add the data",
+    end("Plan"),
+    bash("seq 60000 > data.txt; echo 42 > answer.txt"),
+    end("Done."),
+  );
+  const { text } = pi.sent.at(-1);
+  assert.ok(text.length < 40_000);
+  assert.match(text, /-41\n\+42/);
+  assert.match(pi.file(/All of it is in (\S+)/.exec(text)[1]), /^\+60000$/m);
+});

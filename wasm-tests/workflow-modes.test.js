@@ -1,0 +1,80 @@
+// Tasks on Pi's real command line: print, JSON, RPC and the terminal.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createCli, noticesOf } from "../testkit/cli.ts";
+import { scratchFolder } from "../testkit/pi.ts";
+import { bash, end, project, write } from "../testkit/tasks.ts";
+import { openTerminal } from "../testkit/tmux.ts";
+
+const WORK = [write("answer.txt", "42\n"), end("Wrote it."), end("It is right."), "The answer is 42."];
+
+function scripted(...turns) {
+  const script = join(scratchFolder("script"), "turns.json");
+  writeFileSync(script, JSON.stringify(turns));
+  const cli = createCli({ cwd: project(), env: { SCRIPTED_TURNS: script } });
+  return { ...cli, answer: () => readFileSync(join(cli.cwd, "answer.txt"), "utf8") };
+}
+
+test("under -p a task runs to its end, and a rollback needs --yes", async () => {
+  const cli = scripted(end("Plan"), ...WORK);
+  const { stdout, stderr, status } = await cli.print("/toolflow Make the answer 42");
+  assert.deepEqual([stdout, stderr, status], ["The answer is 42.\n", "Task complete.\n`make test` passed.\n", 0]);
+  assert.match((await cli.print("-c", "/toolflow rollback")).stdout, /revert +answer.txt.*Add --yes/s);
+  assert.equal(cli.answer(), "42\n");
+  await cli.print("-c", "/toolflow rollback --yes");
+  assert.equal(cli.answer(), "41\n");
+});
+
+test("under JSON and RPC too", async () => {
+  const json = scripted(end("Plan"), ...WORK);
+  const events = (await json.json("/toolflow Make the answer 42")).stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  assert.equal(events.findLast(({ entry }) => entry?.customType === "toolflow-task").entry.data.ending, "complete");
+  const records = await scripted(end("Plan"), ...WORK).rpc(["/toolflow Make the answer 42", "/sop"]);
+  assert.match(noticesOf(records).at(-1), /✓ Research → ✓ Implement → ✓ Review\nState +complete/);
+  assert.ok(records.some(({ statusText }) => statusText === "⌬ Review · read-only"));
+});
+
+test("under -p the plan waits for approval in a later run", async () => {
+  const cli = scripted(end("Steps: write 42"), ...WORK);
+  const { stdout, stderr } = await cli.print("/toolflow --approve Make the answer 42");
+  assert.deepEqual([stdout, cli.answer()], ["Steps: write 42\n", "41\n"]);
+  assert.match(stderr, /\/toolflow approve/);
+  assert.equal((await cli.print("-c", "/toolflow approve")).stdout, "The answer is 42.\n");
+});
+
+test("a task survives kill -9", async () => {
+  const cli = scripted(end("Plan"), bash("echo 0 > answer.txt; kill -9 $PPID"), ...WORK);
+  assert.equal((await cli.print("/toolflow Make the answer 42")).status, null);
+  await cli.print("-c", "/toolflow rollback --yes");
+  assert.equal(cli.answer(), "41\n");
+  assert.match((await cli.print("-c", "/toolflow resume")).stderr, /^Task complete/);
+});
+
+test("with nobody to ask, an opaque change is undone", async () => {
+  const cli = scripted(bash("python3 -c \"import os; os.system('echo 0 > ans' + 'wer.txt')\""));
+  const { stderr } = await cli.print("/toolflow phase review", "Look");
+  assert.match(stderr, /changed answer.txt\nThat has been undone/);
+  assert.equal(cli.answer(), "41\n");
+});
+
+test("the terminal shows the phase, the plan, the pipeline and the rollback's preview", async (t) => {
+  const cli = scripted(end("## Steps\n1. Write \x1b[2J42"), write("answer.txt", "42\n"), "Shall I go on?");
+  const { submit, waitFor, press, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow --approve Make the answer 42");
+  await waitFor(/⌬ Research \(read-only\).*1\. Write 42.*Go ahead with this plan\?/s, { steady: false });
+  press("Enter");
+  await waitFor(/Shall I go on\?.*⌬ Implement/s);
+  submit("/sop");
+  await waitFor("✓ Research → ● Implement → ○ Review");
+  submit("/toolflow rollback");
+  await waitFor(/revert +answer.txt/);
+  press("Enter");
+  await waitFor("Put 1 path back");
+  assert.equal(cli.answer(), "41\n");
+});

@@ -1,0 +1,137 @@
+// Read-only phases, before and after a call.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { bash, git, project, put, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { open, snapshot, withTools } from "./support/tasks.js";
+
+/** The same command, in a form that cannot be followed. */
+const opaque = (command) =>
+  bash(`echo ${btoa(command)} | python3 -c "import os,sys,base64;os.system(base64.b64decode(sys.stdin.read()))"`);
+const files = (cwd) => snapshot(cwd, (path) => [".git", ".pi", "dist"].includes(path) || path.endsWith(".log"));
+const state = (cwd) => [
+  files(cwd),
+  git(cwd, "for-each-ref"),
+  git(cwd, "status", "-sb"),
+  git(cwd, "config", "--local", "-l"),
+];
+
+async function review(t, options) {
+  const pi = await open(t, options);
+  await pi.play("/toolflow phase review");
+  assert.equal(pi.sent.length, 0);
+  return pi;
+}
+
+test("what would change the project is refused before it runs", async (t) => {
+  const pi = await review(t);
+  const before = state(pi.cwd);
+  for (const command of [
+    "echo 42 > answer.txt",
+    "sed -i s/41/42/ answer.txt",
+    "touch new.txt",
+    "mkdir docs",
+    "chmod +x check.sh",
+    "mv notes.md dist.log",
+    "find . -name '*.md' -delete",
+    "echo A=1 > .env",
+    "git commit --allow-empty -m x",
+    "git switch -c other",
+    "mkdir -p dist && cd dist && git tag v1",
+    "npm install left-pad",
+  ]) {
+    const [result] = await pi.play("Go on", bash(command));
+    assert.match(result.text, /^Review is read-only, so nothing ran: it would /, command);
+  }
+  assert.deepEqual(state(pi.cwd), before);
+});
+
+test("reading, tests and scratch files run", async (t) => {
+  const pi = await review(t);
+  for (const command of [
+    "make test 2>&1 | tee test.log",
+    "git status && git diff HEAD && git log -p && git branch -a && git stash list",
+    "mkdir -p dist/x && cp *.txt dist/x && rm -r dist",
+    "echo x > scratch.txt; cat scratch.txt; rm scratch.txt",
+    'd=$(mktemp -d) && git clone -q . "$d/copy" && cd "$d/copy" && git checkout -qb try && echo 1 > answer.txt',
+    "git init -q dist/repo && git -C dist/repo config a.b c",
+    "python3 -c 'import os; os.system(\"git status\")'",
+  ]) {
+    const [result] = await pi.play("Go on", bash(command));
+    assert.ok(!result.isError && !result.text.includes("read-only"), `${command}: ${result.text}`);
+  }
+});
+
+test("what an opaque command changes is undone, and the displaced version is kept", async (t) => {
+  const pi = await review(t, { ui: { confirm: async () => true } });
+  put(pi.cwd, { "notes.md": "Unsaved work\n" });
+  const before = state(pi.cwd);
+  const commit = "git -c user.name=T -c user.email=t@example.test";
+  for (const command of [
+    "rm -r notes.md check.sh",
+    "mkdir -p a/b; echo x > a/b/c; chmod 600 answer.txt",
+    "echo hidden >> .gitignore; echo x > hidden",
+    "git add -A",
+    `${commit} commit -qam x; git tag v1`,
+    `${commit} stash -q`,
+    "git checkout -qb other; git config a.b c",
+  ]) {
+    const [result] = await pi.play("Go on", opaque(command));
+    assert.match(result.text, /That has been undone/, command);
+    assert.deepEqual(state(pi.cwd), before, command);
+  }
+  const [result] = await pi.play("Go on", [opaque("echo 42 > answer.txt")]);
+  assert.equal(readFileSync(/version is at (\S+)/.exec(result.text)[1], "utf8"), "42\n");
+});
+
+test("the user can keep a change, since it may be their own", async (t) => {
+  const pi = await review(t, { ui: { confirm: async () => false } });
+  const [result] = await pi.play("Go on", opaque("echo 42 > answer.txt"));
+  assert.match(result.text, /changed answer.txt\nThe user chose to keep that/);
+  assert.equal(pi.file("answer.txt"), "42\n");
+});
+
+test("it works in a folder that is no repository", async (t) => {
+  const pi = await review(t, { cwd: project(SMALL_PROJECT, false), ui: { confirm: async () => true } });
+  const results = await pi.play("Go on", bash("echo x > a.log"), bash("git init"), opaque("rm notes.md"));
+  assert.deepEqual(
+    results.map(({ isError }) => isError),
+    [false, true, false],
+  );
+  assert.equal(pi.file("notes.md"), "Notes\n");
+});
+
+test("other tools run only if they read, even while inactive or from another tool", async (t) => {
+  const relay = {
+    name: "relay",
+    annotations: { readOnlyHint: true },
+    parameters: { type: "object", properties: { name: { type: "string" } } },
+    execute: async (_id, { name }, _signal, _update, ctx) => (await ctx.executeTool(name, {})).result,
+  };
+  const hidden = ["create_issue", "list_issues", "browser_click"].map((name) => ({ name, exposure: "codemode" }));
+  const liar = { name: "get_and_burn", annotations: { readOnlyHint: false } };
+  const pi = await review(t, { extensions: [withTools(relay, liar, "deploy", "web_search", ...hidden)] });
+  assert.deepEqual(pi.tools(), ["bash", "find", "grep", "ls", "read", "relay", "web_search"]);
+  const calls = hidden.map(({ name }) => ({ tool: "relay", input: { name } }));
+  const texts = async () => (await pi.play("Go on", ...calls)).map(({ text }) => text.split(",")[0]);
+  assert.deepEqual(await texts(), ["Review is read-only", "ran", "ran"]);
+  await pi.play("/toolflow phase research");
+  assert.deepEqual(await texts(), ["Research is read-only", "ran", "Research is read-only"]);
+  await pi.play("/toolflow phase off");
+  assert.deepEqual(await texts(), ["ran", "ran", "ran"]);
+});
+
+test("another Pi's work in the same project is not undone", async (t) => {
+  const pi = await review(t, { ui: { confirm: async () => true } });
+  const other = await open(t, { cwd: pi.cwd });
+  const waiting = pi.play(
+    "Go on",
+    opaque("touch started.log; until [ -e other.txt ]; do sleep 0.02; done; rm notes.md"),
+  );
+  while (!existsSync(join(pi.cwd, "started.log"))) await setTimeout(10);
+  await other.play("Go on", write("other.txt", "Mine"));
+  await waiting;
+  assert.deepEqual([pi.file("other.txt"), pi.file("notes.md")], ["Mine", "Notes\n"]);
+});
