@@ -7,6 +7,7 @@
 //! assert!(problems[0].starts_with("toolflow.dehydrate.thresholdLines: "));
 //! ```
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_path_to_error::{Path, Segment};
@@ -14,6 +15,7 @@ use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
 use crate::guard::GuardSettings;
+use crate::routing::RoutingSettings;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -27,11 +29,18 @@ pub struct Settings {
     pub dehydrate: DehydrateSettings,
     /// Damage to `.env` files, lock files and `.git` is refused, or undone.
     pub guard: GuardSettings,
+    /// Only the tools that a prompt needs are declared to the model.
+    pub routing: RoutingSettings,
 }
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.
-pub fn read(mut json: Value) -> (Settings, Vec<String>) {
-    spoil_lists(&mut json, &serde_json::json!(Settings::default()));
+pub fn read(json: Value) -> (Settings, Vec<String>) {
+    read_block("toolflow", json)
+}
+
+/// The same for any `key` of Pi's settings.
+pub fn read_block<T: Default + Serialize + DeserializeOwned>(key: &str, mut json: Value) -> (T, Vec<String>) {
+    spoil_lists(&mut json, &serde_json::json!(T::default()));
     let mut problems = Vec::new();
     // The lists that have lost an item, once for each: later items are named by the index that the user sees.
     let mut shortened = Vec::new();
@@ -40,13 +49,13 @@ pub fn read(mut json: Value) -> (Settings, Vec<String>) {
             Ok(settings) => return (settings, problems),
             Err(error) => error,
         };
-        let path = remove(&mut json, error.path(), &mut shortened);
+        let path = remove(key, &mut json, error.path(), &mut shortened);
         problems.push(format!("{path}: {}", error.inner()));
     }
     if !json.is_null() {
-        problems.push(format!("toolflow: {MAX_PROBLEMS} or more problems, so every setting has its default"));
+        problems.push(format!("{key}: {MAX_PROBLEMS} or more problems, so every setting has its default"));
     }
-    (Settings::default(), problems)
+    (T::default(), problems)
 }
 
 /// serde would read a list as an object's fields in order, so one in an object's place is made text, which it refuses.
@@ -59,8 +68,8 @@ fn spoil_lists(json: &mut Value, defaults: &Value) {
 }
 
 /// Removes the value at `path` and returns its name.
-fn remove(json: &mut Value, path: &Path, shortened: &mut Vec<String>) -> String {
-    let mut name = String::from("toolflow");
+fn remove(root: &str, json: &mut Value, path: &Path, shortened: &mut Vec<String>) -> String {
+    let mut name = String::from(root);
     let mut node = json;
     let mut segments = path.iter().peekable();
     while let Some(segment) = segments.next() {
@@ -99,6 +108,8 @@ pub fn schema() -> String {
     struct PiSettings {
         #[serde(default)]
         toolflow: Settings,
+        #[serde(default, rename = "toolRouter")]
+        tool_router: crate::routing::ToolRouterSettings,
     }
     format!("{:#}\n", schemars::schema_for!(PiSettings).as_value())
 }

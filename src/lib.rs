@@ -6,6 +6,7 @@ pub mod config;
 pub mod dehydrate;
 pub mod guard;
 pub mod ledger;
+pub mod routing;
 pub mod shell;
 pub mod tokens;
 mod wasm;

@@ -2,6 +2,7 @@
 
 mod dehydrate;
 mod guard;
+mod routing;
 
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

@@ -1,5 +1,7 @@
 //! Savings, folded from the records that digests leave in a Pi session.
 
+pub mod analytics;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 

@@ -1,0 +1,187 @@
+//! What the router knows before it has seen a catalog: the meanings of words, and the capabilities that they call for.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::words::{self, Term, Word};
+
+pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::parse);
+
+/// The kinds of word, as bits: one word can be of several.
+pub mod kind {
+    pub const FILLER: u16 = 1;
+    pub const ACTION: u16 = 1 << 1;
+    pub const THING: u16 = 1 << 2;
+    pub const TOPIC: u16 = 1 << 3;
+    pub const CODE_VERB: u16 = 1 << 4;
+    pub const CODE_NOUN: u16 = 1 << 5;
+    /// "use X" names a tool whatever else X means.
+    pub const USE: u16 = 1 << 6;
+    /// "in X" names one if X means nothing else.
+    pub const VIA: u16 = 1 << 7;
+    /// "the X tool".
+    pub const USED: u16 = 1 << 8;
+    pub const NEGATION: u16 = 1 << 9;
+    /// Starts a new clause.
+    pub const THEN: u16 = 1 << 10;
+    /// Words that any talk about code can hold.
+    pub const COMMON: u16 = FILLER | ACTION | THING | CODE_VERB | CODE_NOUN;
+}
+
+#[derive(Default)]
+pub struct Meaning {
+    pub kinds: u16,
+    pub concepts: Vec<Term>,
+    /// Whether a longer phrase starts with these words.
+    continues: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Strength {
+    Hint,
+    Cue,
+    Sure,
+}
+
+/// Terms that must all be there.
+pub type Pattern = Vec<Term>;
+
+pub struct Cue {
+    pub capability: usize,
+    pub strength: Strength,
+    pub pattern: Pattern,
+}
+
+#[derive(Default)]
+pub struct Capability {
+    pub name: &'static str,
+    pub has_rivals: bool,
+    pub phase: Option<&'static str>,
+    pub home: Vec<Pattern>,
+    pub slots: Vec<Vec<Pattern>>,
+    pub also: Vec<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Lexicon {
+    meanings: FxHashMap<Term, Meaning>,
+    pub capabilities: Vec<Capability>,
+    /// By the first term of their pattern.
+    pub cues: FxHashMap<Term, Vec<Cue>>,
+}
+
+impl Lexicon {
+    pub fn meaning(&self, term: Term) -> Option<&Meaning> {
+        self.meanings.get(&term)
+    }
+
+    pub fn kinds(&self, term: Term) -> u16 {
+        self.meaning(term).map_or(0, |meaning| meaning.kinds)
+    }
+
+    /// The known phrases that `words` start with, shortest first, each with its length.
+    pub fn phrases<'a>(&'a self, words: &'a [Word]) -> impl Iterator<Item = (usize, Term, &'a Meaning)> {
+        let mut before = Some(0);
+        words.iter().enumerate().map_while(move |(at, word)| {
+            let term = words::join(before?, word.term);
+            let meaning = self.meaning(term)?;
+            before = meaning.continues.then_some(term);
+            Some((at + 1, term, meaning))
+        })
+    }
+
+    /// The longest phrase with a meaning that `words` start with.
+    pub fn longest<'a>(&'a self, words: &'a [Word]) -> Option<(usize, Term, &'a Meaning)> {
+        self.phrases(words).filter(|(_, _, meaning)| meaning.kinds != 0).last()
+    }
+
+    fn parse() -> Self {
+        let mut lexicon = Self::default();
+        lexicon.meanings.reserve(6000);
+        let mut scratch = Vec::new();
+        for (section, name, items) in lines(include_str!("words.txt")) {
+            let kinds = match (section, name) {
+                ("[filler]", _) => kind::FILLER,
+                ("[actions]", _) => kind::ACTION,
+                ("[things]", _) => kind::THING,
+                ("[topics]", _) => kind::TOPIC,
+                (_, "codeverb") => kind::CODE_VERB,
+                (_, "codenoun") => kind::CODE_NOUN,
+                (_, "use") => kind::USE,
+                (_, "via") => kind::VIA,
+                (_, "used") => kind::USED,
+                (_, "negation") => kind::NEGATION,
+                _ => kind::THEN,
+            };
+            let is_concept = kinds & (kind::ACTION | kind::THING | kind::TOPIC) != 0 && name != "plain";
+            for item in items.split(',') {
+                let term = lexicon.learn(item, &mut scratch);
+                let meaning = lexicon.meanings.entry(term).or_default();
+                meaning.kinds |= kinds;
+                if is_concept && !meaning.concepts.contains(&words::concept(name)) {
+                    meaning.concepts.push(words::concept(name));
+                }
+            }
+        }
+        for (section, key, items) in lines(include_str!("capabilities.txt")) {
+            lexicon.add_capability_line(section, key, items, &mut scratch);
+        }
+        lexicon
+    }
+
+    fn add_capability_line(&mut self, section: &'static str, key: &str, items: &'static str, scratch: &mut Vec<Word>) {
+        let (name, flags) = section[1..].split_once(']').expect("a section's name is in brackets");
+        if self.capabilities.last().is_none_or(|last| last.name != name) {
+            let phase = flags.split_once('@').map(|(_, phase)| phase);
+            self.capabilities.push(Capability { name, phase, has_rivals: flags.contains("rivals"), ..<_>::default() });
+        }
+        let capability = self.capabilities.len() - 1;
+        let patterns: Vec<Pattern> =
+            items.split(',').map(|item| item.split('+').map(|part| self.learn(part, scratch)).collect()).collect();
+        let strength = match key {
+            "home" => return self.capabilities[capability].home = patterns,
+            "tool" => return self.capabilities[capability].slots.push(patterns),
+            "also" => return self.capabilities[capability].also.extend(items.split(',').map(str::trim)),
+            "sure" => Strength::Sure,
+            "cue" => Strength::Cue,
+            _ => Strength::Hint,
+        };
+        for pattern in patterns {
+            self.cues.entry(pattern[0]).or_default().push(Cue { capability, strength, pattern });
+        }
+    }
+
+    /// The term of a concept, a shape or a phrase. From now on the phrase is recognised.
+    fn learn(&mut self, item: &str, words: &mut Vec<Word>) -> Term {
+        let item = item.trim_ascii();
+        match item.as_bytes().first() {
+            Some(b'~') => return words::concept(&item[1..]),
+            Some(b'<') => return words::shape(item),
+            _ => {}
+        }
+        words.clear();
+        words::split(item, |_| true, words);
+        let mut term = 0;
+        for (at, word) in words.iter().enumerate() {
+            term = words::join(term, word.term);
+            self.meanings.entry(term).or_default().continues |= at + 1 < words.len();
+        }
+        term
+    }
+}
+
+/// Each `key: items` with the section that it stands in. The items take in the indented lines that follow.
+fn lines(text: &'static str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).filter(|&at| text.as_bytes().get(at + 1) != Some(&b' '));
+    let (mut start, mut section) = (0, "");
+    ends.filter_map(move |end| {
+        let line = text[start..end].trim_ascii();
+        start = end + 1;
+        if line.starts_with('[') {
+            section = line;
+        }
+        let (key, items) = line.split_once(':').filter(|_| !line.starts_with('#'))?;
+        Some((section, key, items))
+    })
+}

@@ -1,0 +1,231 @@
+//! Reads a prompt into clauses of phrases, mends its typing errors, and notes which clauses only ask for code.
+
+use super::catalog::{Catalog, field};
+use super::lexicon::{LEXICON, kind};
+use super::shapes;
+use super::words::{self, Term, Word};
+
+/// Of a long prompt only the ends are ranked: the middle is pasted material.
+const HEAD_BYTES: usize = 3000;
+const TAIL_BYTES: usize = 1000;
+/// Each unknown word costs a few hundred look-ups.
+const MOST_MENDED: usize = 8;
+
+/// A word, a known phrase or a shape.
+pub struct Phrase<'a> {
+    pub text: &'a str,
+    pub term: Term,
+    pub kinds: u16,
+    pub concepts: &'static [Term],
+    /// The terms of its single words, if it has several.
+    pub parts: Vec<Term>,
+    /// The cue phrases that start here.
+    pub cues: Vec<Term>,
+}
+
+#[derive(Default)]
+pub struct Clause<'a> {
+    pub phrases: Vec<Phrase<'a>>,
+    /// Clauses that "and" or a comma joins have the same number.
+    pub sentence: usize,
+    /// Whether it asks for code to be written or explained, so that what it mentions is only the subject.
+    pub is_coding: bool,
+}
+
+#[derive(Default)]
+pub struct Prompt<'a> {
+    pub clauses: Vec<Clause<'a>>,
+    /// The phrases that a negation rules out.
+    pub refused: Vec<Phrase<'a>>,
+}
+
+impl Phrase<'_> {
+    pub fn is(&self, kinds: u16) -> bool {
+        self.kinds & kinds != 0
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        [self.term].into_iter().chain(self.concepts.iter().copied()).chain(self.cues.iter().copied())
+    }
+}
+
+impl<'a> Prompt<'a> {
+    pub fn read(text: &'a str, catalog: &Catalog) -> Self {
+        let head = words::head(text, HEAD_BYTES);
+        let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES).max(head.len()))..];
+        let ends = if head.len() + tail.len() == text.len() { [text, ""] } else { [head, tail] };
+        let mut reader = Reader { catalog, prompt: Self::default(), sentence: 0, mended: 0 };
+        for end in ends {
+            for (at, part) in end.split("```").enumerate() {
+                if at % 2 == 0 {
+                    sentences(part).for_each(|sentence| reader.read_sentence(sentence));
+                } else {
+                    reader.read_sentence("pasted_code");
+                }
+            }
+        }
+        reader.prompt
+    }
+
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase<'a>> {
+        self.clauses.iter().flat_map(|clause| &clause.phrases)
+    }
+
+    /// How many times it mentions something in code.
+    pub fn code_marks(&self) -> usize {
+        self.phrases().filter(|phrase| phrase.is(kind::CODE_NOUN)).count()
+    }
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = text.char_indices().filter(|&(at, letter)| match letter {
+        '.' | '?' | '!' | ';' => text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_whitespace),
+        _ => matches!(letter, '\n' | '。' | '？' | '！' | '；'),
+    });
+    ends.map(|(at, _)| at).chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
+
+/// The runs of ASCII without spaces, each with where it starts and without the punctuation around it.
+pub fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split(|letter: char| !letter.is_ascii_graphic()).filter_map(move |run| {
+        let piece = run.trim_start_matches(['(', '[', '<', '"', '\'', '`', '*']);
+        let piece = piece.trim_end_matches([')', ']', '>', '"', '\'', '`', '*', '.', ',', ';', ':', '?', '!']);
+        let piece = piece.strip_suffix("'s").unwrap_or(piece);
+        (!piece.is_empty()).then(|| (piece.as_ptr() as usize - text.as_ptr() as usize, piece))
+    })
+}
+
+struct Reader<'a, 'c> {
+    catalog: &'c Catalog,
+    prompt: Prompt<'a>,
+    sentence: usize,
+    mended: usize,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn read_sentence(&mut self, text: &'a str) {
+        let words = self.words_of(text);
+        let mut clause = Vec::new();
+        let (mut at, mut is_negated) = (0, false);
+        while at < words.len() {
+            let (length, phrase) = phrase_at(text, &words[at..]);
+            let gap = text.get(words[at.saturating_sub(1)].end..words[at].start).unwrap_or_default();
+            if phrase.is(kind::THEN) || gap.contains([',', '，', '、']) {
+                self.close(std::mem::take(&mut clause));
+                is_negated = false;
+            }
+            is_negated = (is_negated && !phrase.text.eq_ignore_ascii_case("use")) || phrase.is(kind::NEGATION);
+            if is_negated { self.prompt.refused.push(phrase) } else { clause.push(phrase) }
+            at += length;
+        }
+        self.close(clause);
+        self.sentence += 1;
+    }
+
+    fn close(&mut self, phrases: Vec<Phrase<'a>>) {
+        let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
+        let is_coding = has(kind::CODE_VERB) && has(kind::CODE_NOUN);
+        if !phrases.is_empty() {
+            self.prompt.clauses.push(Clause { phrases, sentence: self.sentence, is_coding });
+        }
+    }
+
+    fn words_of(&mut self, text: &str) -> Vec<Word> {
+        let mut words = Vec::new();
+        let catalog = self.catalog;
+        let is_known = |term| LEXICON.kinds(term) != 0 || !catalog.postings(term).is_empty();
+        let read = |from: usize, to: usize, words: &mut Vec<Word>| {
+            let first = words.len();
+            words::split(&text[from..to], is_known, words);
+            words[first..].iter_mut().for_each(|word| (word.start, word.end) = (word.start + from, word.end + from));
+        };
+        let mut done = 0;
+        for (start, piece) in pieces(text) {
+            let Some(shape) = shapes::of(piece).filter(|_| catalog.named(piece).is_empty()) else { continue };
+            read(done, start, &mut words);
+            done = start + piece.len();
+            if !shape.readable.is_empty() {
+                let from = shape.readable.as_ptr() as usize - text.as_ptr() as usize;
+                read(from, from + shape.readable.len(), &mut words);
+            }
+            let word = |name: &&str| Word { term: words::shape(name), start, end: done, is_ideograph: false };
+            words.extend(shape.names.iter().map(word));
+        }
+        read(done, text.len(), &mut words);
+
+        for at in 0..words.len() {
+            let Word { term, start, end, .. } = words[at];
+            let letters = &text.as_bytes()[start..end];
+            let is_unknown = LEXICON.meaning(term).is_none() && catalog.postings(term).is_empty();
+            if is_unknown && (4..16).contains(&letters.len()) && letters.iter().all(u8::is_ascii_alphabetic) {
+                self.mended += 1;
+                if self.mended <= MOST_MENDED {
+                    words[at].term = mend(letters, catalog).unwrap_or(term);
+                }
+            }
+            // "React 19": a library with a version.
+            let is_library = |word: &Word| {
+                LEXICON.meaning(word.term).is_some_and(|meaning| meaning.concepts.contains(&words::concept("library")))
+            };
+            let digits = letters.strip_prefix(b"v").unwrap_or(letters);
+            let is_version = (1..=2).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+            if is_version && words[at.saturating_sub(2)..at].iter().any(is_library) {
+                words[at].term = words::shape("<versioned>");
+            }
+        }
+        words
+    }
+}
+
+fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
+    let lexicon = &*LEXICON;
+    let first = words[0];
+    let (length, mut term) = lexicon.longest(words).map_or((1, first.term), |(length, term, _)| (length, term));
+    let meaning = lexicon.meaning(term);
+    let mut parts = Vec::new();
+    if first.is_ideograph {
+        // Tools are indexed by pairs of characters, since their words are unknown.
+        let run = words.iter().take(length + 1).take_while(|word| word.is_ideograph).collect::<Vec<_>>();
+        parts.extend(run.windows(2).take((length - 1).max(1)).map(|pair| words::join(pair[0].term, pair[1].term)));
+        if meaning.is_none_or(|meaning| meaning.kinds == 0) {
+            term = parts.pop().unwrap_or(term);
+        }
+    } else if length > 1 {
+        parts.extend(words[..length].iter().map(|word| word.term));
+    }
+    let phrase = Phrase {
+        text: text.get(first.start..words[length - 1].end).unwrap_or_default(),
+        kinds: meaning.map_or(0, |meaning| meaning.kinds),
+        concepts: meaning.map_or(&[], |meaning| &meaning.concepts),
+        cues: lexicon.phrases(words).filter(|phrase| phrase.0 >= length).map(|phrase| phrase.1).collect(),
+        term,
+        parts,
+    };
+    (length, phrase)
+}
+
+/// The known word that one slip of the fingers would turn into `word`. With no dictionary to say that `word` is
+/// wrong at all, the slips that often turn one real word into another are allowed only in long words.
+fn mend(word: &[u8], catalog: &Catalog) -> Option<Term> {
+    let known = |letters: &[u8]| {
+        let term = words::term(letters);
+        let is_name = || catalog.postings(term).iter().any(|posting| posting.fields & field::IDENTITY != 0);
+        (LEXICON.meaning(term).is_some() || is_name()).then_some(term)
+    };
+    let mut buffer = Vec::with_capacity(word.len() + 1);
+    let mut edit = |at: usize, removed: usize, added: &[u8]| {
+        buffer.clear();
+        buffer.extend(word[..at].iter().chain(added).chain(&word[at + removed..]));
+        known(&buffer)
+    };
+    let length = word.len();
+    (0..length - 1)
+        .find_map(|at| edit(at, 2, &[word[at + 1], word[at]]))
+        .or_else(|| (1..length).filter(|&at| length > 6 || word[at] == word[at - 1]).find_map(|at| edit(at, 1, &[])))
+        .or_else(|| {
+            let slips = [(0, 5), (1, 8)].into_iter().filter(|&(_, shortest)| length >= shortest);
+            let mut places = slips.flat_map(|(removed, _)| (1..length).map(move |at| (at, removed)));
+            places.find_map(|(at, removed)| (b'a'..=b'z').find_map(|letter| edit(at, removed, &[letter])))
+        })
+}

@@ -1,0 +1,153 @@
+//! Scores every tool for a prompt, and orders the best so that each part of the prompt gets its turn.
+
+use super::best_first;
+use super::catalog::{Catalog, field};
+use super::lexicon::kind;
+use super::prompt::{Phrase, Prompt};
+use super::words::{Term, concept};
+
+const MOST_PHRASES: usize = 80;
+const MOST_CANDIDATES: usize = 100;
+/// How quickly more weight for one term stops counting, as in BM25.
+const SATURATION: f32 = 1.5;
+const SYNONYM: f32 = 0.7;
+const PART_OF_A_PHRASE: f32 = 0.4;
+/// The share of its server's best score that each tool gets, since a server's tools are used together.
+const SERVER_SHARE: f32 = 0.2;
+/// What is left of a phrase's weight once a tool that fits it best has been taken.
+const SERVED: f32 = 0.75;
+
+pub struct Ranking<'a> {
+    phrases: Vec<&'a Phrase<'a>>,
+    /// For each phrase, the tools that it fits and how well.
+    hits: Vec<Vec<(u32, f32)>>,
+    /// What the sum of a tool's hits is multiplied by.
+    factors: Vec<f32>,
+    sums: Vec<f32>,
+}
+
+pub struct Ranked {
+    pub tool: usize,
+    pub score: f32,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(prompt: &'a Prompt<'a>, catalog: &Catalog) -> Self {
+        let mut phrases: Vec<&Phrase> = Vec::new();
+        for phrase in prompt.phrases() {
+            let is_idle = phrase.is(kind::FILLER | kind::VIA | kind::USE | kind::THEN) && phrase.concepts.is_empty();
+            let fits = || weighted(phrase).any(|(term, _)| !catalog.postings(term).is_empty());
+            if phrases.len() < MOST_PHRASES && !is_idle && phrases.iter().all(|it| it.term != phrase.term) && fits() {
+                phrases.push(phrase);
+            }
+        }
+        let count = catalog.tools.len();
+        let (mut sums, mut name_hits) = (vec![0.0; count], vec![0_u8; count]);
+        let (mut scores, mut in_name) = (vec![0.0_f32; count], vec![false; count]);
+        let mut hits = Vec::new();
+        for phrase in &phrases {
+            let mut touched = Vec::new();
+            for (term, weight) in weighted(phrase) {
+                let postings = catalog.postings(term);
+                let rarity = (1.0 + (count.max(50) as f32) / (postings.len() as f32 + 0.5)).ln();
+                for posting in postings {
+                    let tool = posting.tool as usize;
+                    let score = weight * rarity * posting.weight / (posting.weight + SATURATION);
+                    if scores[tool] == 0.0 {
+                        touched.push((posting.tool, 0.0));
+                    }
+                    // A word and its synonyms are one piece of evidence.
+                    scores[tool] = scores[tool].max(score) + 0.25 * scores[tool].min(score);
+                    in_name[tool] |= posting.fields & field::NAME != 0;
+                }
+            }
+            for (tool, score) in &mut touched {
+                let tool = *tool as usize;
+                *score = std::mem::take(&mut scores[tool]);
+                sums[tool] += *score;
+                name_hits[tool] += u8::from(std::mem::take(&mut in_name[tool]));
+            }
+            hits.push(touched);
+        }
+        let covered = |(tool, hits): (&super::catalog::Tool, u8)| (f32::from(hits) / tool.name_words.max(1) as f32).min(1.0);
+        let factors = catalog.tools.iter().zip(name_hits).map(|pair| 0.8 + 0.5 * covered(pair)).collect();
+        let mut ranking = Self { phrases, hits, factors, sums };
+        for (action, factor) in [("delete", 0.4), ("update", 0.75), ("create", 0.85)] {
+            if !prompt.phrases().any(|phrase| phrase.concepts.contains(&concept(action))) {
+                catalog.matching(&[concept(action)], field::NAME).for_each(|tool| ranking.scale(tool, factor));
+            }
+        }
+        ranking
+    }
+
+    pub fn scale(&mut self, tool: usize, factor: f32) {
+        self.factors[tool] *= factor;
+    }
+
+    pub fn score(&self, tool: usize) -> f32 {
+        self.sums[tool] * self.factors[tool]
+    }
+
+    /// The user's words that count most for the tool.
+    pub fn words_for(&self, tool: usize) -> String {
+        let score = |(at, hits): (usize, &Vec<(u32, f32)>)| Some((hits.iter().find(|hit| hit.0 as usize == tool)?.1, at));
+        let best = best_first(self.hits.iter().enumerate().filter_map(score).collect());
+        best.iter().take(3).map(|&at| self.phrases[at].text).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The best of the tools that `is_wanted` accepts, best first.
+    pub fn best(&self, catalog: &Catalog, is_wanted: &dyn Fn(usize) -> bool) -> impl Iterator<Item = Ranked> + use<> {
+        let mut server_best = vec![0.0_f32; catalog.servers.len()];
+        for (id, tool) in catalog.tools.iter().enumerate() {
+            server_best[tool.server] = server_best[tool.server].max(self.score(id));
+        }
+        // Among many tools, sharing a server says little.
+        let prior = |tool: usize| {
+            let server = catalog.tools[tool].server;
+            let size = catalog.servers[server].tools.len() as f32;
+            SERVER_SHARE * server_best[server] * self.factors[tool].min(1.0) * (12.0 / size).min(1.0)
+        };
+        let scored = (0..catalog.tools.len()).map(|tool| (self.score(tool) + prior(tool), tool));
+        let mut scored: Vec<_> = scored.filter(|&(score, tool)| score > 0.0 && is_wanted(tool)).collect();
+        if scored.len() > MOST_CANDIDATES {
+            scored.select_nth_unstable_by(MOST_CANDIDATES, super::by_score);
+            scored.truncate(MOST_CANDIDATES);
+        }
+        let candidates = best_first(scored);
+
+        let width = self.phrases.len();
+        let mut row_of = vec![usize::MAX; catalog.tools.len()];
+        candidates.iter().enumerate().for_each(|(row, &tool)| row_of[tool] = row);
+        let mut table = vec![0.0; candidates.len() * width];
+        let mut peaks = vec![f32::MIN_POSITIVE; width];
+        for (column, hits) in self.hits.iter().enumerate() {
+            for &(tool, score) in hits.iter().filter(|hit| row_of[hit.0 as usize] != usize::MAX) {
+                let score = score * self.factors[tool as usize];
+                table[row_of[tool as usize] * width + column] = score;
+                peaks[column] = peaks[column].max(score);
+            }
+        }
+        let mut left: Vec<_> = candidates.iter().enumerate().map(|(row, &tool)| (row, tool, prior(tool))).collect();
+        let scores: Vec<f32> = left.iter().map(|&(_, tool, prior)| self.score(tool) + prior).collect();
+        let mut weights = vec![1.0; width];
+        std::iter::from_fn(move || {
+            let cells = |row: usize| &table[row * width..][..width];
+            let gains = left.iter().enumerate().map(|(at, &(row, _, prior))| {
+                (prior + cells(row).iter().zip(&weights).map(|(cell, weight)| cell * weight).sum::<f32>(), at)
+            });
+            let (row, tool, _) = left.remove(gains.min_by(super::by_score)?.1);
+            for ((weight, cell), peak) in weights.iter_mut().zip(cells(row)).zip(&peaks) {
+                *weight *= 1.0 - (1.0 - SERVED) * cell / peak;
+            }
+            Some(Ranked { tool, score: scores[row] })
+        })
+    }
+}
+
+fn weighted<'p>(phrase: &'p Phrase) -> impl Iterator<Item = (Term, f32)> + 'p {
+    let weight = if phrase.is(kind::ACTION) && !phrase.is(kind::TOPIC) { 0.7 } else { 1.0 };
+    // A word in another script reaches English tools only through its concepts.
+    let synonym = if phrase.text.is_ascii() { SYNONYM } else { 1.0 };
+    let concepts = phrase.concepts.iter().map(move |&term| (term, weight * synonym));
+    [(phrase.term, weight)].into_iter().chain(concepts).chain(phrase.parts.iter().map(|&term| (term, PART_OF_A_PHRASE)))
+}
