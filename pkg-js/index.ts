@@ -1,5 +1,7 @@
 import { type ExtensionAPI, VERSION } from "@earendil-works/pi-coding-agent";
 
+export type * from "./features/routing/types.ts";
+
 const OLDEST_PI = "1.11";
 
 export default async function toolflow(pi: ExtensionAPI): Promise<void> {
@@ -12,10 +14,11 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts"), import("./features/guard/index.ts")]);
+  const [{ Host }, dehydrate, guard, routing] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts"), import("./features/guard/index.ts"), import("./features/routing/index.ts")]);
 
   const host = new Host(pi);
   dehydrate.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
+  routing.register(host);
 }

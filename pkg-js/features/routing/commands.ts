@@ -1,0 +1,106 @@
+// `/toolflow tools`, `/toolflow route` and `/tool-router-stats`.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { messageOf, print, warn } from "../../host/output.ts";
+import { DAY_MS } from "../../host/records.ts";
+import type { Parts } from "./index.ts";
+import type { Overview } from "./screens/overview.ts";
+
+const DISABLED = "Routing is switched off in the settings.";
+
+export function addCommands({ host, mounting, plugins, records }: Parts): void {
+  const { pi } = host;
+
+  function whyOff(): string | undefined {
+    const { router } = mounting;
+    if (!router.isEnabled) return DISABLED;
+    if (mounting.isOn) return undefined;
+    if (!mounting.catalog.hasLoader) return "Routing is off: the command line's choice of tools leaves out mount_tools.";
+    if (router.isOn) return `Routing is off: this task's toolchain is "${host.phase.current?.toolchain}".`;
+    const threshold = host.settings.routing.thresholdTokens.toLocaleString("en");
+    return `Routing is off: the extra tools take ~${router.extraTokens.toLocaleString("en")} tokens, and it starts above ${threshold}.`;
+  }
+
+  function overview(): Overview {
+    const rows = mounting.current().rows();
+    const active = new Set(pi.getActiveTools());
+    // Before the first prompt Pi still has every tool on, which no request will see.
+    const isWaiting = mounting.isOn && !mounting.isRouting;
+    const tools = rows
+      .filter(({ exposure }) => exposure !== "core")
+      .map((row) => ({ ...row, isMounted: isWaiting ? row.reason !== undefined : active.has(row.name) }));
+    return { tools, whyOff: whyOff() };
+  }
+
+  function pin(name: string, isPinned: boolean): string[] {
+    const router = mounting.current();
+    if (!mounting.isOn) throw new Error(whyOff());
+    const names = router.pin(name, isPinned);
+    mounting.apply(false);
+    return names;
+  }
+
+  host.commands.add({
+    name: "tools",
+    argument: "[pin|unpin <name>]",
+    description: "Show what is mounted and why; pin or unpin tools",
+    choices: () => {
+      const extras = mounting.catalog.tools.filter(({ exposure }) => exposure !== "core").map(({ info }) => info);
+      const servers = extras.flatMap(({ namespace }) => namespace?.name.replace(/^mcp__/, "") ?? []);
+      const names = [...new Set(servers), ...extras.map(({ name }) => name)];
+      return ["pin", "unpin"].flatMap((verb) => names.map((name) => ({ value: `${verb} ${name}` })));
+    },
+    async run(argument, ctx) {
+      if (argument) {
+        const [typed = "", ...names] = argument.split(/[\s,]+/).filter(Boolean);
+        const verb = typed.toLowerCase();
+        if (!["pin", "unpin"].includes(verb) || names.length === 0) throw new Error("say pin or unpin, and a tool or server.");
+        for (const name of names) await print(ctx, `${verb === "pin" ? "Pinned" : "Unpinned"} ${pin(name, verb === "pin").join(", ")}.`);
+        return;
+      }
+      const now = overview();
+      if (ctx.mode !== "tui" || now.whyOff) return print(ctx, (await import("./screens/overview.ts")).overviewText(now));
+      const [{ showPanel }, { ToolList }] = await Promise.all([import("../../ui/panel.ts"), import("./screens/tool-list.ts")]);
+      await showPanel(ctx, (screen) => new ToolList(screen, overview, pin));
+    },
+  });
+
+  host.commands.add({
+    name: "route",
+    argument: "<text>",
+    description: "Explain what a prompt would mount, and mount nothing",
+    async run(text, ctx) {
+      if (!text) throw new Error("give the text of a prompt.");
+      const router = mounting.current();
+      if (!router.isEnabled) return print(ctx, DISABLED);
+      const asked = { text, phase: host.phase.current?.name, cacheBreaks: !mounting.isRouting, startsPhase: false };
+      const decision = router.explain(plugins.consult(router, asked).request);
+      const problems = [...plugins.problems, ...router.problems(plugins.names)];
+      const { decisionText } = await import("./screens/overview.ts");
+      await print(ctx, decisionText(decision, overview(), problems));
+    },
+  });
+
+  async function showStatistics(ctx: ExtensionContext): Promise<void> {
+    const { retentionDays, keepsRecords } = mounting.router;
+    records.prune(retentionDays);
+    const analytics = host.engine.analytics(Date.now() - retentionDays * DAY_MS);
+    const offsets = new Map<string, number>();
+    const read = () => {
+      for (const lines of records.read(offsets)) analytics.feed(lines);
+      return { ...analytics.statistics(), retentionDays, keepsRecords };
+    };
+    const { Dashboard, statisticsText } = await import("./screens/dashboard.ts");
+    if (ctx.mode !== "tui") return print(ctx, statisticsText(read()));
+    const { showPanel } = await import("../../ui/panel.ts");
+    await showPanel(ctx, (screen) => new Dashboard(screen, read));
+  }
+
+  pi.registerCommand("tool-router-stats", {
+    description: "Calls, success rate, latency and cost by tool, and routing's recent decisions",
+    handler: (_argument, ctx) =>
+      showStatistics(ctx).catch((error) => {
+        host.recover(error);
+        warn(ctx, `/tool-router-stats: ${messageOf(error)}`);
+      }),
+  });
+}

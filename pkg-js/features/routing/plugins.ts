@@ -1,0 +1,72 @@
+// Strategies and tool traits that other extensions register. Their mistakes are reported and never stop a prompt.
+import type { Request, Router } from "../../engine.ts";
+import type { Host } from "../../host/host.ts";
+import { messageOf } from "../../host/output.ts";
+import type { Mounting } from "./mounting.ts";
+import type { RoutingContext, RoutingStrategy, ToolRegistration, ToolSelection } from "./types.ts";
+
+export class Plugins {
+  readonly #strategies = new Map<string, RoutingStrategy>();
+  /** Registrations come while extensions load, when there is nobody to tell yet. */
+  readonly problems: string[] = [];
+
+  constructor({ pi }: Host, mounting: Mounting) {
+    pi.events.on("tool-router:register-strategy", (data) => {
+      const strategy = data as Partial<RoutingStrategy> | undefined;
+      if (typeof strategy?.name === "string" && typeof strategy.selectTool === "function") {
+        this.#strategies.set(strategy.name, strategy as RoutingStrategy);
+      } else {
+        this.problems.push("tool-router:register-strategy needs a name and a selectTool function");
+      }
+    });
+    pi.events.on("tool-router:register-tool", (data) => {
+      const { name, capabilities = [], cost, priority } = (data ?? {}) as Partial<ToolRegistration>;
+      const isNumber = (value: unknown) => value === undefined || Number.isFinite(value);
+      const areWords = Array.isArray(capabilities) && capabilities.every((word) => typeof word === "string");
+      if (typeof name === "string" && areWords && isNumber(priority) && isNumber(cost) && (cost ?? 0) >= 0) {
+        mounting.register({ name, capabilities: [...capabilities], cost, priority });
+      } else {
+        const which = typeof name === "string" ? ` (${name})` : "";
+        this.problems.push(`tool-router:register-tool${which} takes a name, capabilities as words, a cost of 0 or more and a numeric priority`);
+      }
+    });
+  }
+
+  get names(): string[] {
+    return [...this.#strategies.keys()];
+  }
+
+  /** Adds the choice of the first custom strategy that makes one. */
+  consult(router: Router, request: Request): { request: Request; confidence?: number | undefined } {
+    const names = this.#strategies.size > 0 ? router.consulted(this.names) : [];
+    if (names.length === 0) return { request };
+    for (const name of names) {
+      const context = contextOf(router, request);
+      const available = new Set(context.availableTools.map((tool) => tool.name));
+      try {
+        const selection: ToolSelection | null | undefined = this.#strategies.get(name)?.selectTool(context);
+        if (selection == null) continue;
+        if (selection instanceof Promise) {
+          selection.catch(() => {});
+          throw new Error("selectTool must not be async");
+        }
+        if (!available.has(selection.toolName)) throw new Error(`${selection.toolName} is not an available tool`);
+        return { request: { ...request, chosen: [name, selection.toolName] }, confidence: selection.confidence };
+      } catch (error) {
+        const start = `strategy ${name} failed: `;
+        if (!this.problems.some((problem) => problem.startsWith(start))) this.problems.push(start + messageOf(error));
+      }
+    }
+    return { request };
+  }
+}
+
+function contextOf(router: Router, request: Request): RoutingContext {
+  const availableTools = router.rows().filter(({ available }) => available);
+  const byName = new Map(availableTools.map((tool) => [tool.name, tool]));
+  const candidates = router.explain(request).tools.flatMap((selection) => {
+    const tool = byName.get(selection.name);
+    return tool ? { ...tool, ...selection } : [];
+  });
+  return { query: request.text, phase: request.phase, candidates, availableTools };
+}

@@ -1,0 +1,151 @@
+// When routing decides: at a prompt, at a phase's start, when the tools change, and when the cache breaks.
+import { setTimeout } from "node:timers/promises";
+import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Decision, Request } from "../../engine.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Parts } from "./index.ts";
+
+const SECTION = "more_tools";
+/** How long the first prompt waits for servers that it may need. Those that take longer are routed when they come. */
+const CONNECT_WAIT_MS = 3000;
+
+type Options = BeforeAgentStartEvent["systemPromptOptions"];
+
+export function routePrompts({ host, mounting, plugins, journal, safely }: Parts): void {
+  const { pi } = host;
+  /** What the model is working on. */
+  let text = "";
+  let routedFor: Catalog | undefined;
+  let lastModel: string | undefined;
+  let isFirstPrompt = true;
+  /** A decision can be revised until its request leaves, and only then is it told. */
+  let untold: { decision: Decision; confidence: number | undefined } | undefined;
+  const told = new Set<string>();
+  const isSettled = () => pi.getPendingNamespaces().length === 0;
+
+  function route(how: Partial<Request> = {}, settled = isSettled()): void {
+    routedFor = mounting.catalog;
+    if (mounting.isIdle() && plugins.names.length === 0) return;
+    const router = mounting.current();
+    if (router.isEnabled) {
+      const phase = host.phase.current?.name;
+      const { request, confidence } = plugins.consult(router, { text, phase, cacheBreaks: false, startsPhase: false, ...how });
+      const decision = mounting.isOn ? router.route(request) : { ...router.explain(request), added: [], dropped: [] };
+      if (request.text && (mounting.isOn || decision.tools.length > 0)) untold = { decision, confidence };
+    }
+    mounting.apply(settled);
+  }
+
+  function writeIndex({ sections }: Options): void {
+    const { index } = mounting;
+    if (index) sections[SECTION] = index;
+    else delete sections[SECTION];
+  }
+
+  /** Pi waits only for `direct` servers. It turns `tool_search` on for `deferred` ones, which are routed too. */
+  async function waitForServers(): Promise<void> {
+    const pending = pi.getPendingNamespaces();
+    if (pending.length === 0) return;
+    const isNamed = (name: string) => text.toLowerCase().includes(name.replace(/^mcp__/, "").toLowerCase());
+    const awaited = pi.getActiveTools().includes("tool_search") ? pending : pending.filter(({ namespace }) => isNamed(namespace.name));
+    if (awaited.length === 0 || !mounting.router.isEnabled) return;
+    const done = new AbortController();
+    const limit = setTimeout(CONNECT_WAIT_MS, undefined, { signal: done.signal }).catch(() => {});
+    await Promise.race([Promise.allSettled(awaited.map(({ ready }) => ready)), limit]);
+    done.abort();
+  }
+
+  pi.on("before_agent_start", async (event, ctx) => {
+    const isFirst = isFirstPrompt;
+    isFirstPrompt = false;
+    const model = ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
+    const isNew = !mounting.isRouting && mounting.declared.length === 0;
+    const cacheBreaks = isNew || (lastModel !== undefined && model !== lastModel);
+    lastModel = model;
+    const isUsers = event.messageType !== "custom";
+    if (isUsers) text = event.prompt;
+    if (isFirst) await waitForServers();
+    const options = event.systemPromptOptions;
+    safely(ctx, () => {
+      if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.router.resetSpending();
+      route({ cacheBreaks }, !isFirst && isSettled());
+      writeIndex(options);
+    });
+    if (!isFirst) return;
+    afterOtherHandlers(options, () =>
+      safely(ctx, () => {
+        if (routedFor !== mounting.catalog) route({ cacheBreaks });
+        else if (mounting.isRouting && !mounting.isOn) mounting.apply(isSettled());
+        writeIndex(options);
+      }),
+    );
+  });
+
+  // A message that is queued during a run starts no new one.
+  pi.on("input", (event, ctx) => {
+    if (!event.streamingBehavior) return;
+    text = event.text;
+    safely(ctx, route);
+  });
+
+  pi.on("turn_start", (_event, ctx) => {
+    mounting.declared = pi.getActiveTools();
+    const last = untold;
+    untold = undefined;
+    if (last) safely(ctx, () => journal.decided(last.decision, last.confidence));
+  });
+
+  // Pi turns a late server's tools on as they register, and the next request would declare them all.
+  pi.on("turn_end", ({ toolResults }, ctx) => {
+    if (toolResults.length > 0 && routedFor !== mounting.catalog) safely(ctx, route);
+  });
+
+  pi.on("session_compact", (_event, ctx) => {
+    if (mounting.isRouting) safely(ctx, () => route({ cacheBreaks: true }));
+  });
+
+  // By now the servers that a rule may name have had time to connect.
+  pi.on("agent_end", (_event, ctx) => safely(ctx, () => report(ctx)));
+  function report(ctx: ExtensionContext): void {
+    const isChecked = !mounting.isIdle() && isSettled() && mounting.router.isEnabled;
+    const all = [...plugins.problems, ...(isChecked ? mounting.router.problems(plugins.names) : [])];
+    const problems = all.filter((problem) => !told.has(problem));
+    for (const problem of problems) told.add(problem);
+    if (problems.length > 0) host.warnOnce(ctx, problems.join(), ["routing skips:", ...problems].join("\n  "));
+  }
+
+  let task: string | undefined;
+  host.phase.onChange(({ phase, cacheBreaks, restored }) => {
+    const isNewTask = phase?.task !== task;
+    task = phase?.task;
+    if (restored) return;
+    text = [phase?.task, phase?.plan].filter(Boolean).join("\n");
+    safely(undefined, () => {
+      if (isNewTask && !mounting.isIdle()) mounting.router.resetSpending();
+      route({ cacheBreaks, startsPhase: true });
+    });
+  });
+
+  const restore = (_event: unknown, ctx: ExtensionContext) => {
+    mounting.restore(ctx.sessionManager.getBranch());
+    [text, untold] = ["", undefined];
+  };
+  pi.on("session_start", restore);
+  pi.on("session_tree", restore);
+}
+
+/**
+ * Pi's MCP support waits for its `direct` servers in a `before_agent_start` handler that runs after every package's,
+ * and no hook lies between that and the first request. But Pi then reads `selectedTools` and writes it, so `catchUp`
+ * runs on each read until that write.
+ */
+function afterOtherHandlers(options: Options, catchUp: () => void): void {
+  const { selectedTools } = options;
+  Object.defineProperty(options, "selectedTools", {
+    get() {
+      catchUp();
+      return selectedTools;
+    },
+    set: (value) => void Object.defineProperty(options, "selectedTools", { value, writable: true }),
+  });
+}
