@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { ARCHIVE, buildLog, FAILURE } from "../testkit/logs.ts";
 import { openPi, scratchFolder } from "../testkit/pi.ts";
 import { open } from "./support/project.js";
+import { trapNext } from "./support/trap.js";
 
 const [SHORT, LONG] = [buildLog("unit", 300), buildLog("unit", 5000)];
 
@@ -60,10 +60,7 @@ test("after a trap the model gets Pi's output, the user one notice, and the next
   const pi = await open(t);
   await pi.run(SHORT);
   for (let trap = 0; trap < 2; trap++) {
-    // A real trap: the module is handed a pointer far outside its memory.
-    const { prototype } = createRequire(import.meta.url)("../pkg-js/wasm/toolflow.cjs").Digester;
-    const { feed } = prototype;
-    prototype.feed = (chunk) => feed.call({ __wbg_ptr: 0xfff0_0000 }, chunk);
+    trapNext("Digester", "feed");
     assert.equal((await pi.run(SHORT)).text, `${SHORT}\n\nCommand exited with code 1`);
     const result = await pi.run(SHORT);
     assert.ok(result.text.includes(FAILURE) && fs.existsSync(pi.archiveOf(result)));

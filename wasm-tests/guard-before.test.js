@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { createCodemodeExtension, createMcpExtension } from "@earendil-works/pi-coding-agent";
 import { agentDir, PACKAGE, scratchFolder } from "../testkit/pi.ts";
 import { disguised, openProject, SECRET } from "./support/guard-project.js";
+import { trapNext } from "./support/trap.js";
 
 const REFUSED = /guard refused this call/;
 
@@ -111,8 +112,8 @@ test("a command that is broken or past a limit neither hangs Pi nor gets past th
 test("a call that traps the engine is refused, and the next is judged by a new engine", async (t) => {
   const pi = await openProject(t, { ui: {} });
   await pi.ask("/toolflow allow api/.env");
-  // The parser recurses once for each `!`, until its stack runs out.
-  const { text } = await pi.bash(`touch ran; [[ ${"! ".repeat(200_000)}x ]]`);
+  trapNext("Guard", "check");
+  const { text } = await pi.bash("touch ran");
   assert.match(text, /guard could not check this call.*nothing ran/);
   assert.equal(pi.read("ran"), undefined);
   assert.match((await pi.bash("rm .env")).text, REFUSED);

@@ -3,7 +3,7 @@
 //! The parser needs this before it runs, to be kept off the end of the stack. Expansion needs it after, because the
 //! parser leaves heredocs, arrays and deep substitutions as text.
 
-/// The parser nests a list as deep as it is long, at far less cost in stack than a bracket.
+/// The parser nests a list, or a run of `!`, as deep as it is long, at far less cost in stack than a bracket.
 const LINKS_PER_LEVEL: usize = 32;
 
 /// The deepest nesting of compound commands, substitutions and their quotes. Quoted text and heredocs count nothing.
@@ -33,7 +33,7 @@ fn scan(text: &[u8], mut at: usize, one_piece: bool) -> (Option<usize>, usize) {
         match &text[at..] {
             [b'\n', ..] if open.is_empty() && keywords == 0 && !continues(&text[..at]) => links = 0,
             [b'&', b'&', ..] => {}
-            [b';' | b'&' | b'\n', ..] | [b'|', b'|', ..] if in_code => links += 1,
+            [b';' | b'&' | b'\n', ..] | [b'|', b'|', ..] | [b'!', b' ' | b'\t', ..] if in_code => links += 1,
             _ => {}
         }
         let mut enter = |closer: u8, length: usize| {
