@@ -5,46 +5,48 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { outputOf, run } from "./run.ts";
 
-export const TARGET = "wasm32-unknown-unknown";
+const TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "toolflow");
 
 export function ensureToolchain(): void {
   ensureRust();
-  if (!outputOf("wasm-pack", ["--version"])) cargoInstall("wasm-pack", "wasm-pack", []);
-
+  if (!has("wasm-pack")) {
+    // conda-forge has it built, which saves minutes.
+    useCached("wasm-pack", (root) => (has("micromamba") ? conda(root, "wasm-pack") : cargo(root, "wasm-pack")));
+  }
   // The command and the crate must be the same version.
   const version = /name = "wasm-bindgen"\nversion = "(.+)"/.exec(readFileSync("Cargo.lock", "utf8"))?.[1];
   if (outputOf("wasm-bindgen", ["--version"]) !== `wasm-bindgen ${version}`) {
-    cargoInstall("wasm-bindgen-cli", `wasm-bindgen-${version}`, ["--version", `=${version}`, "--bin", "wasm-bindgen"]);
+    const crate = [`wasm-bindgen-cli@${version}`, "--locked", "--bin", "wasm-bindgen"];
+    useCached(`wasm-bindgen-${version}`, (root) => cargo(root, ...crate));
   }
 }
 
 function ensureRust(): void {
+  const hasTarget = () => existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "");
+  if (!hasTarget() && !existsSync(join(cache, "toolchain"))) outputOf("rustup", ["target", "add", TARGET]);
   if (hasTarget()) return;
-  const prefix = join(cache, "toolchain");
-  if (!existsSync(join(prefix, "bin", "wasm-pack"))) {
-    outputOf("rustup", ["target", "add", TARGET]);
-    if (hasTarget()) return;
-    if (!outputOf("micromamba", ["--version"])) {
-      throw new Error(`Building needs Rust with the ${TARGET} target. Install rustup (https://rustup.rs) and retry.`);
-    }
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"];
-    run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", ...packages]);
-  }
-  prependToPath(prefix);
+  useCached("toolchain", (root) => {
+    if (!has("micromamba")) throw new Error(`Building needs Rust with the ${TARGET} target: see https://rustup.rs`);
+    conda(root, `rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`);
+  });
 }
 
-function hasTarget(): boolean {
-  return existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "");
-}
-
-function cargoInstall(crate: string, folder: string, args: string[]): void {
+function useCached(folder: string, install: (root: string) => void): void {
   const root = join(cache, folder);
-  if (!existsSync(join(root, "bin"))) run("cargo", ["install", crate, ...args, "--locked", "--debug", "--root", root]);
-  prependToPath(root);
+  if (!existsSync(join(root, "bin"))) install(root);
+  process.env.PATH = join(root, "bin") + delimiter + process.env.PATH;
 }
 
-function prependToPath(prefix: string): void {
-  process.env.PATH = join(prefix, "bin") + delimiter + process.env.PATH;
+function has(program: string): boolean {
+  return outputOf(program, ["--version"]) !== undefined;
+}
+
+function cargo(root: string, ...crate: string[]): void {
+  run("cargo", ["install", ...crate, "--debug", "--root", root]);
+}
+
+function conda(root: string, ...packages: string[]): void {
+  run("micromamba", ["create", "-q", "-y", "-p", root, "-c", "conda-forge", ...packages]);
 }
