@@ -6,7 +6,8 @@ pub mod config;
 pub mod dehydrate;
 pub mod guard;
 pub mod ledger;
-pub mod routing;
-pub mod shell;
 pub mod tokens;
 mod wasm;
+
+pub use toolflow_routing as routing;
+pub use toolflow_shell as shell;

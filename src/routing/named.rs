@@ -1,7 +1,7 @@
 //! The tools and servers that a prompt names. "use tavily" names one; "rename the fetch helper" does not.
 
 use super::catalog::{Catalog, Exposure, field};
-use super::lexicon::kind;
+use super::lexicon::{LEXICON, kind};
 use super::prompt::{self, Clause, Phrase, Prompt};
 use super::words;
 
@@ -29,7 +29,7 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
             }
         }
     }
-    let refused = prompt.refused.iter().filter(|phrase| !phrase.is(kind::COMMON | kind::NEGATION));
+    let refused = prompt.refused.iter().filter(|phrase| !phrase.is_common() && !phrase.is(kind::NEGATION));
     named.refused = refused.flat_map(|phrase| bearers(phrase, catalog).0).collect();
 
     let place = |text: &str| text.as_ptr() as usize;
@@ -38,6 +38,15 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
         let is_compound = piece.contains(['_', '-']) || piece.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
         let is_ordered = ["use", "using", "call", "invoke"].iter().any(|word| word.eq_ignore_ascii_case(before));
         before = piece;
+        // Only the ends of a long prompt have clauses, and an order counts wherever it stands.
+        if let Some(server) = (is_ordered && prompt.is_cut).then(|| catalog.server(piece)).flatten()
+            && let tools = &catalog.servers[server].tools
+            && named.groups.iter().all(|(_, known)| known != tools)
+            && !named.refused.contains(&tools[0])
+            && LEXICON.kinds(words::term(piece.as_bytes())) & kind::COMMON == 0
+        {
+            named.groups.push((piece.into(), tools.clone()));
+        }
         let tools = if is_compound || is_ordered { catalog.named(piece.trim_end_matches('(')) } else { &[] };
         let Some(&first) = tools.first() else { continue };
         let starts_here = |phrase: &Phrase| place(phrase.text) == place(piece);
@@ -62,14 +71,14 @@ fn bearers(phrase: &Phrase, catalog: &Catalog) -> (Vec<usize>, bool) {
     let term = [phrase.term];
     let mut tools: Vec<usize> = catalog.matching(&term, field::SERVER).collect();
     let is_server = !tools.is_empty();
-    if !is_server && !phrase.is(kind::COMMON) {
+    if !is_server && !phrase.is_common() {
         tools.extend(catalog.matching(&term, field::NAME));
     }
     let mut servers: Vec<usize> = tools.iter().map(|&tool| catalog.tools[tool].server).collect();
     servers.dedup();
     // "search" alone does not name brave-search.
     let is_whole = |server: &usize| words::name_key(&catalog.servers[*server].name) == words::name_key(phrase.text);
-    if servers.len() > MOST_SERVERS || phrase.is(kind::COMMON) {
+    if servers.len() > MOST_SERVERS || phrase.is_common() {
         tools.retain(|&tool| is_whole(&catalog.tools[tool].server));
     }
     // An extension's tools have no server, and carry its name in front: tavily_search.
@@ -89,7 +98,7 @@ fn is_meant(clause: &Clause, at: usize, is_server: bool, prompt: &Prompt) -> boo
     let is_called_a_tool = clause.phrases.get(at + 1).is_some_and(|next| next.is(kind::USED));
     let is_ordered = follows(kind::USE) && !before.is_some_and(|before| before.text.eq_ignore_ascii_case("with"));
     match () {
-        () if phrase.is(kind::COMMON) && !phrase.is(kind::TOPIC) => {
+        () if phrase.is_common() && !phrase.is(kind::TOPIC) => {
             is_called_a_tool || (follows(kind::USE) && prompt.code_marks() == 0)
         }
         () if is_called_a_tool || (is_ordered && (is_server || !clause.is_coding)) => true,

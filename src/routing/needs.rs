@@ -33,10 +33,11 @@ pub fn of(prompt: &Prompt) -> Vec<Need> {
         };
         let (all, outside_code) = (terms_of(|_| true), terms_of(|clause| !clause.is_coding));
         let phrases = || sentence.iter().flat_map(|clause| &clause.phrases);
+        let orders_code = phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
         for cue in phrases().flat_map(|phrase| phrase.terms()).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
             let terms = match cue.strength {
                 Strength::Sure => &all,
-                Strength::Hint if mentions_code => continue,
+                Strength::Hint if mentions_code || orders_code => continue,
                 _ => &outside_code,
             };
             let known = needs.iter().position(|need| need.capability == cue.capability);
@@ -81,7 +82,8 @@ pub fn is_about_the_tools(prompt: &Prompt, catalog: &Catalog) -> bool {
         };
     }
     let marks = prompt.code_marks();
-    evidence >= 1.0 + marks as f32 || (marks == 0 && words >= WORDS_OF_AN_ERRAND && evidence > 0.0)
+    let orders_code = prompt.phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
+    evidence >= (1 + marks + usize::from(orders_code)) as f32 || (marks == 0 && words >= WORDS_OF_AN_ERRAND + 3 * usize::from(orders_code) && evidence > 0.0)
 }
 
 pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {

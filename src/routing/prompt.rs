@@ -37,11 +37,18 @@ pub struct Prompt<'a> {
     pub clauses: Vec<Clause<'a>>,
     /// The phrases that a negation rules out.
     pub refused: Vec<Phrase<'a>>,
+    /// Whether its middle was left unread.
+    pub is_cut: bool,
 }
 
 impl Phrase<'_> {
     pub fn is(&self, kinds: u16) -> bool {
         self.kinds & kinds != 0
+    }
+
+    /// Whether it is an everyday word in talk about code. A library's name is not: it can be a server's too.
+    pub fn is_common(&self) -> bool {
+        self.is(kind::COMMON) && !self.concepts.contains(&words::concept("library"))
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {
@@ -53,8 +60,9 @@ impl<'a> Prompt<'a> {
     pub fn read(text: &'a str, catalog: &Catalog) -> Self {
         let head = words::head(text, HEAD_BYTES);
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES).max(head.len()))..];
-        let ends = if head.len() + tail.len() == text.len() { [text, ""] } else { [head, tail] };
-        let mut reader = Reader { catalog, prompt: Self::default(), sentence: 0, mended: 0 };
+        let is_cut = head.len() + tail.len() < text.len();
+        let ends = if is_cut { [head, tail] } else { [text, ""] };
+        let mut reader = Reader { catalog, prompt: Self { is_cut, ..Self::default() }, sentence: 0, mended: 0 };
         for end in ends {
             for (at, part) in end.split("```").enumerate() {
                 if at % 2 == 0 {
@@ -73,7 +81,8 @@ impl<'a> Prompt<'a> {
 
     /// How many times it mentions something in code.
     pub fn code_marks(&self) -> usize {
-        self.phrases().filter(|phrase| phrase.is(kind::CODE_NOUN)).count()
+        let nouns = self.phrases().chain(&self.refused).filter(|phrase| phrase.is(kind::CODE_NOUN)).count();
+        nouns.max(usize::from(self.clauses.iter().any(|clause| clause.is_coding)))
     }
 }
 
@@ -125,7 +134,9 @@ impl<'a> Reader<'a, '_> {
 
     fn close(&mut self, phrases: Vec<Phrase<'a>>) {
         let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
-        let is_coding = has(kind::CODE_VERB) && has(kind::CODE_NOUN);
+        let first = phrases.iter().find(|phrase| !phrase.is(kind::FILLER | kind::THEN));
+        let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !has(kind::REMOTE);
+        let is_coding = builds || (has(kind::CODE_VERB) && has(kind::CODE_NOUN));
         if !phrases.is_empty() {
             self.prompt.clauses.push(Clause { phrases, sentence: self.sentence, is_coding });
         }

@@ -13,7 +13,7 @@ const SATURATION: f32 = 1.5;
 const SYNONYM: f32 = 0.7;
 const PART_OF_A_PHRASE: f32 = 0.4;
 /// The share of its server's best score that each tool gets, since a server's tools are used together.
-const SERVER_SHARE: f32 = 0.2;
+const SERVER_SHARE: f32 = 0.3;
 /// What is left of a phrase's weight once a tool that fits it best has been taken.
 const SERVED: f32 = 0.75;
 

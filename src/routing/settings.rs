@@ -24,7 +24,7 @@ pub struct RoutingSettings {
 
 impl Default for RoutingSettings {
     fn default() -> Self {
-        Self { enabled: true, threshold_tokens: 4000, budget_tokens: 4500, index_tokens: 650, pinned: Vec::new() }
+        Self { enabled: true, threshold_tokens: 4000, budget_tokens: 4800, index_tokens: 650, pinned: Vec::new() }
     }
 }
 

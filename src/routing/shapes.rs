@@ -55,6 +55,11 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
         // Error trackers count in base 36.
         return shape(if is_number(number) { &["<ticket>"] } else { &["<incident>"] }, "");
     }
+    // A place outside the project, where a result is to be put.
+    let is_outside = piece.starts_with("~/") || (piece.starts_with('/') && piece.matches('/').count() > 1);
+    if is_outside && piece.rsplit_once('.').is_none_or(|(_, extension)| is_among("html json", extension)) {
+        return shape(&["<path>"], piece.rsplit('/').next().unwrap_or_default());
+    }
     let file = piece.split(':').next().unwrap_or_default();
     if let Some((stem, extension)) = file.rsplit_once('.') {
         if is_among(DOCUMENTS, extension) && !is_among("readme changelog contributing agents", stem) {

@@ -10,15 +10,10 @@ pub enum Change {
     Write,
     /// A folder goes with all that it holds.
     Delete,
-    Move {
-        to: String,
-    },
+    /// The new path, if it is known.
+    Move { to: Option<String> },
     /// Permissions or owner. A folder stands for all that it holds if `deep`.
-    Mode {
-        executable: Option<bool>,
-        unreadable: bool,
-        deep: bool,
-    },
+    Mode { executable: Option<bool>, unreadable: bool, deep: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +60,8 @@ pub struct Analysis {
     pub package_work: Vec<PackageWork>,
     /// Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.
     pub opaque: bool,
+    /// It is opaque in what it runs, and not only in the paths that known programs are given.
+    pub runs_unknown_code: bool,
 }
 
 impl Analysis {

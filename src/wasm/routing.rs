@@ -3,6 +3,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Engine, all_to_rust};
+use crate::config;
 use crate::ledger::analytics::{self, Statistics};
 use crate::routing::{self, Decision, Mounts, Request, ToolRegistration, ToolRow, ToolSpec, Wanted};
 
@@ -25,7 +26,8 @@ impl Engine {
     /// Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
     pub fn router(&self, json: &str) -> Router {
         let block = serde_json::from_str(json).unwrap_or_else(|error| error.to_string().into());
-        Router(routing::Router::new(self.settings.routing.clone(), block))
+        let (block, problems) = config::read_block("toolRouter", block);
+        Router(routing::Router::new(self.settings.routing.clone(), block, problems))
     }
 
     /// Counts the records made at `since` or later.

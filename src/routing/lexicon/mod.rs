@@ -25,6 +25,10 @@ pub mod kind {
     pub const NEGATION: u16 = 1 << 9;
     /// Starts a new clause.
     pub const THEN: u16 = 1 << 10;
+    /// Asks for code when it starts a clause.
+    pub const BUILD: u16 = 1 << 11;
+    /// Not a thing in code, whatever is done to it.
+    pub const REMOTE: u16 = 1 << 12;
     /// Words that any talk about code can hold.
     pub const COMMON: u16 = FILLER | ACTION | THING | CODE_VERB | CODE_NOUN;
 }
@@ -108,6 +112,8 @@ impl Lexicon {
                 ("[topics]", _) => kind::TOPIC,
                 (_, "codeverb") => kind::CODE_VERB,
                 (_, "codenoun") => kind::CODE_NOUN,
+                (_, "build") => kind::BUILD,
+                (_, "remote") => kind::REMOTE,
                 (_, "use") => kind::USE,
                 (_, "via") => kind::VIA,
                 (_, "used") => kind::USED,

@@ -1,7 +1,7 @@
 //! The commands that act on the shell itself.
 
-use crate::shell::machine::{Jump, Machine, Status, UNKNOWN, is_known};
-use crate::shell::programs::options::Options;
+use crate::machine::{Jump, Machine, Status, UNKNOWN, is_known};
+use crate::programs::options::Options;
 
 pub const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
 
@@ -17,6 +17,7 @@ impl Machine<'_> {
                 let folder = match operands().into_iter().next() {
                     None => self.expand_text("~"),
                     Some(word) if word == "-" => self.expand_text("${OLDPWD:-.}"),
+                    Some(word) if arguments[0] == "-P" => self.real(&word, true).unwrap_or(word),
                     Some(word) => word,
                 };
                 let left = self.scope.cwd.clone();
@@ -47,9 +48,8 @@ impl Machine<'_> {
             // The action is followed now, though it runs later.
             "trap" => match operands().as_slice() {
                 [action, _, ..] if action != "-" => {
-                    
                     self.subshell(|machine| machine.perhaps(|machine| machine.bash(action)));
-                    
+
                     self.analysis.opaque |= !action.is_empty();
                     Status::Success
                 }
@@ -57,7 +57,8 @@ impl Machine<'_> {
             },
             "set" => {
                 let start = arguments.iter().position(|word| word == "--").map(|at| at + 1);
-                if let Some(start) = start.or(arguments.first().filter(|word| !word.starts_with(['-', '+'])).map(|_| 0)) {
+                if let Some(start) = start.or(arguments.first().filter(|word| !word.starts_with(['-', '+'])).map(|_| 0))
+                {
                     self.scope.arguments.splice(1.., arguments[start..].iter().cloned());
                 }
                 Status::Success

@@ -3,10 +3,10 @@
 use rable::Node;
 
 use super::raw;
-use crate::shell::files::Made;
-use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::shell::pattern::{self, has_wildcard, quote, unquote};
-use crate::shell::scan::end_of_piece;
+use crate::files::Made;
+use crate::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::pattern::{self, has_wildcard, quote, unquote};
+use crate::scan::end_of_piece;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Quoting {
@@ -73,7 +73,11 @@ impl Machine<'_> {
         let with_hidden = self.has_option("dotglob");
         let mut glob = |name: &str| self.glob(&format!("{folder}{name}"), with_hidden, false);
         let named: Vec<String> = choices.split('|').flat_map(&mut glob).collect();
-        Some(if start.ends_with('@') { named } else { glob("*").into_iter().filter(|path| !named.contains(path)).collect() })
+        Some(if start.ends_with('@') {
+            named
+        } else {
+            glob("*").into_iter().filter(|path| !named.contains(path)).collect()
+        })
     }
 
     fn has_option(&self, name: &str) -> bool {
@@ -151,7 +155,11 @@ impl Machine<'_> {
                 [b'$', b'{', ..] => self.parameter(inside(2)),
                 [b'$', _, ..] => self.parameter(&piece[1..]),
                 _ => {
-                    if is_bare { fields.open.get_or_insert_default().push(letter) } else { fields.quoted(piece) }
+                    if is_bare {
+                        fields.open.get_or_insert_default().push(letter)
+                    } else {
+                        fields.quoted(piece)
+                    }
                     continue;
                 }
             };

@@ -1,7 +1,7 @@
 //! Decides which tools are mounted: prompt -> names, rules, needs, ranking -> decision -> mounts.
 //!
 //! ```
-//! use toolflow::routing::{Request, Router, ToolSpec};
+//! use toolflow_routing::{Request, Router, ToolSpec};
 //!
 //! let tool = |name: &str| ToolSpec { name: name.into(), description: "Long. ".repeat(2000), ..ToolSpec::default() };
 //! let mut router = Router::default();
@@ -26,6 +26,8 @@ mod rules;
 mod settings;
 mod shapes;
 mod strategy;
+#[path = "../tokens.rs"]
+mod tokens;
 mod words;
 
 use std::cell::OnceCell;
@@ -79,9 +81,8 @@ pub struct Router {
 }
 
 impl Router {
-    /// `block` is the `toolRouter` key of Pi's settings, whatever it holds.
-    pub fn new(settings: RoutingSettings, block: serde_json::Value) -> Self {
-        let (rules_block, mut problems) = crate::config::read_block::<ToolRouterSettings>("toolRouter", block);
+    /// `problems` are those found in reading the `toolRouter` block.
+    pub fn new(settings: RoutingSettings, rules_block: ToolRouterSettings, mut problems: Vec<String>) -> Self {
         let rules = rules::compile(&rules_block.routing_rules, &mut problems);
         Self { settings, rules_block, rules, problems, ..Self::default() }
     }
@@ -175,7 +176,7 @@ fn by_score(a: &(f32, usize), b: &(f32, usize)) -> Ordering {
 }
 
 /// Routing's only sort, since each instance of one adds kilobytes to the module.
-pub(crate) fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
+pub fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
     scored.sort_unstable_by(by_score);
     scored.into_iter().map(|(_, item)| item).collect()
 }
