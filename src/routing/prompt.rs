@@ -8,8 +8,12 @@ use super::words::{self, Term, Word};
 /// Of a long prompt only the ends are ranked: the middle is pasted material.
 const HEAD_BYTES: usize = 3000;
 const TAIL_BYTES: usize = 1000;
+/// A longer clause that asks for code also mentions some.
+const TERSE: usize = 12;
 /// Each unknown word costs a few hundred look-ups.
 const MOST_MENDED: usize = 8;
+
+const NUMBERED: [&str; 8] = ["pr", "mr", "issue", "approve", "merge", "review", "close", "reopen"];
 
 /// A word, a known phrase or a shape.
 pub struct Phrase<'a> {
@@ -135,7 +139,7 @@ impl<'a> Reader<'a, '_> {
     fn close(&mut self, phrases: Vec<Phrase<'a>>) {
         let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
         let first = phrases.iter().find(|phrase| !phrase.is(kind::FILLER | kind::THEN));
-        let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !has(kind::REMOTE);
+        let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !has(kind::REMOTE) && phrases.len() <= TERSE;
         let is_coding = builds || (has(kind::CODE_VERB) && has(kind::CODE_NOUN));
         if !phrases.is_empty() {
             self.prompt.clauses.push(Clause { phrases, sentence: self.sentence, is_coding });
@@ -183,6 +187,11 @@ impl<'a> Reader<'a, '_> {
             let is_version = (1..=2).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
             if is_version && words[at.saturating_sub(2)..at].iter().any(is_library) {
                 words[at].term = words::shape("<versioned>");
+            }
+            // "merge 871" is "merge #871".
+            let takes_a_number = |word: &Word| NUMBERED.iter().any(|it| it.eq_ignore_ascii_case(&text[word.start..word.end]));
+            if letters.len() > 1 && letters.iter().all(u8::is_ascii_digit) && words[..at].last().is_some_and(takes_a_number) {
+                words[at].term = words::shape("<number>");
             }
         }
         words

@@ -5,6 +5,8 @@ const SOURCE_FILES: &str = "rs ts tsx js jsx mjs cjs py go java kt rb php c h cc
 const DOCUMENTS: &str = "md txt pdf doc docx xls xlsx csv ppt pptx";
 const IMAGES: &str = "png jpg jpeg gif svg webp";
 const DOMAINS: &str = "com org net io dev app ai co cn jp edu gov";
+const FOLDERS_AND_BRANCHES: &str = "src lib test tests app apps pkg cmd internal docs scripts packages api utils components \
+    . .. origin feat feature fix bugfix hotfix chore release";
 /// Written like ticket keys.
 const STANDARDS: &str = "UTF SHA ISO RFC AES RSA CVE GPT HTTP TLS ES ECMA PEP COVID IEEE MD CRC BASE X WCAG";
 
@@ -68,16 +70,17 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
         if is_among(IMAGES, extension) {
             return shape(&["<image>"], "");
         }
-        let is_library = extension == "js" && is_among("next node vue three nuxt d3 chart express", stem);
+        let name = stem.rsplit('/').next().unwrap_or_default();
+        let is_library = extension == "js" && is_among("next node vue three nuxt d3 chart express", name);
         if is_library {
-            return None;
+            return stem.contains('/').then_some(Shape { names: &["<slug>"], readable: piece });
         }
         if is_among(SOURCE_FILES, extension) || is_among(DOCUMENTS, extension) {
             return shape(&["<source>"], "");
         }
     }
     if let Some((owner, name)) = piece.split_once('/') {
-        if is_among("src lib test tests app pkg cmd docs scripts packages api . ..", owner) || name.is_empty() {
+        if is_among(FOLDERS_AND_BRANCHES, owner) || name.is_empty() {
             return shape(&["<source>"], "");
         }
         let is_slug = !name.contains('/') && owner.len() > 2 && name.len() > 1 && !is_number(owner);

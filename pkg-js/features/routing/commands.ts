@@ -16,7 +16,7 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
     if (mounting.isOn) return undefined;
     if (!mounting.catalog.hasLoader) return "Routing is off: the command line's choice of tools leaves out mount_tools.";
     if (router.isOn) return `Routing is off: this task's toolchain is "${host.phase.current?.toolchain}".`;
-    const threshold = host.settings.routing.thresholdTokens.toLocaleString("en");
+    const threshold = host.settings.routing?.thresholdTokens?.toLocaleString("en");
     return `Routing is off: the extra tools take ~${router.extraTokens.toLocaleString("en")} tokens, and it starts above ${threshold}.`;
   }
 
