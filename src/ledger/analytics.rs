@@ -1,8 +1,7 @@
 //! Tool analytics, folded from lines of JSON that any number of Pis append. A line that is torn, or from a later
 //! release, is passed over and harms no other.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -81,7 +80,7 @@ struct Totals {
 #[derive(Default)]
 pub struct Analytics {
     since: f64,
-    tools: BTreeMap<String, Totals>,
+    tools: FxHashMap<String, Totals>,
     decisions: u32,
     misses: u32,
     recent: Vec<ToolRecord>,

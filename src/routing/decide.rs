@@ -1,6 +1,6 @@
 //! One decision, from the surest evidence to the weakest: names, rules, capabilities, and then words.
 
-use super::catalog::Exposure;
+use super::catalog::{Exposure, field};
 use super::lexicon::{LEXICON, Strength, kind};
 use super::named::{self, Named};
 use super::needs::{self, Need, Provider};
@@ -13,8 +13,8 @@ use super::{Router, Source, best_first, rules, words};
 const LEAST_SHARE: f32 = 0.1;
 const SHARE_PER_WORD: f32 = 0.075;
 /// Tools that score less than this share of the best one are noise.
-const FLOOR: f32 = 0.12;
-const MOST_TOOLS: usize = 40;
+const FLOOR: f32 = 0.1;
+const MOST_TOOLS: usize = 48;
 /// When the prompt leaves open which system it means, such as two issue trackers.
 const MOST_PROVIDERS: usize = 2;
 /// A named server brings at least this many tools, whatever they cost.
@@ -203,12 +203,18 @@ impl Decider<'_> {
             let allowed = self.tokens + budget.saturating_sub(self.tokens) * 3 / (4 * named.groups.len());
             let mut count = tools.iter().filter(|&&tool| self.is_taken(tool)).count();
             // With nothing else to go by, the tools that only look come first.
-            let looks = |tool| ["find", "read"].iter().any(|it| catalog.has(tool, words::concept(it), super::catalog::field::NAME));
+            let looks = |tool| ["find", "read"].iter().any(|it| catalog.has(tool, words::concept(it), field::NAME));
             let merit = |&tool: &usize| (self.ranking.score(tool) + 0.3 * f32::from(looks(tool)), tool);
-            for tool in best_first(tools.iter().map(merit).collect()) {
+            let mut order = best_first(tools.iter().map(merit).collect());
+            // The other tools take ids, and searching is how the model gets those.
+            let searches = |&tool: &usize| catalog.has(tool, words::term(b"search"), field::NAME);
+            if let Some(at) = order.iter().position(searches).filter(|&at| at > 1) {
+                order[1..=at].rotate_right(1);
+            }
+            for (place, tool) in order.into_iter().enumerate() {
                 let fits = self.tokens + catalog.tools[tool].tokens <= allowed && count < MOST_TOOLS;
-                if !self.is_settled[tool] && (fits || count < LEAST_OF_A_NAMED_SERVER) {
-                    self.take(tool, Source::Named, format!("\"{word}\" is named in the prompt"), count < LEAST_OF_A_NAMED_SERVER);
+                if !self.is_settled[tool] && (fits || place == 0 || count < LEAST_OF_A_NAMED_SERVER) {
+                    self.take(tool, Source::Named, format!("\"{word}\" is named in the prompt"), place == 0 || count < LEAST_OF_A_NAMED_SERVER);
                     count += 1;
                 }
             }

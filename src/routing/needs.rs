@@ -7,8 +7,8 @@ use super::lexicon::{Capability, LEXICON, Strength, kind};
 use super::prompt::{Clause, Prompt};
 use super::words::Term;
 
-/// A prompt of this many words that mentions no code is about something else, whatever its words fit.
-const WORDS_OF_AN_ERRAND: usize = 6;
+/// A prompt of this many words that mentions no code is about something else. Each mention asks for more words.
+const WORDS_OF_AN_ERRAND: usize = 5;
 
 /// A server that has a capability, and for each of the capability's slots the tools that fit it.
 pub struct Provider {
@@ -67,23 +67,25 @@ pub fn of(prompt: &Prompt) -> Vec<Need> {
 /// Whether the prompt, though it has no cue, speaks more of what the tools are about than of code.
 pub fn is_about_the_tools(prompt: &Prompt, catalog: &Catalog) -> bool {
     let stands_in = |term, fields| catalog.postings(term).iter().any(|posting| posting.fields & fields != 0);
-    let outside_code = prompt.clauses.iter().filter(|clause| !clause.is_coding).flat_map(|clause| &clause.phrases);
     let mut seen = FxHashSet::default();
     let (mut evidence, mut words) = (0.0, 0);
-    for phrase in outside_code.filter(|phrase| !phrase.is(kind::FILLER) && seen.insert(phrase.term)) {
-        words += usize::from(!phrase.is(kind::VIA | kind::USE | kind::THEN));
-        let fits = |fields| phrase.terms().any(|term| stands_in(term, fields));
-        evidence += match () {
-            () if phrase.is(kind::TOPIC) && !phrase.is(kind::ACTION) && fits(field::IDENTITY | field::SUMMARY) => 1.0,
-            () if phrase.kinds != 0 || phrase.text.bytes().all(|byte| byte.is_ascii_digit()) => 0.0,
-            () if fits(field::IDENTITY) => 1.0,
-            () if fits(field::SUMMARY) => 0.5,
-            () => 0.0,
-        };
+    for clause in &prompt.clauses {
+        for phrase in clause.phrases.iter().filter(|phrase| !phrase.is(kind::FILLER) && seen.insert(phrase.term)) {
+            words += usize::from(!phrase.is(kind::VIA | kind::USE | kind::THEN));
+            let fits = |fields| phrase.terms().any(|term| stands_in(term, fields));
+            let weight = match () {
+                () if phrase.is(kind::TOPIC) && !phrase.is(kind::ACTION) && fits(field::IDENTITY | field::SUMMARY) => 1.0,
+                () if phrase.kinds != 0 || phrase.text.bytes().all(|byte| byte.is_ascii_digit()) => 0.0,
+                () if fits(field::IDENTITY) => 1.0,
+                () if fits(field::SUMMARY) => 0.5,
+                () => 0.0,
+            };
+            evidence += if clause.is_coding { 0.5 * weight } else { weight };
+        }
     }
-    let marks = prompt.code_marks();
-    let orders_code = prompt.phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
-    evidence >= (1 + marks + usize::from(orders_code)) as f32 || (marks == 0 && words >= WORDS_OF_AN_ERRAND + 3 * usize::from(orders_code) && evidence > 0.0)
+    let first = prompt.phrases().find(|phrase| !phrase.is(kind::FILLER));
+    let doubts = prompt.code_marks() + usize::from(first.is_some_and(|first| first.is(kind::CODE_VERB)));
+    evidence >= (1 + doubts) as f32 || (evidence > 0.0 && words >= WORDS_OF_AN_ERRAND * (1 + doubts) + doubts * doubts)
 }
 
 pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {

@@ -140,7 +140,8 @@ impl<'a> Reader<'a, '_> {
         let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
         let first = phrases.iter().find(|phrase| !phrase.is(kind::FILLER | kind::THEN));
         let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !has(kind::REMOTE) && phrases.len() <= TERSE;
-        let is_coding = builds || (has(kind::CODE_VERB) && has(kind::CODE_NOUN));
+        let names_a_file = phrases.iter().any(|phrase| phrase.term == words::shape("<source>"));
+        let is_coding = builds || names_a_file || (has(kind::CODE_VERB) && has(kind::CODE_NOUN));
         if !phrases.is_empty() {
             self.prompt.clauses.push(Clause { phrases, sentence: self.sentence, is_coding });
         }

@@ -1,8 +1,8 @@
 //! What users can set about routing. The doc comments become the descriptions in the JSON Schema.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -38,11 +38,11 @@ pub struct ToolRouterSettings {
     /// How to choose among tools that do the same job: priority, cost, capability, or the name of a registered strategy.
     pub default_strategy: Option<String>,
     /// Options, by the strategy's name.
-    pub strategies: BTreeMap<String, StrategySettings>,
+    pub strategies: FxHashMap<String, StrategySettings>,
     /// Priorities by tool name. The higher one is preferred.
-    pub tool_weights: BTreeMap<String, Amount>,
+    pub tool_weights: FxHashMap<String, Amount>,
     /// The cost of one call by tool name, in the unit of `maxCostPerTask`.
-    pub tool_costs: BTreeMap<String, Amount>,
+    pub tool_costs: FxHashMap<String, Amount>,
     /// Tools to mount when a prompt matches a pattern.
     pub routing_rules: Vec<RuleSettings>,
     /// The records behind /tool-router-stats.
@@ -114,9 +114,9 @@ impl Default for ToolRouterSettings {
         Self {
             enabled: true,
             default_strategy: None,
-            strategies: BTreeMap::new(),
-            tool_weights: BTreeMap::new(),
-            tool_costs: BTreeMap::new(),
+            strategies: FxHashMap::default(),
+            tool_weights: FxHashMap::default(),
+            tool_costs: FxHashMap::default(),
             routing_rules: Vec::new(),
             analytics: AnalyticsSettings::default(),
         }
