@@ -14,11 +14,20 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, routing] = await Promise.all([import("./host/host.ts"), import("./features/dehydrate/index.ts"), import("./features/guard/index.ts"), import("./features/routing/index.ts")]);
+  const [{ Host }, dehydrate, guard, workflow, routing] = await Promise.all([
+    import("./host/host.ts"),
+    import("./features/dehydrate/index.ts"),
+    import("./features/guard/index.ts"),
+    import("./features/workflow/index.ts"),
+    import("./features/routing/index.ts"),
+  ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
+  // After the guard, so that a read-only phase finds protected files already put back.
+  workflow.register(host);
+  // After the workflow, so that a call which its phase refuses is not charged for.
   routing.register(host);
 }

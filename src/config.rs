@@ -16,6 +16,7 @@ use tsify::Tsify;
 use crate::dehydrate::DehydrateSettings;
 use crate::guard::GuardSettings;
 use crate::routing::RoutingSettings;
+use crate::workflow::WorkflowSettings;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -31,6 +32,8 @@ pub struct Settings {
     pub guard: GuardSettings,
     /// Only the tools that a prompt needs are declared to the model.
     pub routing: RoutingSettings,
+    /// `/toolflow <task>` runs a task in phases.
+    pub workflow: WorkflowSettings,
 }
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.

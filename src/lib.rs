@@ -11,3 +11,4 @@ mod wasm;
 
 pub use toolflow_routing as routing;
 pub use toolflow_shell as shell;
+pub use toolflow_workflow as workflow;

@@ -3,6 +3,7 @@
 mod dehydrate;
 mod guard;
 mod routing;
+mod workflow;
 
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
