@@ -1,5 +1,7 @@
 import { type ExtensionAPI, VERSION } from "@earendil-works/pi-coding-agent";
 
+export type * from "./features/routing/types.ts";
+
 const OLDEST_PI = "1.11";
 
 export default async function toolflow(pi: ExtensionAPI): Promise<void> {
@@ -12,11 +14,12 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow] = await Promise.all([
+  const [{ Host }, dehydrate, guard, workflow, routing] = await Promise.all([
     import("./host/host.ts"),
     import("./features/dehydrate/index.ts"),
     import("./features/guard/index.ts"),
     import("./features/workflow/index.ts"),
+    import("./features/routing/index.ts"),
   ]);
 
   const host = new Host(pi);
@@ -25,4 +28,6 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   guard.register(host);
   // After the guard, so that a read-only phase finds protected files already put back.
   workflow.register(host);
+  // After the workflow, so that a call which its phase refuses is not charged for.
+  routing.register(host);
 }

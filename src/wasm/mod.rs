@@ -2,6 +2,7 @@
 
 mod dehydrate;
 mod guard;
+mod routing;
 mod workflow;
 
 use tsify::{Ts, Tsify};
