@@ -14,6 +14,7 @@ use serde_path_to_error::{Path, Segment};
 use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
+use crate::display::DisplaySettings;
 use crate::guard::GuardSettings;
 use crate::routing::RoutingSettings;
 use crate::workflow::WorkflowSettings;
@@ -30,6 +31,8 @@ pub struct Settings {
     pub dehydrate: DehydrateSettings,
     /// Damage to `.env` files, lock files and `.git` is refused, or undone.
     pub guard: GuardSettings,
+    /// Compact tool rows, the batch tools and the overlay.
+    pub display: DisplaySettings,
     /// Only the tools that a prompt needs are declared to the model.
     pub routing: RoutingSettings,
     /// `/toolflow <task>` runs a task in phases.

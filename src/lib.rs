@@ -4,6 +4,7 @@
 
 pub mod config;
 pub mod dehydrate;
+pub mod display;
 pub mod guard;
 pub mod ledger;
 pub mod tokens;

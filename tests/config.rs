@@ -53,6 +53,16 @@ fn a_block_of_the_wrong_type_is_named() {
 }
 
 #[test]
+fn a_tool_override_is_a_switch_or_an_object() {
+    let display = |tools: Value| json!({ "display": { "customToolOverrides": tools } });
+    check(
+        display(json!({ "a": true, "b": { "outputMode": "loud" }, "c": "yes", "d": { "enabled": false } })),
+        display(json!({ "a": { "enabled": true, "outputMode": "summary" }, "b": true, "d": false })),
+        &["toolflow.display.customToolOverrides.c: expected true, false"],
+    );
+}
+
+#[test]
 fn endless_problems_end() {
     let (_, problems) = config::read(json!({ "dehydrate": { "keep": vec![0; 10_000] } }));
     assert_eq!(problems.len(), 101);

@@ -15,6 +15,8 @@ export interface Subcommand {
 /** Does one feature's part of `/toolflow reset`, and returns what there is to say of it. */
 type Reset = (ctx: ExtensionCommandContext) => Promise<string | undefined>;
 
+type Bare = (ctx: ExtensionCommandContext, help: string) => Promise<void>;
+
 /** The subcommand that gets text which names no other. */
 const FREE_TEXT = "start";
 const FREE_TEXT_HINT = `To start a task with these words, put ${FREE_TEXT} before them.`;
@@ -25,6 +27,7 @@ const SENTENCE_WORDS = 3;
 export class Commands {
   readonly #subcommands = new Map<string, Subcommand>();
   readonly #resets: Reset[] = [];
+  #bare: Bare | undefined;
   readonly #onError: (error: unknown) => void;
 
   constructor(pi: ExtensionAPI, onError: (error: unknown) => void) {
@@ -38,6 +41,11 @@ export class Commands {
 
   add(subcommand: Subcommand): void {
     this.#subcommands.set(subcommand.name, subcommand);
+  }
+
+  /** Sets what `/toolflow` does with no argument. */
+  setBare(run: Bare): void {
+    this.#bare = run;
   }
 
   /** The parts run in the opposite order to that in which they were added, and one that fails stops no other. */
@@ -68,6 +76,7 @@ export class Commands {
   async #dispatch(typed: string, ctx: ExtensionCommandContext): Promise<void> {
     const { name, argument = "" } = split(typed);
     const words = argument.match(/\S+/g) ?? [];
+    if (name === "" && this.#bare) return this.#bare(ctx, this.#help());
     if (["", "help", "--help", "-h"].includes(name) && words.length < 2) return print(ctx, this.#help());
     const subcommand = this.#subcommands.get(name);
     const takesOnlyFlags = /^(\[--\S+\] ?)*$/.test(subcommand?.argument ?? "");

@@ -1,7 +1,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { createEngine, discardModule, type Engine, isTrap, type Settings } from "../engine.ts";
+import { createEngine, discardModule, type Engine, isTrap, type Settings, type Task } from "../engine.ts";
 import { Commands } from "./commands.ts";
-import { Loadout } from "./loadout.ts";
+import { type DisplayReading, readDisplay } from "./display.ts";
+import { type Claim, Loadout } from "./loadout.ts";
 import { warn } from "./output.ts";
 import { PhaseNotice } from "./phase.ts";
 
@@ -11,6 +12,9 @@ export class Host {
   readonly commands: Commands;
   readonly loadout: Loadout;
   readonly phase = new PhaseNotice();
+  /** What features would claim in the current phase of a task that has not started, given the tools so far. */
+  readonly forecasts: ((task: Task, active: string[]) => Claim)[] = [];
+  #display: DisplayReading | undefined;
   #built: { engine: Engine; settings: Settings } | undefined;
   readonly #told = new Set<string>();
 
@@ -20,6 +24,7 @@ export class Host {
     this.loadout = new Loadout(pi);
     pi.on("session_start", (_event, ctx) => {
       this.#built = undefined;
+      this.#display = undefined;
       // With nothing to validate, the module stays unloaded and start-up pays nothing for it.
       if (this.#userSettings() === undefined) return;
       const problems = this.engine.problems();
@@ -33,6 +38,11 @@ export class Host {
 
   get settings(): Settings {
     return this.#build().settings;
+  }
+
+  get display(): DisplayReading {
+    this.#display ??= readDisplay(this, (this.#userSettings() as Settings | undefined)?.display !== undefined);
+    return this.#display;
   }
 
   /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */

@@ -78,26 +78,25 @@ export class Loadout {
     return tools.filter((tool) => wanted.has(tool.name) || this.#isMerelyOff(tool));
   }
 
+  /** The tools that would be active with these claims in place of the present ones. */
+  foresee(claims: Claim[]): string[] {
+    const tools = this.#pi.getAllTools();
+    const known = new Set(tools.map(({ name }) => name));
+    const later = claims.flatMap(({ require = [] }) => require).filter((name) => !known.has(name));
+    return [...this.#lay(claims, tools, this.#observe(tools, new Set(this.#pi.getActiveTools()))), ...later];
+  }
+
   /** Lays the claims over the tools as they are now. */
   sync(): void {
     if (this.#books.claims.size > 0 || this.#books.held.size > 0) this.#apply();
   }
 
   #apply(): void {
-    const { claims, held, chosen } = this.#books;
+    const { claims, held } = this.#books;
     const tools = this.#pi.getAllTools();
     const active = new Set(this.#pi.getActiveTools());
     const wanted = this.#observe(tools, active);
-    const named = (field: keyof Claim) => new Set([...claims.values()].flatMap((claim) => claim[field] ?? []));
-    const [forbid, require, mount, unmount] = [named("forbid"), named("require"), named("mount"), named("unmount")];
-    const isOn = (tool: ToolInfo) => {
-      const { name } = tool;
-      if (forbid.has(name) || require.has(name)) return !forbid.has(name);
-      if (mount.has(name)) return wanted.has(name) || this.#isMerelyOff(tool);
-      return wanted.has(name) && (!unmount.has(name) || chosen.get(name) === true);
-    };
-
-    const next = tools.filter(isOn).map(({ name }) => name);
+    const next = this.#lay([...claims.values()], tools, wanted);
     if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
     // Pi has the last word: it ignores hidden tools, and those that `--tools` does not allow.
     const now = new Set(this.#pi.getActiveTools());
@@ -107,6 +106,19 @@ export class Loadout {
     }
     this.#left = new Map(claims.size > 0 ? tools.map(({ name }) => [name, now.has(name)]) : []);
     this.#store();
+  }
+
+  #lay(claims: Claim[], tools: ToolInfo[], wanted: Set<string>): string[] {
+    const named = (field: keyof Claim) => new Set(claims.flatMap((claim) => claim[field] ?? []));
+    const [forbid, require, mount, unmount] = [named("forbid"), named("require"), named("mount"), named("unmount")];
+    const isOn = (tool: ToolInfo) => {
+      const { name } = tool;
+      if (forbid.has(name) || require.has(name)) return !forbid.has(name);
+      if (mount.has(name)) return wanted.has(name) || this.#isMerelyOff(tool);
+      return wanted.has(name) && (!unmount.has(name) || this.#books.chosen.get(name) === true);
+    };
+
+    return tools.filter(isOn).map(({ name }) => name);
   }
 
   /** Notes what others have switched since we last looked, and returns the user's tools. */

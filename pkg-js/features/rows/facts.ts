@@ -1,0 +1,120 @@
+// What a row says of one call, taken from its arguments and its result alone.
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import type { Saving } from "../../engine.ts";
+import { BATCH_TOOLS, batchOf } from "../../host/batch.ts";
+import { recordOf } from "../../host/digests.ts";
+import { oneLine, plain } from "../../ui/lines.ts";
+import type { Call } from "./index.ts";
+import { type LineChanges, writtenLinesOf } from "./writes.ts";
+
+export interface Facts {
+  call: Call;
+  kind: Kind;
+  state: "running" | "done" | "unfinished";
+  /** The call itself, or each item of a batch. */
+  items: Item[];
+  changes: LineChanges;
+  saving?: Saving | undefined;
+}
+
+export interface Item {
+  argument: string;
+  output: string;
+  diff?: string | undefined;
+  failure?: { cause: string; isRefusal: boolean } | undefined;
+}
+
+export type Kind = [label: string, noun: string, plural?: string];
+
+const KINDS = new Map<string, Kind>([
+  ["bash", ["Shell", "command"]],
+  ["powershell", ["Shell", "command"]],
+  ["read", ["Read", "file"]],
+  ["edit", ["Edit", "file"]],
+  ["write", ["Write", "file"]],
+  ["grep", ["Grep", "search", "searches"]],
+  ["find", ["Find", "search", "searches"]],
+  ["ls", ["List", "folder"]],
+]);
+const LONGEST_CAUSE = 500;
+const MAIN_ARGUMENTS = ["command", "pattern", "query", "path", "url", "name"];
+const REFUSAL = /^ToolFlow's guard |^[^\n]* is read-only, so |^Tool execution was blocked/;
+const STATUS = /^Command (?:exited with code (-?\d+)$|aborted$|timed out |terminated )/;
+const STRONG_REPORT = /^\s*(?:\w*(?:error|exception)|fatal|panic)\b[^:\n]{0,20}: *\S|: (?:fatal )?error\b|panicked at/i;
+const WEAK_REPORT = /\b(?:errors?|fail(?:ed|ure)?|not ok|not found|no such|cannot|denied)\b|[✗✖×]/i;
+const PASSING = /^\s*(?:ok\b|[✓✔]|PASS\b)|\b0 (?:errors|fail)/;
+/** Notes that Pi or a digest put among the output. */
+const NOTE = /^\[(?:Digest\. |Showing |\+\d+ alike)|^L\d+(?:-\d+)?:$|^Since the last run: |^\(no output\)$|^$/;
+
+export function factsOf(call: Call, isLive: boolean): Facts {
+  const { tool, result, context } = call;
+  const base = BATCH_TOOLS.get(tool) ?? tool;
+  const text = (result?.content ?? []).flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+  const describe = (args: unknown) => oneLine(argumentOf(base, args, context.cwd));
+  const diff = (result?.details as { diff?: unknown } | undefined)?.diff;
+  const whole = {
+    output: text,
+    diff: typeof diff === "string" && base === "edit" ? diff : undefined,
+    failure: context.isError ? failureOf(text) : undefined,
+  };
+  const listed = BATCH_TOOLS.has(tool) ? Object.values(context.args ?? {}).find(Array.isArray) : undefined;
+  const items: Item[] =
+    batchOf(result?.details)?.map(({ label, error, diff, span }) => ({
+      argument: oneLine(label),
+      output: text.slice(...span),
+      diff,
+      failure: error === undefined ? undefined : failureOf(error),
+    })) ??
+    (listed?.length && !result
+      ? listed.map((item) => ({ argument: describe(item), output: "" }))
+      : [{ argument: listed?.map(describe).join(", ") ?? describe(context.args), ...whole }]);
+
+  const state = !context.isPartial ? "done" : isLive ? "running" : "unfinished";
+  const diffs = items.map((item) => item.diff ?? "").join("\n");
+  const changes =
+    tool === "write" && state === "done" && !context.isError
+      ? writtenLinesOf(context.args as { content?: unknown }, result?.details)
+      : { added: diffs.match(/^\+/gm)?.length ?? 0, removed: diffs.match(/^-/gm)?.length ?? 0 };
+  const kind = KINDS.get(base) ?? [oneLine(tool.replace(/^mcp__(.+?)__/, "$1/")), "call"];
+  return { call, kind, state, items, changes, saving: recordOf(result?.details)?.digest?.saving };
+}
+
+/** The arguments may be incomplete, or not what the tool takes. */
+function argumentOf(tool: string, args: unknown, cwd: string): string {
+  const short = (path: string) =>
+    path.startsWith(cwd + sep)
+      ? path.slice(cwd.length + 1)
+      : path.startsWith(homedir() + sep)
+        ? `~${path.slice(homedir().length)}`
+        : path;
+  if (typeof args === "string") return short(args);
+  const fields = (args ?? {}) as Record<string, unknown>;
+  const { pattern, path, offset, limit } = fields;
+  if (typeof pattern === "string" && typeof path === "string") return `${pattern} in ${short(path)}`;
+  if (typeof path === "string" && KINDS.has(tool)) {
+    const first = Number(offset ?? 1);
+    const isPart = tool === "read" && (offset || limit);
+    return short(path) + (isPart ? `:${first}${limit ? `-${first + Number(limit) - 1}` : ""}` : "");
+  }
+  const values = [...MAIN_ARGUMENTS.map((name) => fields[name]), ...(KINDS.has(tool) ? [] : Object.values(fields))];
+  const main = values.find((value) => typeof value === "string");
+  return main ?? (KINDS.has(tool) || values.length === MAIN_ARGUMENTS.length ? "" : JSON.stringify(fields));
+}
+
+function failureOf(text: string): Item["failure"] {
+  const lines = plain(text)
+    .split("\n")
+    .map((line) => line.trim().slice(0, LONGEST_CAUSE))
+    .filter((line) => !NOTE.test(line));
+  if (REFUSAL.test(text)) return { cause: (lines[0] ?? "").replace(/^.*?nothing ran: /, ""), isRefusal: true };
+  // Pi says how a command ended after its output, and a digest says so first.
+  const at = lines.findLastIndex((line) => STATUS.test(line));
+  const status = STATUS.exec(lines[at] ?? "");
+  if (!status) return { cause: lines[0] ?? "failed", isRefusal: false };
+  const [ending = ""] = lines.splice(at, 1);
+  const said = lines.filter((line) => !PASSING.test(line));
+  const report = said.find((line) => STRONG_REPORT.test(line)) ?? said.find((line) => WEAK_REPORT.test(line));
+  // After a time-out or an abort, the output is not the cause.
+  return { cause: (status[1] && (report ?? said.at(-1))) || ending, isRefusal: false };
+}

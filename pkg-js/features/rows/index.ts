@@ -1,0 +1,89 @@
+// Compact tool rows. Pi asks for a row's renderers at once, so they only keep what they are given; the code that
+// draws is loaded when the session has a call to show.
+import type { AgentToolResult, ExtensionContext, Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { Component } from "@earendil-works/pi-tui";
+import type { OutputMode } from "../../engine.ts";
+import type { Host } from "../../host/host.ts";
+import type { Board } from "./board.ts";
+import { outputModeOf } from "./ownership.ts";
+
+type Context = Parameters<NonNullable<ToolRenderers["renderCall"]>>[2];
+
+/** One call, as Pi last told of it. */
+export interface Call {
+  tool: string;
+  mode: OutputMode;
+  theme: Theme;
+  context: Context;
+  result?: AgentToolResult<unknown>;
+}
+
+const NO_LINES: string[] = [];
+const NOTHING: Component = { render: () => NO_LINES, invalidate() {} };
+
+export function register(host: Host): void {
+  const { pi } = host;
+  const calls = new Map<string, Call>();
+  let board: Board | undefined;
+
+  function renderers(tool: string, mode: OutputMode, others: ToolRenderers | undefined): ToolRenderers {
+    return {
+      renderShell: "self",
+      renderCall(args, theme, context) {
+        // Only the HTML export begins with a call that has started. It falls back to its own form after an error.
+        if (!context.state.compact && context.executionStarted) {
+          if (!others?.renderCall) throw new Error("not for export");
+          return others.renderCall(args, theme, context);
+        }
+        const isNew = !context.state.compact;
+        context.state.compact ??= { tool, mode };
+        const call: Call = Object.assign(context.state.compact, { theme, context });
+        if (isNew) calls.set(context.toolCallId, call);
+        board?.changed(call, isNew);
+        return context.lastComponent ?? { render: (width) => board?.draw(call, width) ?? NO_LINES, invalidate() {} };
+      },
+      renderResult(result, options, theme, context) {
+        if (!context.state.compact) {
+          if (!others?.renderResult) throw new Error("not for export");
+          return others.renderResult(result, options, theme, context);
+        }
+        context.state.compact.result = result;
+        return NOTHING;
+      },
+    };
+  }
+
+  pi.registerToolRenderer((tool, next) => {
+    const others = next();
+    const mode = outputModeOf(tool, others, host.display.options);
+    return mode ? renderers(tool, mode, others) : others;
+  });
+
+  const isOn = (ctx: ExtensionContext) => ctx.mode === "tui" && host.display.options.enabled;
+  async function load(ctx: ExtensionContext): Promise<void> {
+    if (board || !isOn(ctx)) return;
+    const { Board } = await import("./board.ts");
+    board ??= new Board(host, calls, ctx);
+  }
+  const loadForCalls = (ctx: ExtensionContext) =>
+    ctx.sessionManager.getEntries().some((entry) => entry.type === "message") ? load(ctx) : undefined;
+
+  pi.on("session_start", async ({ reason }, ctx) => {
+    const { options, inherited } = host.display;
+    if (inherited?.problems.length) {
+      host.warnOnce(ctx, "display", [`ignored in ${inherited.path}:`, ...inherited.problems].join("\n  "));
+    }
+    if (!isOn(ctx)) return;
+    await loadForCalls(ctx);
+    // At start-up, `--verbose` may have expanded them.
+    if (options.toolsExpandedByDefault || reason === "reload") ctx.ui.setToolsExpanded(options.toolsExpandedByDefault);
+    ctx.ui.setHiddenThinkingLabel(options.hiddenThinkingLabel);
+  });
+  pi.on("agent_start", (_event, ctx) => load(ctx));
+
+  host.commands.add({
+    name: "display",
+    description: "Show the display options in force, and any that look like mistakes",
+    run: async (_argument, ctx) => (await import("./doctor.ts")).report(host, ctx),
+  });
+}

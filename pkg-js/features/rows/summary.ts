@@ -1,0 +1,103 @@
+// A group's row, and the lines that stay under it while it is collapsed.
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { BATCH_TOOLS } from "../../host/batch.ts";
+import type { Display } from "../../host/display.ts";
+import { counted, fit, oneLine } from "../../ui/lines.ts";
+import type { Facts, Item } from "./facts.ts";
+
+export interface Look {
+  theme: Theme;
+  display: Display;
+  width: number;
+}
+
+const MOST_FAILURES = 3;
+const PREVIEW_LINES = 5;
+const MOST_MARKS = 12;
+/** An argument with less room than this is left out. */
+const LEAST_ARGUMENT = 8;
+
+export function summaryLine(group: Facts[], look: Look, spinner: string, hint: string): string {
+  const { theme, display, width } = look;
+  const kinds = [...Map.groupBy(group, ({ kind }) => kind[0]).values()];
+  const counts = kinds.map((calls) => {
+    const [label = "", noun = "", plural] = calls[0]?.kind ?? [];
+    const items = calls.flatMap((facts) => facts.items);
+    const isChange = label === "Edit" || label === "Write";
+    const count = isChange ? new Set(items.map(({ argument }) => argument)).size : items.length;
+    return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count, noun, plural))}${marksOf(calls, items, look)}`;
+  });
+  const tail =
+    (display.showDiffSuffix ? changesOf(group, theme) : "") +
+    (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
+  const lead = spinner && `${theme.fg("accent", spinner)} `;
+  const head = fit(lead + counts.join(theme.fg("dim", " & ")), width - visibleWidth(tail));
+
+  const { showArgOnSummary: when } = display;
+  // While it runs, the argument says what is being waited for.
+  const isShown = when === "always" || (when !== "never" && (kinds.length === 1 || spinner));
+  const latest = group.findLast(({ state }) => state === "running") ?? group.at(-1);
+  const argument = (isShown && latest?.items.at(-1)?.argument) || "";
+  const free = width - visibleWidth(head + tail);
+  const hintWidth = visibleWidth(hint) + 1;
+  const hasHint = hint && free - hintWidth >= (argument ? Math.min(visibleWidth(argument) + 3, 3 * LEAST_ARGUMENT) : 0);
+  const room = free - 3 - (hasHint ? hintWidth : 0);
+  const fits = argument && room >= Math.min(LEAST_ARGUMENT, visibleWidth(argument));
+  const shown = fits ? ` ${theme.fg("dim", "(")}${fit(theme.fg("accent", argument), room)}${theme.fg("dim", ")")}` : "";
+  return head + shown + tail + (hasHint ? ` ${hint}` : "");
+}
+
+function marksOf(calls: Facts[], items: Item[], { theme, display }: Look): string {
+  if (!display.showErrorMark) return "";
+  const areBatches = calls.every(({ call, state }) => state === "done" && BATCH_TOOLS.has(call.tool));
+  if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf(item, theme)).join("")}`;
+  const failed = items.filter(({ failure }) => failure).length;
+  return failed > 0 ? theme.fg("error", failed > 1 ? ` ✗${failed}` : " ✗") : "";
+}
+
+export function markOf({ failure }: Item, theme: Theme): string {
+  return failure ? theme.fg("error", "✗") : theme.fg("success", "✓");
+}
+
+export function changesOf(group: Facts[], theme: Theme): string {
+  const sum = (side: "added" | "removed") => group.reduce((total, { changes }) => total + changes[side], 0);
+  const [added, removed] = [sum("added"), sum("removed")];
+  return added + removed > 0
+    ? ` ${theme.fg("toolDiffAdded", `+${added}`)} ${theme.fg("toolDiffRemoved", `-${removed}`)}`
+    : "";
+}
+
+export function notices(group: Facts[], look: Look): string[] {
+  const { theme, display } = look;
+  const failed = display.showErrorMark ? group.flatMap(({ items }) => items.filter(({ failure }) => failure)) : [];
+  const earlier = failed.length - MOST_FAILURES;
+  const preview = group.findLast(({ call }) => call.mode === "preview")?.items[0]?.output.trim() ?? "";
+  return [
+    ...(earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : []),
+    ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
+    ...savingLines(group, look),
+    ...(preview ? preview.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine(line))}`) : []),
+  ];
+}
+
+/** One line if both fit. Otherwise neither is cut short for the other's sake. */
+function failureLines(item: Item, { theme, width }: Look): string[] {
+  const { cause = "", isRefusal } = item.failure ?? {};
+  const what = `  ${markOf(item, theme)} ${theme.fg("muted", item.argument)}`;
+  const why = isRefusal ? theme.fg("warning", `refused: ${cause}`) : theme.fg("error", cause);
+  const line = `${what}${item.argument && "  "}${why}`;
+  return visibleWidth(line) <= width || !item.argument ? [line] : [what, `    ${why}`];
+}
+
+export function savingLines(group: Facts[], { theme, width }: Look): string[] {
+  const savings = group.flatMap(({ saving }) => saving ?? []);
+  if (savings.length === 0) return [];
+  const lines = counted(
+    savings.reduce((sum, { logLines }) => sum + logLines, 0),
+    "line",
+  );
+  const saved = savings.reduce((sum, it) => sum + Math.max(0, it.baselineTokens - it.sentTokens), 0);
+  const long = `  ≡ ${lines} digested, ~${counted(saved, "token")} saved`;
+  return [theme.fg("dim", long.length <= width ? long : long.replace(" digested", ""))];
+}

@@ -1,0 +1,209 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { PACKAGE } from "../testkit/pi.ts";
+import { bash, put, read, write } from "../testkit/tasks.ts";
+import { ESCAPES, extension, openScreen, transcript } from "./support/screens.js";
+
+const edit = (path, oldText, newText) => ({ tool: "edit", input: { path, edits: [{ oldText, newText }] } });
+const files = { "a.js": "const a = 1;\n", "日本語🎉.txt": `一\n二\n${ESCAPES}三\n`, ".env": "KEY=1\n" };
+const display = (options) => ({ toolflow: { display: options } });
+const HINT = " ctrl+o to expand";
+const FAILING = "echo start; echo 'error: 壊れた 💥'; exit 2";
+
+const SCREENS = {
+  40: [
+    "Shell 2 commands & Edit 1 file +2 -1",
+    "Next.",
+    "Read 1 file (日本語🎉.txt)",
+    "Last.",
+    "Shell 2 commands ✗2 (rm .env)",
+    "  ✗ echo start; echo 'error: 壊れた …",
+    "    error: 壊れた 💥",
+    "  ✗ rm .env",
+  ],
+  80: [
+    `Shell 2 commands & Edit 1 file +2 -1${HINT}`,
+    "Next.",
+    `Read 1 file (日本語🎉.txt)${HINT}`,
+    "Last.",
+    `Shell 2 commands ✗2 (rm .env)${HINT}`,
+    `  ✗ ${FAILING}  error: 壊れた 💥`,
+  ],
+};
+
+for (const columns of [40, 80, 200]) {
+  test(`runs of calls are rows at ${columns} columns, and ctrl+o expands them`, async (t) => {
+    const pi = await openScreen(t, { files, columns, rows: 70 });
+    const screen = await pi.play(
+      [bash("echo one"), bash("cat 日本語*")],
+      edit("a.js", "const a = 1;", "const a = 2;\nconst b = 3;"),
+      ["Next.", read("日本語🎉.txt")],
+      ["Last.", bash(FAILING)],
+      bash("rm .env"),
+    );
+    const expected = SCREENS[Math.min(columns, 80)];
+    assert.deepEqual(transcript(screen).slice(0, expected.length), expected);
+    assert.match(screen, /refused: it would delete \.env/);
+    pi.press("C-o");
+    const expanded = await pi.waitFor("✓ Shell echo one");
+    assert.match(expanded, /✓ Edit a\.js \+2 -1\n +-1 const a = 1;\n +\+1 const a = 2;\n +\+2 const b = 3;/);
+    assert.match(expanded, /✓ Read 日本語🎉\.txt\n +一\n +二\n +三\n/);
+    assert.doesNotMatch(pi.title(), /taken/);
+    pi.press("C-o");
+    assert.deepEqual(transcript(await pi.waitFor((it) => !it.includes("✓"))), transcript(screen));
+  });
+}
+
+test("rows are the same after /reload, /export, resume, /tree and compaction", async (t) => {
+  const pi = await openScreen(t, { files, settings: { compaction: { keepRecentTokens: 2000 } }, rows: 70 });
+  await pi.play([`Early. ${"word ".repeat(3000)}`, read("a.js")], "Fine.");
+  await pi.play(`More. ${"word ".repeat(3000)}`);
+  const rows = transcript(
+    await pi.play(
+      write("a.js", "one\ntwo\n"),
+      [{ thinking: "Hm." }, bash("seq -f 'ok %g - sums' 3000; echo 'a.js:1: error: bad sum'; exit 1")],
+      read("a.js"),
+    ),
+  );
+  assert.equal(rows[0], `Write 1 file (a.js) +2 -1${HINT}`);
+  assert.equal(rows[2], `Shell 1 command ✗ & Read 1 file${HINT}`);
+  assert.match(rows.join("\n"), / a\.js:1: error: bad sum\n {2}≡ 3,001 lines digested, ~[\d,]+ tokens saved$/);
+  const same = async (terminal, sign) => assert.deepEqual(transcript(await terminal.waitFor(sign)), rows);
+
+  pi.submit("/export out.html");
+  await same(pi, "out.html");
+  pi.submit("/reload");
+  await same(pi, "Reloaded");
+  pi.close();
+  const resumed = await pi.reopen();
+  await same(resumed, "Done.");
+  await resumed.ask("run echo later");
+  resumed.submit("/tree");
+  await resumed.waitFor("Session Tree");
+  resumed.press("Up", "Up", "Up", "Enter");
+  await resumed.waitFor("Summarize");
+  resumed.press("Enter");
+  await same(resumed, "Navigated");
+  resumed.submit("/compact");
+  await resumed.waitFor(/Compacted from/);
+  assert.ok(
+    resumed.capture().includes(
+      rows
+        .slice(2)
+        .map((row) => ` ${row}`)
+        .join("\n"),
+    ),
+    resumed.capture(),
+  );
+});
+
+test("a running call spins, and one that is aborted says so", async (t) => {
+  const pi = await openScreen(t, { settings: display({ spinnerFrames: ["<a>", "<b>"], spinnerIntervalMs: 200 }) });
+  pi.submit("run sleep 600");
+  for (const frame of ["<a>", "<b>"]) await pi.waitFor(`${frame} Shell 1 command (sleep 600)`, { steady: false });
+  pi.press("Escape");
+  assert.doesNotMatch(await pi.waitFor("✗ sleep 600  Command aborted"), /<[ab]>/);
+});
+
+test("calls with one id each get a row", async (t) => {
+  const pi = await openScreen(t);
+  const same = (command) => [{ ...bash(command), id: "call_0" }];
+  const screen = await pi.play([bash("echo 0")], same("echo 1"), same("echo 2"));
+  assert.deepEqual(
+    transcript(screen),
+    [0, 1, 2].map((n) => `Shell 1 command (echo ${n})${HINT}`),
+  );
+});
+
+const TOOLS = extension(`export default (pi) => {
+  const own = { renderCall: () => ({ render: () => ["its own row"], invalidate() {} }) };
+  for (const [name, more] of [["plain"], ["fancy", own], ["ls", own]]) pi.registerTool({ name, label: name, description: name, ...more,
+    parameters: { type: "object", properties: {} }, execute: async () => ({ content: [{ type: "text", text: "said " + name }] }) });
+}`);
+const call = (tool, input = {}) => ({ tool, input });
+
+test("other tools join a row unless they draw their own, and /reload applies an override", async (t) => {
+  const server = {
+    command: process.execPath,
+    args: [join(PACKAGE, "wasm-tests/support/log-server.js")],
+    exposure: "direct",
+  };
+  const agentFiles = { "mcp.json": JSON.stringify({ mcpServers: { logs: server } }) };
+  const pi = await openScreen(t, { packages: [PACKAGE, TOOLS], agentFiles, columns: 200 });
+  const screen = await pi.play([
+    call("plain", { query: "q" }),
+    call("fancy"),
+    bash("true"),
+    call("mcp__logs__none"),
+    call("ls"),
+  ]);
+  assert.deepEqual(
+    transcript(screen).map((line) => line.replace(/ {2}✗.*/, "✗")),
+    [
+      `plain 1 call (q)${HINT}`,
+      "its own row",
+      "said fancy",
+      `Shell 1 command & logs/none 1 call ✗${HINT}`,
+      "✗",
+      "its own row",
+      "said ls",
+    ],
+  );
+  const settings = display({
+    showErrorMark: false,
+    customToolOverrides: { "fan*": { outputMode: "preview" } },
+    registerToolOverrides: { ls: true },
+  });
+  writeFileSync(join(pi.cli.agentDir, "settings.json"), JSON.stringify(settings));
+  pi.submit("/reload");
+  assert.deepEqual(transcript(await pi.waitFor("Reloaded")), [
+    `plain 1 call & fancy 1 call & Shell 1 command & logs/none 1 call & List 1 folder${HINT}`,
+    "  said fancy",
+  ]);
+});
+
+test("pi-minimal-toolcall's file, the presets and each option take effect", async (t) => {
+  const config = {
+    _comment: "mine",
+    groupingMode: "consecutive",
+    hiddenThinkingLabel: "hush",
+    showDiffSuffix: "no",
+    debug: true,
+  };
+  const agentFiles = { "extensions/pi-minimal-toolcall/config.json": `\ufeff${JSON.stringify(config)}` };
+  const pi = await openScreen(t, { files, agentFiles, settings: { hideThinkingBlock: true }, columns: 200, rows: 70 });
+  await pi.waitFor(/ignored in .*config\.json:\s+showDiffSuffix: invalid type/);
+  const screen = await pi.play([{ thinking: "Hm." }, bash("echo 1"), bash("seq 3"), write("b.js", "1\n2\n3\n")]);
+  assert.deepEqual(transcript(screen), ["hush", `Shell 2 commands (seq 3)${HINT}`, `Write 1 file (b.js) +3 -0${HINT}`]);
+  assert.match(readFileSync(join(pi.cli.agentDir, "toolflow/display.log"), "utf8"), /write \S+ is in the run of /);
+
+  put(pi.cli.agentDir, { "extensions/pi-minimal-toolcall/config.json": "{}" });
+  async function check(options, expected) {
+    put(pi.cli.agentDir, {
+      "settings.json": JSON.stringify({ quietStartup: true, hideThinkingBlock: true, ...display(options) }),
+    });
+    pi.submit("/reload");
+    await pi.waitFor((it) => it.includes("Reloaded") && transcript(it).join("\n").match(expected));
+  }
+  await check({ preset: "minimal" }, /^Shell 2 commands & Write 1 file ctrl\+o to expand$/);
+  await check(
+    { preset: "verbose", expandedBodyMaxLines: 2 },
+    /^thinking\nShell 2 commands & Write 1 file \(b\.js\) \+3 -0\n[^]*… 1 earlier line\n +2\n +3\n[^]*3 lines, 6 bytes\n +1\n +2\n +… 1 more line$/,
+  );
+  await check({ groupingMode: "none" }, /^thinking\nShell 1 command \(echo 1\).*\nShell 1 command \(seq 3\)/);
+  await check({ registerToolOverrides: { bash: false }, spinnerIntervalMs: 5 }, /\$ seq 3[^]*Write 1 file/);
+  pi.submit("/toolflow display");
+  await pi.waitFor("! spinnerIntervalMs is under 50");
+  await check({ enabled: false }, /\$ seq 3[^]*write b\.js/);
+});
+
+test("a batch is one row with a mark for each item", async (t) => {
+  const pi = await openScreen(t, { files, settings: display({ batchToolsEnabled: true }) });
+  const screen = await pi.play(call("read_files", { paths: ["a.js", "gone.js", "日本語🎉.txt"] }));
+  assert.equal(transcript(screen)[0], `Read 3 files ✓✗✓ (日本語🎉.txt)${HINT}`);
+  assert.match(screen, /✗ gone\.js\s+.*(ENOENT|not found)/i);
+  pi.press("C-o");
+  await pi.waitFor(/✓ Read a\.js\n +const a = 1;\n +✗ Read gone\.js/);
+});
