@@ -14,12 +14,15 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing] = await Promise.all([
+  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay] = await Promise.all([
     import("./host/host.ts"),
     import("./features/dehydrate/index.ts"),
     import("./features/guard/index.ts"),
     import("./features/workflow/index.ts"),
     import("./features/routing/index.ts"),
+    import("./features/rows/index.ts"),
+    import("./features/batch/index.ts"),
+    import("./features/overlay/index.ts"),
   ]);
 
   const host = new Host(pi);
@@ -30,4 +33,8 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   workflow.register(host);
   // After the workflow, so that a call which its phase refuses is not charged for.
   routing.register(host);
+  rows.register(host);
+  // After the workflow, since it follows the tools that a phase has mounted.
+  batch.register(host);
+  overlay.register(host);
 }

@@ -1,8 +1,9 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Engine, Mounts, Router, ToolRegistration } from "../../engine.ts";
+import type { Engine, Mounts, Router, Task, ToolRegistration } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
+import { phaseOf } from "../../host/stored-task.ts";
 import { Catalog, LOADER } from "./catalog.ts";
 
 const ENTRY = "toolflow-routing";
@@ -28,7 +29,10 @@ export class Mounting {
 
   restore(branch: SessionEntry[]): void {
     const entry = branch.findLast(
-      (entry) => entry.type === "custom" && entry.customType === ENTRY && (entry.data as { version?: number })?.version === VERSION,
+      (entry) =>
+        entry.type === "custom" &&
+        entry.customType === ENTRY &&
+        (entry.data as { version?: number })?.version === VERSION,
     );
     this.#stored = entry?.type === "custom" ? (entry.data as { mounts: Mounts }).mounts : NOTHING;
     this.#built = undefined;
@@ -106,6 +110,24 @@ export class Mounting {
       this.withdraw();
     }
     this.store();
+  }
+
+  /** What would be claimed in the task's phase. Nothing is mounted or stored. */
+  forecast(task: Task): Claim {
+    if (task.options.toolchain !== "routed" || this.isIdle()) return {};
+    const router = this.current();
+    if (!router.isEnabled || !router.isOn || !this.catalog.hasLoader) return {};
+    const { tools } = router.explain({
+      text: task.text,
+      phase: phaseOf(task)?.name,
+      cacheBreaks: true,
+      startsPhase: true,
+    });
+    return {
+      mount: tools.map(({ name }) => name),
+      unmount: this.catalog.names("direct"),
+      require: router.index() ? [LOADER] : [],
+    };
   }
 
   store(): void {

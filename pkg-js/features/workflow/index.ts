@@ -45,6 +45,7 @@ export function register(host: Host): void {
     }
   }
 
+  host.forecasts.push((task) => host.engine.toolClaim(task, flow.tools()));
   pi.registerMessageRenderer(BRIEF, briefRow);
   pi.registerTool({
     name: END_TOOL,
