@@ -7,6 +7,7 @@ import { createCli, noticesOf } from "../testkit/cli.ts";
 import { scratchFolder } from "../testkit/pi.ts";
 import { bash, end, project, write } from "../testkit/tasks.ts";
 import { openTerminal } from "../testkit/tmux.ts";
+import { opaque } from "./support/tasks.js";
 
 const WORK = [write("answer.txt", "42\n"), end("Wrote it."), end("It is right."), "The answer is 42."];
 
@@ -56,7 +57,7 @@ test("a task survives kill -9", async () => {
 });
 
 test("with nobody to ask, an opaque change is undone", async () => {
-  const cli = scripted(bash("python3 -c \"import os; os.system('echo 0 > ans' + 'wer.txt')\""));
+  const cli = scripted(opaque("echo 0 > answer.txt"));
   const { stderr } = await cli.print("/toolflow phase review", "Look");
   assert.match(stderr, /changed answer.txt\nThat has been undone/);
   assert.equal(cli.answer(), "41\n");

@@ -5,11 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { bash, git, project, put, SMALL_PROJECT, write } from "../testkit/tasks.ts";
-import { open, snapshot, withTools } from "./support/tasks.js";
+import { opaque, open, snapshot, withTools } from "./support/tasks.js";
 
-/** The same command, in a form that cannot be followed. */
-const opaque = (command) =>
-  bash(`echo ${btoa(command)} | python3 -c "import os,sys,base64;os.system(base64.b64decode(sys.stdin.read()))"`);
 const files = (cwd) => snapshot(cwd, (path) => [".git", ".pi", "dist"].includes(path) || path.endsWith(".log"));
 const state = (cwd) => [
   files(cwd),
@@ -56,6 +53,7 @@ test("reading, tests and scratch files run", async (t) => {
     "mkdir -p dist/x && cp *.txt dist/x && rm -r dist",
     "echo x > scratch.txt; cat scratch.txt; rm scratch.txt",
     'd=$(mktemp -d) && git clone -q . "$d/copy" && cd "$d/copy" && git checkout -qb try && echo 1 > answer.txt',
+    "mkdir -p dist && touch dist/a && git clean -fdx dist",
     "git init -q dist/repo && git -C dist/repo config a.b c",
     "python3 -c 'import os; os.system(\"git status\")'",
   ]) {

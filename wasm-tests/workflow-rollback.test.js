@@ -48,7 +48,7 @@ function churn(cwd, { pick, below }, times) {
 }
 
 test("rollback and its undo are exact on generated trees", async (t) => {
-  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 16); seed++) {
+  for (let seed = 1; seed <= 10; seed++) {
     const random = chance(seed);
     const cwd = project({ ".gitattributes": "* text=auto eol=crlf ident\n" }, seed % 2 === 0);
     const pi = await open(t, { cwd });

@@ -154,15 +154,23 @@ test("the user approves the plan, asks for changes, or decides later", async (t)
 test("phases are data", async (t) => {
   const phases = [
     { name: "Implement", checks: [] },
-    { name: "Docs", instructions: "Write it up.", tools: ["read", "write"], checks: ["test -s docs.md"] },
+    { name: "Docs", instructions: "Write it up.", tools: ["read", "write"], checks: ["! grep -qs draft docs.md"] },
   ];
   const pi = await open(t, workflow({ phases }));
-  const results = await pi.play("/toolflow Fix it up", end("A"), end("B"), write("docs.md", "x"), end("B"), "Done.");
+  const results = await pi.play(
+    "/toolflow Fix it up",
+    end("A"),
+    write("docs.md", "draft"),
+    end("B"),
+    write("docs.md", "x"),
+    end("B"),
+    "Done.",
+  );
   assert.deepEqual(pi.sent[1].tools, ["end_phase", "read", "write"]);
   assert.match(pi.sent[1].text, /phase: Docs\nWrite it up/);
   assert.deepEqual(
     results.map(({ isError }) => isError),
-    [false, true, false, false],
+    [false, false, true, false, false],
   );
 });
 
@@ -214,7 +222,7 @@ test("with --tools that leave out end_phase, a closing line ends the phase", asy
 test("a slip starts no task, and a sentence does", async (t) => {
   const pi = await open(t);
   for (const [typed, answer] of [
-    ["stauts", /Did you mean status/],
+    ["stauts", /Did you mean stats or status/],
     ["rolback implement --yes", /Did you mean rollback/],
     ["phsae review", /Did you mean phase/],
     ["cancel", /no such subcommand/],

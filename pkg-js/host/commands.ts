@@ -84,14 +84,17 @@ export class Commands {
     throw new Error(`no such subcommand.${guess} ${FREE_TEXT_HINT}\n${this.#help()}`);
   }
 
-  /** The subcommand that these words would be a use of, but for a slip in the first. */
-  #meant(first: string, rest: string[]): string | undefined {
+  /** The subcommands that these words would be a use of, but for a slip in the first. */
+  #meant(first: string, rest: string[]): string {
     const word = first.replace(/^-+/, "");
     const plain = rest.filter((word) => !word.startsWith("-")).length;
     const fits = ({ name, argument = "" }: Subcommand) =>
       (name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0)) &&
       isWithin(name.length > 6 ? 2 : 1, word, name);
-    return [...this.#subcommands.values()].find(fits)?.name;
+    return [...this.#subcommands.values()]
+      .filter(fits)
+      .map(({ name }) => name)
+      .join(" or ");
   }
 
   #complete(typed: string): AutocompleteItem[] | null {

@@ -68,6 +68,8 @@ pub struct Analysis {
     pub git_changes: Vec<String>,
     pub package_work: Vec<PackageWork>,
     pub upkeep: Vec<Upkeep>,
+    /// The paths that it creates and then takes away again.
+    pub transient: Vec<String>,
     /// Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.
     pub opaque: bool,
     /// It is opaque in what it runs, and not only in the paths that known programs are given.

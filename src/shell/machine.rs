@@ -12,6 +12,7 @@ use super::{Analysis, Certainty, Change, Disk, Effect, Entry, Kind, Place, path}
 pub const UNKNOWN: &str = "\u{FFFF}";
 /// Commands followed and entries listed. Past this the rest is opaque.
 const MAX_STEPS: usize = 60_000;
+const MAX_TRANSIENT: usize = 100;
 /// Bytes of text expanded, read and printed. Past this the rest is opaque.
 const MAX_TEXT: usize = 16 << 20;
 /// Compound commands, substitutions, functions and scripts inside one another. Past this the inside is opaque.
@@ -112,6 +113,9 @@ impl<'a> Machine<'a> {
             machine = Self::new(place, disk, true);
             follow(&mut machine);
         }
+        let created = machine.analysis.effects.iter().filter(|effect| effect.change == Change::Create);
+        let gone = created.take(MAX_TRANSIENT).filter(|effect| machine.files.kind(&effect.path).is_none());
+        machine.analysis.transient = gone.map(|effect| effect.path.clone()).collect();
         machine.analysis
     }
 

@@ -16,6 +16,7 @@ mod blueprint;
 mod brief;
 mod checks;
 pub mod craft;
+mod crossing;
 mod diff;
 mod machine;
 mod options;

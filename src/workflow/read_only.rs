@@ -1,7 +1,7 @@
 //! What a read-only phase makes of a call before it runs. The host then drops the suspects that git ignores.
 
 use serde::{Deserialize, Serialize};
-use toolflow_shell::{Analysis, Certainty, Change, Disk, Effect, path};
+use toolflow_shell::{Analysis, Certainty, Change, Disk, path};
 use tsify::Tsify;
 
 use super::text::{add_new, is_any, some_of};
@@ -20,17 +20,12 @@ pub struct Suspect {
 /// `matters` tells the files that count even though they are ignored, such as `.env`.
 pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn Fn(&str) -> bool) -> Vec<Suspect> {
     let mut found = Vec::new();
-    let effects = &analysis.effects;
-    // A scratch file that the command itself takes away again leaves no trace.
-    let scratch: Vec<_> =
-        effects.iter().filter(|it| it.change == Change::Delete && disk.entry(&it.path).is_none()).collect();
-    let is_scratch = |effect: &Effect| scratch.iter().take(100).any(|it| path::below(&it.path, &effect.path).is_some());
-    for effect in effects.iter().filter(|effect| effect.certainty > Certainty::Doubtful) {
+    for effect in analysis.effects.iter().filter(|effect| effect.certainty > Certainty::Doubtful) {
         let takes_away = matches!(effect.change, Change::Delete | Change::Move { .. });
         let holds_project = takes_away && path::below(&effect.path, root).is_some();
         let Some(relative) = path::below(root, &effect.path).or(holds_project.then_some("")) else { continue };
         let verb = match effect.change {
-            _ if is_scratch(effect) => continue,
+            _ if analysis.transient.contains(&effect.path) => continue,
             Change::Write if effect.is_idle(disk) => continue,
             Change::Create => "create",
             Change::Write => "change",

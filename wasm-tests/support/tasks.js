@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { openTaskPi } from "../../testkit/tasks.ts";
+import { bash, openTaskPi } from "../../testkit/tasks.ts";
 
 export const USERS_TOOLS = ["bash", "edit", "read", "write"];
 export const READING_TOOLS = ["bash", "end_phase", "find", "grep", "ls", "read"];
@@ -12,6 +12,10 @@ export async function open(t, options) {
   t.after(pi.close);
   return { ...pi, file: (name) => readFileSync(join(pi.cwd, name), "utf8") };
 }
+
+/** The same command, in a form that cannot be followed. */
+export const opaque = (command) =>
+  bash(`echo ${btoa(command)} | python3 -c "import os,sys,base64;os.system(base64.b64decode(sys.stdin.read()))"`);
 
 /** An extension with these tools, each a name or a part of a definition. */
 export const withTools =

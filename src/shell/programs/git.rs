@@ -26,6 +26,8 @@ const LISTING: &str = "-l,--list,--get,--get-all,--get-regexp,--contains,--merge
 const CHANGING: &str = "add,am,apply,branch,checkout,checkout-index,cherry-pick,clean,clone,commit,commit-tree,config,\
     fetch,gc,hash-object,init,merge,mv,notes,pack-refs,prune,pull,push,read-tree,rebase,reflog,remote,repack,reset,restore,\
     revert,rm,sparse-checkout,stash,switch,symbolic-ref,tag,update-index,update-ref,worktree,write-tree";
+/// Those of them that can leave the refs, the configuration and what is staged as they were.
+const MAY_KEEP_STATE: &str = "checkout-index,clean,commit-tree,hash-object,update-index,write-tree";
 const VALUES: &str = "-m,-e,-F,--message,--exclude,--output,--file,--directory,--format,--sort";
 
 fn words(text: &str) -> Vec<String> {
@@ -100,7 +102,7 @@ impl Machine<'_> {
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
         }
-        if is_among(CHANGING, name) && !options.has("--dry-run") {
+        if is_among(CHANGING, name) && !is_among(MAY_KEEP_STATE, name) && !options.has("--dry-run") {
             let folder = match (name, options.operands.as_slice()) {
                 ("clone", [source]) => path::name(source).trim_end_matches(".git"),
                 ("init" | "clone", [.., last]) => last,

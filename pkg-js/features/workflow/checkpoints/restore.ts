@@ -75,7 +75,9 @@ export async function planRestore(store: Store, target: Checkpoint): Promise<Pla
   const implied = new Set(changes.flatMap(({ path }) => foldersAbove(path)));
   const differs = (folder: string) => {
     if (before.has(folder) && after.has(folder)) return before.get(folder) !== after.get(folder);
-    return !implied.has(folder) && (before.has(folder) ? !git.stats(folder) : isEmpty(git, folder));
+    // One that has become ignored is still there.
+    const isThere = () => foldersAbove(`${folder}/`).every((path) => git.stats(path)?.isDirectory());
+    return !implied.has(folder) && (before.has(folder) ? !isThere() : isEmpty(git, folder));
   };
   const folders = [...new Set([...before.keys(), ...after.keys()])].filter(differs);
   return { target, now, changes, folders, skipped: [...skipped] };

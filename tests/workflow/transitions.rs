@@ -1,0 +1,59 @@
+use serde_json::json;
+use toolflow::workflow::{Event, Next, Pipeline, Task, Tool, blueprint};
+
+use super::{check, end, settings, start};
+
+#[test]
+fn flags_come_first_and_the_rest_is_the_task() {
+    let task = start("--Pipeline=quick --architecture FREE -- --strict should\nwork");
+    assert_eq!((task.options.pipeline, task.text.as_str()), (Pipeline::Quick, "--strict should\nwork"));
+    assert_eq!(start("Add --quick").options.pipeline, Pipeline::Standard);
+}
+
+#[test]
+fn a_new_failure_in_a_check_that_failed_before_is_raised_once() {
+    let task = start("--quick Fix it").step(Event::Baseline(vec![check(false, &["old"])])).task;
+    assert_eq!(task.clone().step(end(vec![check(false, &["old"])])).next, Next::Moved);
+    let held = task.step(end(vec![check(false, &["old", "fresh"])]));
+    assert!(held.next == Next::Continue && held.reply.contains("are new: fresh."));
+    assert_eq!(held.task.step(end(vec![check(false, &["old", "fresh"])])).next, Next::Moved);
+}
+
+#[test]
+fn a_question_pauses_and_anything_else_is_reminded() {
+    for (words, next) in [
+        ("Which one?", Next::Pause),
+        ("**Which one?**\n1. This\n2. That\n3. Neither", Next::Pause),
+        ("用哪一个？", Next::Pause),
+        ("Let me know if that suits.", Next::Pause),
+        ("I changed it to `a ? b : c`.", Next::Continue),
+        ("", Next::Continue),
+    ] {
+        assert_eq!(start("Fix it").step(Event::Stop(words.into())).next, next, "{words}");
+    }
+}
+
+#[test]
+fn phases_that_cannot_be_used_are_named() {
+    for (name, problem) in [(" ", "is empty"), ("undo", "own"), ("Build", "earlier phase")] {
+        let settings = settings(json!({ "phases": [{ "name": "build" }, { "name": name }] }));
+        let error = Task::start("1", "Fix it", &settings).unwrap_err();
+        assert!(error.starts_with("toolflow.workflow.phases[1].name") && error.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn a_tool_that_does_not_say_is_judged_by_its_name() {
+    let task = start("Fix it");
+    let admits = |name: &str| task.phase().unwrap().admits(&Tool { name: name.into(), ..Tool::default() });
+    assert!(["mcp__run__get_commit", "webSearch", "codemode"].into_iter().all(admits));
+    assert!(!["mcp__search__delete_index", "get_or_create", "subagent", "edit"].into_iter().any(admits));
+}
+
+#[test]
+fn text_cannot_leave_its_place_in_the_blueprint() {
+    let settings = settings(json!({ "phases": [{ "name": "a\"] <b>" }] }));
+    let text = blueprint(&Task::start("1", "Fix\n```\n# it", &settings).unwrap(), None);
+    assert!(text.contains("````text\nFix\n```\n# it\n````") && text.contains("p0[\"A#34;#93; #60;b#62;\"]"), "{text}");
+    assert!(!text.contains("<b>"));
+}
