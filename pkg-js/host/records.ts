@@ -1,5 +1,15 @@
 // The tool analytics of all the user's Pis: one file of JSON lines a day, in `<agent dir>/toolflow/analytics/`.
-import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { ToolRecord } from "../engine.ts";
@@ -78,6 +88,10 @@ export class Records {
   }
 
   #files(): string[] {
-    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => FILE_NAME.test(name)).sort() : [];
+    return existsSync(this.#folder)
+      ? readdirSync(this.#folder)
+          .filter((name) => FILE_NAME.test(name))
+          .sort()
+      : [];
   }
 }

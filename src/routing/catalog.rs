@@ -12,8 +12,8 @@ use super::words::{self, Term, Word};
 use crate::tokens;
 
 /// Only this much of a description and of a schema is indexed, so that a huge one gains nothing and costs little.
-const DESCRIPTION_BYTES: usize = 700;
-const SCHEMA_BYTES: usize = 900;
+const DESCRIPTION_BYTES: usize = 600;
+const SCHEMA_BYTES: usize = 400;
 const SUMMARY_BYTES: usize = 200;
 const NAME_BYTES: usize = 128;
 /// What a declaration costs besides its name, description and schema.
@@ -109,12 +109,15 @@ impl Tool {
 
 fn has_plain_names(schema: &Value) -> bool {
     let is_plain = |name: &str| {
-        (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+        (1..=64).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
     };
     match schema {
         Value::Array(items) => items.iter().all(has_plain_names),
         Value::Object(fields) => fields.iter().all(|(key, value)| match (key.as_str(), value) {
-            ("properties", Value::Object(named)) => named.iter().all(|(name, it)| is_plain(name) && has_plain_names(it)),
+            ("properties", Value::Object(named)) => {
+                named.iter().all(|(name, it)| is_plain(name) && has_plain_names(it))
+            }
             ("const" | "enum" | "default" | "examples", _) => true,
             _ => has_plain_names(value),
         }),
@@ -135,7 +138,8 @@ impl Catalog {
                 catalog.servers.len() - 1
             });
             catalog.servers[server].tools.push(id);
-            let short = spec.name.strip_prefix(&spec.server).and_then(|rest| rest.strip_prefix("__")).unwrap_or(&spec.name);
+            let short =
+                spec.name.strip_prefix(&spec.server).and_then(|rest| rest.strip_prefix("__")).unwrap_or(&spec.name);
             for name in [Some(spec.name.as_str()), (short != spec.name).then_some(short)].into_iter().flatten() {
                 catalog.by_name.entry(words::name_key(name)).or_default().push(id);
             }
@@ -190,7 +194,9 @@ impl Catalog {
             match words.get(at + 1) {
                 _ if fields == 0 && SCHEMA_WORDS.contains(&word.term) => {}
                 _ if !word.is_ideograph => add(word.term, weight),
-                Some(next) if next.is_ideograph && next.start == word.end => add(words::join(word.term, next.term), weight),
+                Some(next) if next.is_ideograph && next.start == word.end => {
+                    add(words::join(word.term, next.term), weight)
+                }
                 _ => {}
             }
             if fields != 0
@@ -213,14 +219,18 @@ impl Catalog {
 
     pub fn has(&self, tool: usize, term: Term, fields: u8) -> bool {
         let postings = self.postings(term);
-        postings.binary_search_by_key(&(tool as u32), |posting| posting.tool).is_ok_and(|at| postings[at].fields & fields != 0)
+        postings
+            .binary_search_by_key(&(tool as u32), |posting| posting.tool)
+            .is_ok_and(|at| postings[at].fields & fields != 0)
     }
 
     /// The tools that have every term of `pattern` in `fields`.
     pub fn matching<'a>(&'a self, pattern: &'a [Term], fields: u8) -> impl Iterator<Item = usize> + 'a {
         let rarest = pattern.iter().map(|&term| self.postings(term)).min_by_key(|postings| postings.len());
         let tools = rarest.unwrap_or_default().iter().filter(move |posting| posting.fields & fields != 0);
-        tools.map(|posting| posting.tool as usize).filter(move |&tool| pattern.iter().all(|&term| self.has(tool, term, fields)))
+        tools
+            .map(|posting| posting.tool as usize)
+            .filter(move |&tool| pattern.iter().all(|&term| self.has(tool, term, fields)))
     }
 
     /// The tools with this full name, or else with this name on their server.

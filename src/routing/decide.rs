@@ -67,7 +67,12 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
         named: &named,
         router,
     };
-    named.groups.iter().flat_map(|(_, tools)| tools).chain(&named.tools).for_each(|&tool| decider.is_named[tool] = true);
+    named
+        .groups
+        .iter()
+        .flat_map(|(_, tools)| tools)
+        .chain(&named.tools)
+        .for_each(|&tool| decider.is_named[tool] = true);
     named.refused.iter().for_each(|&tool| decider.is_settled[tool] |= !decider.is_named[tool]);
     for &tool in &named.tools {
         decider.take(tool, Source::Named, "named in the prompt".into(), true);
@@ -82,12 +87,18 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
         is_needy |= decider.provide(&need, Source::Capability);
     }
     decider.serve_named_groups(budget as usize);
-    let is_strict = decider.strategy == Strategy::Capability && router.rules_block.options("capability").strict_matching;
+    let is_strict =
+        decider.strategy == Strategy::Capability && router.rules_block.options("capability").strict_matching;
     if ask.is_search || (!is_strict && (is_needy || needs::is_about_the_tools(&prompt, catalog))) {
         decider.fill(budget as usize);
     }
-    for (capability, _) in LEXICON.capabilities.iter().enumerate().filter(|(_, it)| it.phase.is_some() && it.phase == ask.phase) {
-        decider.provide(&Need { capability, cue: ask.phase.unwrap_or_default().into(), strength: Strength::Sure }, Source::Phase);
+    for (capability, _) in
+        LEXICON.capabilities.iter().enumerate().filter(|(_, it)| it.phase.is_some() && it.phase == ask.phase)
+    {
+        decider.provide(
+            &Need { capability, cue: ask.phase.unwrap_or_default().into(), strength: Strength::Sure },
+            Source::Phase,
+        );
     }
     decider.picks
 }
@@ -112,7 +123,8 @@ impl Decider<'_> {
     fn follow_rules(&mut self, text: &str) {
         let mut fallbacks = Vec::new();
         for rule in rules::matching(&self.router.rules, text) {
-            let mut chain = self.strategy.order(&rule.chain(&self.router.catalog), true, &self.router.traits, self.prompt);
+            let mut chain =
+                self.strategy.order(&rule.chain(&self.router.catalog), true, &self.router.traits, self.prompt);
             chain.retain(|&tool| self.router.is_usable(tool) && (!self.is_settled[tool] || self.is_taken(tool)));
             if let Some(&tool) = chain.iter().find(|&&tool| self.is_named[tool]).or(chain.first()) {
                 self.take(tool, Source::Rule, format!("rule {}", rule.name), true);
@@ -133,7 +145,12 @@ impl Decider<'_> {
             if self.picks.iter().any(|pick| traits[tool].shares_capabilities(&traits[pick.tool])) {
                 self.is_settled[tool] |= !self.is_named[tool];
             } else {
-                self.take(tool, Source::Capability, format!("registered for {}", traits[tool].capabilities.join(", ")), true);
+                self.take(
+                    tool,
+                    Source::Capability,
+                    format!("registered for {}", traits[tool].capabilities.join(", ")),
+                    true,
+                );
             }
         }
     }
@@ -155,7 +172,9 @@ impl Decider<'_> {
     /// Mounts the tools that go together for a capability. Returns whether any server has it.
     fn provide(&mut self, need: &Need, source: Source) -> bool {
         let (router, capability) = (self.router, &LEXICON.capabilities[need.capability]);
-        let kit = |provider: &Provider| provider.slots.iter().filter_map(|slot| self.fitting(slot).first().copied()).collect();
+        let kit = |provider: &Provider| {
+            provider.slots.iter().filter_map(|slot| self.fitting(slot).first().copied()).collect()
+        };
         let mut kits: Vec<Vec<usize>> = router.providers(need.capability).iter().map(kit).collect();
         kits.retain(|kit| !kit.is_empty());
         let server_of = |kit: &[usize]| router.catalog.tools[kit[0]].server;
@@ -214,7 +233,12 @@ impl Decider<'_> {
             for (place, tool) in order.into_iter().enumerate() {
                 let fits = self.tokens + catalog.tools[tool].tokens <= allowed && count < MOST_TOOLS;
                 if !self.is_settled[tool] && (fits || place == 0 || count < LEAST_OF_A_NAMED_SERVER) {
-                    self.take(tool, Source::Named, format!("\"{word}\" is named in the prompt"), place == 0 || count < LEAST_OF_A_NAMED_SERVER);
+                    self.take(
+                        tool,
+                        Source::Named,
+                        format!("\"{word}\" is named in the prompt"),
+                        place == 0 || count < LEAST_OF_A_NAMED_SERVER,
+                    );
                     count += 1;
                 }
             }
@@ -226,7 +250,8 @@ impl Decider<'_> {
         for (tool, traits) in self.router.traits.iter().enumerate().filter(|(_, traits)| traits.priority != 0.0) {
             self.ranking.scale(tool, 1.0 + 0.03 * traits.priority.clamp(-10.0, 10.0) as f32);
         }
-        let is_candidate = |tool: usize| catalog.tools[tool].exposure != Exposure::Core && (self.is_open(tool) || self.is_taken(tool));
+        let is_candidate =
+            |tool: usize| catalog.tools[tool].exposure != Exposure::Core && (self.is_open(tool) || self.is_taken(tool));
         let (mut best, mut passed_over) = (0.0_f32, 0);
         for (place, ranked) in self.ranking.best(catalog, &is_candidate).enumerate() {
             best = best.max(ranked.score);
@@ -237,7 +262,11 @@ impl Decider<'_> {
                 passed_over += 1;
             } else if !self.is_settled[ranked.tool] {
                 let words = self.ranking.words_for(ranked.tool);
-                let why = if words.is_empty() { "goes with its server's other tools".into() } else { format!("fits \"{words}\"") };
+                let why = if words.is_empty() {
+                    "goes with its server's other tools".into()
+                } else {
+                    format!("fits \"{words}\"")
+                };
                 self.take(ranked.tool, Source::Words, why, place < 2);
             }
             if passed_over > 8 || self.picks.len() >= MOST_TOOLS {

@@ -29,7 +29,9 @@ impl Router {
         if let Some(limit) = limit.filter(|_| !self.is_affordable(tool)) {
             let spent = (self.mounts.spent * 1e6).round() / 1e6;
             let way_out = self.step_in(tool).map_or("Go on without it, or ask the user.".into(), |(_, words)| words);
-            return Some(format!("{name} costs {cost}, and this task has spent {spent} of its maxCostPerTask of {limit}. {way_out}"));
+            return Some(format!(
+                "{name} costs {cost}, and this task has spent {spent} of its maxCostPerTask of {limit}. {way_out}"
+            ));
         }
         if limit.is_some() {
             self.mounts.spent += cost;
@@ -48,7 +50,10 @@ impl Router {
         let options = [self.rules_block.strategy().0, self.rules_block.default_strategy.as_deref().unwrap_or_default()];
         let is_enabled = self.is_enabled() && options.iter().all(|it| self.rules_block.options(it).fallback_enabled);
         // A core tool fails in the ordinary course of work: a test is red, a file is missing.
-        let tool = self.catalog.find(name).filter(|&tool| is_enabled && self.catalog.tools[tool].exposure != Exposure::Core)?;
+        let tool = self
+            .catalog
+            .find(name)
+            .filter(|&tool| is_enabled && self.catalog.tools[tool].exposure != Exposure::Core)?;
         if !self.failed.contains(&tool) {
             self.failed.push(tool);
         }
@@ -71,14 +76,19 @@ impl Router {
 
     /// The tools that do the same job: by the user's rules, by registered capabilities, and by their names.
     fn chain(&self, tool: usize) -> Vec<usize> {
-        let order = |tools: &[usize], is_ordered| self.rules_block.strategy().1.order(tools, is_ordered, &self.traits, &Prompt::default());
+        let order = |tools: &[usize], is_ordered| {
+            self.rules_block.strategy().1.order(tools, is_ordered, &self.traits, &Prompt::default())
+        };
         let ruled = self.rules.iter().map(|rule| rule.chain(&self.catalog)).filter(|chain| chain.contains(&tool));
         let mut chain: Vec<usize> = ruled.flat_map(|chain| order(&chain, true)).collect();
-        let mut alike: Vec<usize> = (0..self.traits.len()).filter(|&it| self.traits[tool].shares_capabilities(&self.traits[it])).collect();
+        let mut alike: Vec<usize> =
+            (0..self.traits.len()).filter(|&it| self.traits[tool].shares_capabilities(&self.traits[it])).collect();
         // Only the tool that starts a job can be swapped: a click needs the browser that opened the page.
         let is_on = self.is_on();
-        let has_rivals = |&at: &usize| is_on && LEXICON.capabilities[at].has_rivals && LEXICON.capabilities[at].also.is_empty();
-        for providers in (0..LEXICON.capabilities.len()).filter(has_rivals).map(|capability| self.providers(capability)) {
+        let has_rivals =
+            |&at: &usize| is_on && LEXICON.capabilities[at].has_rivals && LEXICON.capabilities[at].also.is_empty();
+        for providers in (0..LEXICON.capabilities.len()).filter(has_rivals).map(|capability| self.providers(capability))
+        {
             for own in providers {
                 let is_stray = self.catalog.servers[own.server].name.is_empty();
                 if own.slots[0].contains(&tool) {

@@ -7,6 +7,8 @@ use super::{LOADER, Router};
 use crate::tokens;
 
 const LONGEST_NAME: usize = 64;
+/// The colon, the count of what is left out, and the line's end.
+const LINE_TOKENS: usize = 4;
 
 impl Router {
     /// Nothing when no tool is routed by evidence, since Pi lists `codemode` servers itself.
@@ -18,7 +20,8 @@ impl Router {
         let heading = format!("More tools, by server. Get any that you lack with {LOADER}.");
         let mut left = (self.settings.index_tokens as usize).saturating_sub(tokens::estimate(&heading));
         // First each server's name and size, then names in turns, so that a large server starves no small one.
-        let listed = groups.iter().take_while(|group| pay(&mut left, tokens::estimate(&group.title) + 3)).count();
+        let listed =
+            groups.iter().take_while(|group| pay(&mut left, tokens::estimate(&group.title) + LINE_TOKENS)).count();
         let mut shown = vec![0; listed];
         for turn in 0.. {
             let mut has_grown = false;
@@ -35,7 +38,10 @@ impl Router {
         let mut lines = vec![heading];
         for (Group { title, names }, shown) in groups.iter().zip(shown) {
             let rest = if shown < names.len() { format!(" +{}", names.len() - shown) } else { String::new() };
-            lines.push(format!("{title}:{}{rest}", names[..shown].iter().flat_map(|name| [" ", name]).collect::<String>()));
+            lines.push(format!(
+                "{title}:{}{rest}",
+                names[..shown].iter().flat_map(|name| [" ", name]).collect::<String>()
+            ));
         }
         if listed < groups.len() {
             lines.push(format!("+{} servers: use a query", groups.len() - listed));
@@ -58,7 +64,17 @@ struct Group {
 
 /// Tokenizers know most `_word`s whole, which the general estimate cannot assume.
 fn price(name: &str) -> usize {
-    name.split(['_', '-']).map(|word| if word.bytes().all(|it| it.is_ascii_lowercase()) { 1 + word.len() / 11 } else { tokens::estimate(word) }).sum()
+    name.split(['_', '-'])
+        .map(
+            |word| {
+                if word.bytes().all(|it| it.is_ascii_lowercase()) {
+                    1 + word.len() / 11
+                } else {
+                    tokens::estimate(word)
+                }
+            },
+        )
+        .sum()
 }
 
 fn pay(left: &mut usize, price: usize) -> bool {

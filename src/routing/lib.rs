@@ -125,7 +125,8 @@ impl Router {
         let mut problems = self.problems.clone();
         problems.extend(self.rules.iter().filter_map(|rule| rule.problem(&self.catalog)));
         let unknown_pins = self.settings.pinned.iter().filter(|name| self.resolve(name).is_empty());
-        problems.extend(unknown_pins.map(|name| format!("toolflow.routing.pinned: {name} is no installed tool or server")));
+        problems
+            .extend(unknown_pins.map(|name| format!("toolflow.routing.pinned: {name} is no installed tool or server")));
         let mut known = strategy::BUILT_IN.iter().map(|(name, _)| *name).chain(strategies.iter().map(String::as_str));
         if let Some(name) = &self.rules_block.default_strategy
             && !known.any(|known| known.eq_ignore_ascii_case(name))
@@ -138,7 +139,9 @@ impl Router {
     /// Of the registered strategies, those to consult: the one that the settings name, or with none named, all.
     pub fn consulted(&self, mut strategies: Vec<String>) -> Vec<String> {
         let default = self.rules_block.default_strategy.as_ref();
-        strategies.retain(|name| self.rules_block.options(name).enabled && default.is_none_or(|it| it.eq_ignore_ascii_case(name)));
+        strategies.retain(|name| {
+            self.rules_block.options(name).enabled && default.is_none_or(|it| it.eq_ignore_ascii_case(name))
+        });
         strategies
     }
 

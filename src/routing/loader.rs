@@ -28,9 +28,12 @@ impl Router {
         let (mut tools, mut notes) = (Vec::new(), Vec::new());
         for name in wanted.names.iter().take(MOST_NAMES).map(|name| words::head(name.trim(), 200)) {
             match self.meant_by(name) {
-                found if found.is_empty() => notes.push(format!("No tool or server is called {name}.{}", self.suggestions(name))),
+                found if found.is_empty() => {
+                    notes.push(format!("No tool or server is called {name}.{}", self.suggestions(name)))
+                }
                 found if found.len() > MOST_OF_A_SERVER => {
-                    let names: Vec<_> = found.iter().take(MOST_LISTED).map(|&tool| self.catalog.tools[tool].short_name()).collect();
+                    let names: Vec<_> =
+                        found.iter().take(MOST_LISTED).map(|&tool| self.catalog.tools[tool].short_name()).collect();
                     notes.push(format!("{name} has {} tools. Ask by name or query: {}", found.len(), names.join(" ")));
                 }
                 found => tools.extend(found),
@@ -69,7 +72,10 @@ impl Router {
     pub fn load_called(&mut self, name: &str) -> Option<(Vec<String>, String)> {
         let name = words::head(name, 200);
         let &[tool] = self.catalog.named(name) else {
-            return Some((Vec::new(), format!("Tool {name} not found.{} Call {LOADER} with its name or a query.", self.suggestions(name))));
+            return Some((
+                Vec::new(),
+                format!("Tool {name} not found.{} Call {LOADER} with its name or a query.", self.suggestions(name)),
+            ));
         };
         let full_name = self.catalog.tools[tool].name.clone();
         if self.catalog.tools[tool].exposure == Exposure::Core {
@@ -79,7 +85,9 @@ impl Router {
             return Some((Vec::new(), format!("{full_name} {obstacle}.")));
         }
         self.mount(tool, Source::Model, "the model called it".into());
-        let text = format!("{full_name} was not mounted, so this call did not run. It is mounted now: call it again by that name.");
+        let text = format!(
+            "{full_name} was not mounted, so this call did not run. It is mounted now: call it again by that name."
+        );
         Some((vec![full_name], text))
     }
 
@@ -87,7 +95,9 @@ impl Router {
         match () {
             () if self.is_off[tool] => Some("is switched off, by the user or for this phase"),
             () if !self.is_affordable(tool) => Some("costs more than is left of maxCostPerTask"),
-            () if !self.catalog.tools[tool].is_declarable() => Some("has parameter names that providers refuse: call it from codemode"),
+            () if !self.catalog.tools[tool].is_declarable() => {
+                Some("has parameter names that providers refuse: call it from codemode")
+            }
             () => None,
         }
     }
@@ -95,7 +105,11 @@ impl Router {
     /// Takes `server`, `tool`, `server/tool` and `prefix*`. A name that is both a server's and a tool's means both.
     fn meant_by(&self, name: &str) -> Vec<usize> {
         if let Some(start) = name.strip_suffix('*') {
-            let starts = |&tool: &usize| [&self.catalog.tools[tool].name, self.catalog.tools[tool].short_name()].iter().any(|it| it.starts_with(start));
+            let starts = |&tool: &usize| {
+                [&self.catalog.tools[tool].name, self.catalog.tools[tool].short_name()]
+                    .iter()
+                    .any(|it| it.starts_with(start))
+            };
             return (0..self.catalog.tools.len()).filter(starts).collect();
         }
         let server = self.catalog.server(name).map_or(&[][..], |server| &self.catalog.servers[server].tools);

@@ -93,7 +93,8 @@ impl Router {
 
     /// What `route` would do.
     pub fn explain(&self, request: &Request) -> Decision {
-        let mut picks = decide::decide(self, Ask { text: &request.text, phase: request.phase.as_deref(), is_search: false });
+        let mut picks =
+            decide::decide(self, Ask { text: &request.text, phase: request.phase.as_deref(), is_search: false });
         let mut strategy = self.rules_block.strategy().0;
         if let Some((name, tool)) = &request.chosen
             && let Some(&tool) = self.catalog.named(tool).iter().find(|&&tool| self.is_usable(tool))
@@ -101,7 +102,10 @@ impl Router {
             strategy = name;
             picks.retain(|pick| pick.tool != tool);
             let after_named = picks.iter().take_while(|pick| pick.source == Source::Named).count();
-            picks.insert(after_named, Pick { tool, source: Source::Strategy, why: format!("strategy {name}"), score: 0.0, is_sure: true });
+            picks.insert(
+                after_named,
+                Pick { tool, source: Source::Strategy, why: format!("strategy {name}"), score: 0.0, is_sure: true },
+            );
         }
         let name_of = |pick: &Pick| self.catalog.tools[pick.tool].name.clone();
         let (mut added, mut dropped) = (Vec::new(), Vec::new());
@@ -111,7 +115,9 @@ impl Router {
             if request.cache_breaks || missing().any(|pick| pick.is_sure) {
                 added.extend(missing().map(name_of));
             }
-            let is_core = |name: &str| self.catalog.find(name).is_some_and(|it| self.catalog.tools[it].exposure == Exposure::Core);
+            let is_core = |name: &str| {
+                self.catalog.find(name).is_some_and(|it| self.catalog.tools[it].exposure == Exposure::Core)
+            };
             let stays = |mount: &&Mount| {
                 mount.source == Source::Pinned
                     || (mount.used && !request.starts_phase)
@@ -137,7 +143,9 @@ impl Router {
         self.failed.clear();
         self.mounts.tools.retain(|mount| !decision.dropped.contains(&mount.name));
         self.mounts.tools.iter_mut().for_each(|mount| mount.used &= !request.cache_breaks);
-        for Selection { name, source, reason, .. } in decision.tools.iter().filter(|it| decision.added.contains(&it.name)) {
+        for Selection { name, source, reason, .. } in
+            decision.tools.iter().filter(|it| decision.added.contains(&it.name))
+        {
             self.mounts.tools.push(Mount { name: name.clone(), source: *source, why: reason.clone(), used: false });
         }
         decision
@@ -146,7 +154,9 @@ impl Router {
     /// Takes over tools that the model has been sent already, when routing starts in the middle of a conversation.
     pub fn adopt(&mut self, names: &[String]) {
         for name in names {
-            if let Some(tool) = self.catalog.find(name).filter(|&tool| self.catalog.tools[tool].exposure == Exposure::Direct) {
+            if let Some(tool) =
+                self.catalog.find(name).filter(|&tool| self.catalog.tools[tool].exposure == Exposure::Direct)
+            {
                 self.mount(tool, Source::Words, "declared before routing started".into());
             }
         }
@@ -178,9 +188,14 @@ impl Router {
             return Err(format!("no tool or server is called {name}.{}", self.suggestions(name)));
         }
         let first = tools[0];
-        tools.retain(|&tool| self.catalog.tools[tool].exposure != Exposure::Core && (!is_pinned || self.obstacle(tool).is_none()));
+        tools.retain(|&tool| {
+            self.catalog.tools[tool].exposure != Exposure::Core && (!is_pinned || self.obstacle(tool).is_none())
+        });
         if tools.is_empty() {
-            return Err(format!("{name} {}.", self.obstacle(first).unwrap_or("is one of Pi's own tools, which routing leaves alone")));
+            return Err(format!(
+                "{name} {}.",
+                self.obstacle(first).unwrap_or("is one of Pi's own tools, which routing leaves alone")
+            ));
         }
         for &tool in &tools {
             let name = self.catalog.tools[tool].name.clone();
@@ -214,7 +229,9 @@ impl Router {
                 tokens: tool.tokens,
                 available: !self.is_off[id] && self.is_affordable(id),
                 pinned: by_settings[id] || mount.is_some_and(|mount| mount.source == Source::Pinned),
-                reason: by_settings[id].then(|| "pinned in the settings".into()).or(mount.map(|mount| mount.why.clone())),
+                reason: by_settings[id]
+                    .then(|| "pinned in the settings".into())
+                    .or(mount.map(|mount| mount.why.clone())),
                 priority: traits.priority,
                 cost: traits.cost,
                 capabilities: traits.capabilities.clone(),

@@ -52,11 +52,13 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
         let starts_here = |phrase: &Phrase| place(phrase.text) == place(piece);
         let is_in_code = prompt.clauses.iter().any(|clause| clause.is_coding && clause.phrases.iter().any(starts_here));
         // `createIssue` in a request for code is the user's own function.
-        let is_exact = piece == catalog.tools[first].name || (is_compound && piece == catalog.tools[first].short_name());
+        let is_exact =
+            piece == catalog.tools[first].name || (is_compound && piece == catalog.tools[first].short_name());
         if prompt.refused.iter().any(starts_here) {
             named.refused.extend(tools);
         } else if !is_in_code || (is_exact && (is_ordered || piece.contains("__"))) || (is_ordered && is_compound) {
-            let is_wanted = |tool: &&usize| catalog.tools[**tool].exposure != Exposure::Core && !named.tools.contains(tool);
+            let is_wanted =
+                |tool: &&usize| catalog.tools[**tool].exposure != Exposure::Core && !named.tools.contains(tool);
             named.tools.extend(tools.iter().filter(is_wanted).collect::<Vec<_>>());
         }
     }

@@ -33,7 +33,8 @@ pub fn of(prompt: &Prompt) -> Vec<Need> {
         };
         let (all, outside_code) = (terms_of(|_| true), terms_of(|clause| !clause.is_coding));
         let phrases = || sentence.iter().flat_map(|clause| &clause.phrases);
-        let orders_code = phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
+        let orders_code =
+            phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
         for cue in phrases().flat_map(|phrase| phrase.terms()).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
             let terms = match cue.strength {
                 Strength::Sure => &all,
@@ -41,7 +42,9 @@ pub fn of(prompt: &Prompt) -> Vec<Need> {
                 _ => &outside_code,
             };
             let known = needs.iter().position(|need| need.capability == cue.capability);
-            if known.is_some_and(|at| needs[at].strength >= cue.strength) || !cue.pattern.iter().all(|it| terms.contains(it)) {
+            if known.is_some_and(|at| needs[at].strength >= cue.strength)
+                || !cue.pattern.iter().all(|it| terms.contains(it))
+            {
                 continue;
             }
             let bearer = |&term: &Term| phrases().find(|phrase| phrase.terms().any(|it| it == term));
@@ -74,7 +77,9 @@ pub fn is_about_the_tools(prompt: &Prompt, catalog: &Catalog) -> bool {
             words += usize::from(!phrase.is(kind::VIA | kind::USE | kind::THEN));
             let fits = |fields| phrase.terms().any(|term| stands_in(term, fields));
             let weight = match () {
-                () if phrase.is(kind::TOPIC) && !phrase.is(kind::ACTION) && fits(field::IDENTITY | field::SUMMARY) => 1.0,
+                () if phrase.is(kind::TOPIC) && !phrase.is(kind::ACTION) && fits(field::IDENTITY | field::SUMMARY) => {
+                    1.0
+                }
                 () if phrase.kinds != 0 || phrase.text.bytes().all(|byte| byte.is_ascii_digit()) => 0.0,
                 () if fits(field::IDENTITY) => 1.0,
                 () if fits(field::SUMMARY) => 0.5,
@@ -103,7 +108,9 @@ pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
     }
     let brand = |tool: usize| catalog.tools[tool].name.split(['_', '-']).next();
     for (slot, patterns) in capability.slots.iter().enumerate() {
-        for (pattern, fields) in [field::NAME, field::IDENTITY].iter().flat_map(|&it| patterns.iter().map(move |p| (p, it))) {
+        for (pattern, fields) in
+            [field::NAME, field::IDENTITY].iter().flat_map(|&it| patterns.iter().map(move |p| (p, it)))
+        {
             let fitting: Vec<usize> = catalog.matching(pattern, fields).collect();
             for provider in providers.iter_mut().filter(|provider| provider.slots[slot].is_empty()) {
                 let is_own = |&&tool: &&usize| {

@@ -129,7 +129,11 @@ impl<'a> Reader<'a, '_> {
                 is_negated = false;
             }
             is_negated = (is_negated && !phrase.text.eq_ignore_ascii_case("use")) || phrase.is(kind::NEGATION);
-            if is_negated { self.prompt.refused.push(phrase) } else { clause.push(phrase) }
+            if is_negated {
+                self.prompt.refused.push(phrase)
+            } else {
+                clause.push(phrase)
+            }
             at += length;
         }
         self.close(clause);
@@ -190,8 +194,12 @@ impl<'a> Reader<'a, '_> {
                 words[at].term = words::shape("<versioned>");
             }
             // "merge 871" is "merge #871".
-            let takes_a_number = |word: &Word| NUMBERED.iter().any(|it| it.eq_ignore_ascii_case(&text[word.start..word.end]));
-            if letters.len() > 1 && letters.iter().all(u8::is_ascii_digit) && words[..at].last().is_some_and(takes_a_number) {
+            let takes_a_number =
+                |word: &Word| NUMBERED.iter().any(|it| it.eq_ignore_ascii_case(&text[word.start..word.end]));
+            if letters.len() > 1
+                && letters.iter().all(u8::is_ascii_digit)
+                && words[..at].last().is_some_and(takes_a_number)
+            {
                 words[at].term = words::shape("<number>");
             }
         }

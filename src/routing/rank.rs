@@ -12,6 +12,8 @@ const MOST_CANDIDATES: usize = 100;
 const SATURATION: f32 = 1.5;
 const SYNONYM: f32 = 0.7;
 const PART_OF_A_PHRASE: f32 = 0.4;
+/// "look at" fits every tool that gets something.
+const VERB_ALONE: f32 = 0.15;
 /// The share of its server's best score that each tool gets, since a server's tools are used together.
 const SERVER_SHARE: f32 = 0.3;
 /// What is left of a phrase's weight once a tool that fits it best has been taken.
@@ -44,6 +46,7 @@ impl<'a> Ranking<'a> {
         let count = catalog.tools.len();
         let (mut sums, mut name_hits) = (vec![0.0; count], vec![0_u8; count]);
         let (mut scores, mut in_name) = (vec![0.0_f32; count], vec![false; count]);
+        let mut has_subject = vec![false; count];
         let mut hits = Vec::new();
         for phrase in &phrases {
             let mut touched = Vec::new();
@@ -65,13 +68,16 @@ impl<'a> Ranking<'a> {
                 let tool = *tool as usize;
                 *score = std::mem::take(&mut scores[tool]);
                 sums[tool] += *score;
+                has_subject[tool] |= phrase.is(kind::TOPIC | kind::THING) || !phrase.is(kind::ACTION);
                 name_hits[tool] += u8::from(std::mem::take(&mut in_name[tool]));
             }
             hits.push(touched);
         }
-        let covered = |(tool, hits): (&super::catalog::Tool, u8)| (f32::from(hits) / tool.name_words.max(1) as f32).min(1.0);
+        let covered =
+            |(tool, hits): (&super::catalog::Tool, u8)| (f32::from(hits) / tool.name_words.max(1) as f32).min(1.0);
         let factors = catalog.tools.iter().zip(name_hits).map(|pair| 0.8 + 0.5 * covered(pair)).collect();
         let mut ranking = Self { phrases, hits, factors, sums };
+        (0..count).filter(|&tool| !has_subject[tool]).for_each(|tool| ranking.scale(tool, VERB_ALONE));
         for (action, factor) in [("delete", 0.4), ("update", 0.75), ("create", 0.85)] {
             if !prompt.phrases().any(|phrase| phrase.concepts.contains(&concept(action))) {
                 catalog.matching(&[concept(action)], field::NAME).for_each(|tool| ranking.scale(tool, factor));
@@ -90,7 +96,8 @@ impl<'a> Ranking<'a> {
 
     /// The user's words that count most for the tool.
     pub fn words_for(&self, tool: usize) -> String {
-        let score = |(at, hits): (usize, &Vec<(u32, f32)>)| Some((hits.iter().find(|hit| hit.0 as usize == tool)?.1, at));
+        let score =
+            |(at, hits): (usize, &Vec<(u32, f32)>)| Some((hits.iter().find(|hit| hit.0 as usize == tool)?.1, at));
         let best = best_first(self.hits.iter().enumerate().filter_map(score).collect());
         best.iter().take(3).map(|&at| self.phrases[at].text).collect::<Vec<_>>().join(", ")
     }
@@ -104,7 +111,12 @@ impl<'a> Ranking<'a> {
         // Among many tools, sharing a server says little.
         let prior = |tool: usize| {
             let server = catalog.tools[tool].server;
-            let size = catalog.servers[server].tools.len() as f32;
+            // Tools that have no server have nothing to do with each other.
+            let size = if catalog.servers[server].name.is_empty() {
+                f32::INFINITY
+            } else {
+                catalog.servers[server].tools.len() as f32
+            };
             SERVER_SHARE * server_best[server] * self.factors[tool].min(1.0) * (12.0 / size).min(1.0)
         };
         let scored = (0..catalog.tools.len()).map(|tool| (self.score(tool) + prior(tool), tool));

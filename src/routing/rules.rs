@@ -25,7 +25,9 @@ pub fn compile(rules: &[RuleSettings], problems: &mut Vec<String>) -> Vec<Rule> 
         for source in &r#match.query_patterns {
             match pattern(source) {
                 Ok(regex) => patterns.push(regex),
-                Err(reason) => problems.push(format!("rule {name}: the pattern \"{}\" {reason}", words::head(source, 80))),
+                Err(reason) => {
+                    problems.push(format!("rule {name}: the pattern \"{}\" {reason}", words::head(source, 80)))
+                }
             }
         }
         if r#match.query_patterns.is_empty() {
@@ -42,10 +44,12 @@ fn pattern(source: &str) -> Result<Regex, String> {
     }
     // The engine has no Unicode tables, so other letters than ASCII are lowered here and in the prompt.
     let source = lower_non_ascii(source);
-    RegexBuilder::new(&source).unicode(false).case_insensitive(true).size_limit(PATTERN_BYTES).build().map_err(|error| {
-        let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-        format!("is not a valid regular expression: {reason}")
-    })
+    RegexBuilder::new(&source).unicode(false).case_insensitive(true).size_limit(PATTERN_BYTES).build().map_err(
+        |error| {
+            let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+            format!("is not a valid regular expression: {reason}")
+        },
+    )
 }
 
 fn lower_non_ascii(text: &str) -> String {

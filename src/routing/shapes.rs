@@ -108,7 +108,8 @@ fn of_address(piece: &str) -> Option<Shape<'_>> {
     let address = after_scheme.unwrap_or(piece);
     let (authority, path) = address.split_once('/').unwrap_or((address, ""));
     let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_local = is_among("localhost 127.0.0.1 0.0.0.0", host) || (host.is_empty() && port.len() == 4 && is_number(port));
+    let is_local =
+        is_among("localhost 127.0.0.1 0.0.0.0", host) || (host.is_empty() && port.len() == 4 && is_number(port));
     if is_local {
         return Some(Shape { names: &["<localhost>"], readable: "" });
     }

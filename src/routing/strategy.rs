@@ -48,7 +48,8 @@ impl Traits {
     /// How many of its capabilities the prompt mentions.
     pub fn fit(&self, prompt: &Prompt) -> usize {
         let is_mentioned = |terms: &&Vec<Term>| {
-            let mut phrases = prompt.clauses.iter().filter(|clause| !clause.is_coding).flat_map(|clause| &clause.phrases);
+            let mut phrases =
+                prompt.clauses.iter().filter(|clause| !clause.is_coding).flat_map(|clause| &clause.phrases);
             phrases.any(|phrase| phrase.terms().chain(phrase.parts.iter().copied()).any(|term| terms.contains(&term)))
         };
         self.terms.iter().filter(is_mentioned).count()

@@ -7,7 +7,9 @@ pub type Term = u64;
 
 /// Longer runs of letters are keys and hashes, of which the start is enough.
 const LONGEST_WORD: usize = 32;
-const ARTICLES: [Term; 3] = [hash(0, b"the"), hash(0, b"a"), hash(0, b"an")];
+const A: Term = hash(0, b"a");
+const AN: Term = hash(0, b"an");
+const THE: Term = hash(0, b"the");
 
 #[derive(Clone, Copy)]
 pub struct Word {
@@ -92,7 +94,7 @@ fn is_short_syllable(word: &[u8]) -> bool {
 pub fn split(text: &str, is_known: impl Fn(Term) -> bool, words: &mut Vec<Word>) {
     let bytes = text.as_bytes();
     let mut push = |term, start, end, is_ideograph| {
-        if !ARTICLES.contains(&term) {
+        if term != A && term != AN && term != THE {
             words.push(Word { term, start, end, is_ideograph });
         }
     };

@@ -33,6 +33,7 @@ fn pi_name(key: &str) -> String {
     format!("mcp__{}", key.replacen('/', "__", 1).replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
 }
 
+/// `catalog` is a JSON list of MCP tools with their `server`, or one of them on each line.
 pub fn specs(catalog: &str) -> Vec<ToolSpec> {
     let spec = |entry: Entry| ToolSpec {
         name: pi_name(&format!("{}/{}", entry.server, entry.name)),
@@ -41,7 +42,8 @@ pub fn specs(catalog: &str) -> Vec<ToolSpec> {
         parameters: entry.input_schema.to_string(),
         ..ToolSpec::default()
     };
-    serde_json::from_str::<Vec<Entry>>(catalog).unwrap().into_iter().map(spec).collect()
+    let lines = || catalog.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    serde_json::from_str::<Vec<Entry>>(catalog).unwrap_or_else(|_| lines()).into_iter().map(spec).collect()
 }
 
 pub fn score(catalog: &str, cases: &str) -> Score {
@@ -65,10 +67,17 @@ pub fn score(catalog: &str, cases: &str) -> Score {
             all_mounted.push(100.0 * f64::from(is_right));
         }
         if !is_right {
-            let got: Vec<_> = tools.iter().take(10).map(|tool| format!("{} ({})", &tool.name[5..], tool.reason)).collect();
+            let got: Vec<_> =
+                tools.iter().take(10).map(|tool| format!("{} ({})", &tool.name[5..], tool.reason)).collect();
             misses.push(format!("{task}\n  lacks {}\n  has {}", unmet.join(" "), got.join(", ")));
         }
     }
     let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len() as f64;
-    Score { recall: mean(recall), all_mounted: mean(all_mounted), left_bare: mean(left_bare), tokens: mean(tokens), misses }
+    Score {
+        recall: mean(recall),
+        all_mounted: mean(all_mounted),
+        left_bare: mean(left_bare),
+        tokens: mean(tokens),
+        misses,
+    }
 }

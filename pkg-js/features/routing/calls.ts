@@ -12,7 +12,9 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
     if (toolName !== "codemode" || !mounting.isOn) return;
     const words = new Set(JSON.stringify(input).match(/\w+/g));
     const active = new Set(pi.getActiveTools());
-    const names = mounting.catalog.names("direct").filter((name) => !active.has(name) && words.has(name.replace(/\W/g, "_")));
+    const names = mounting.catalog
+      .names("direct")
+      .filter((name) => !active.has(name) && words.has(name.replace(/\W/g, "_")));
     if (names.length > 0) journal.modelMounted(mounting.current().load({ names }).mounted);
   }
 
@@ -38,7 +40,8 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
       if (!fallback) return undefined;
       mounting.apply(false);
       journal.fellBack(event.toolName, fallback.mounted);
-      return { content: [...event.content, { type: "text" as const, text: fallback.text }] };
+      const { content, structuredContent } = event;
+      return { content: [...content, { type: "text" as const, text: fallback.text }], structuredContent };
     });
   });
 

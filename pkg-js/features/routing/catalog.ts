@@ -1,6 +1,7 @@
 // Pi's tools, as the engine is told of them.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Exposure, ToolSpec } from "../../engine.ts";
+import type { McpExposures } from "./exposures.ts";
 
 export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */
@@ -12,18 +13,32 @@ export class Catalog {
   /** False when `--tools` or `--exclude-tools` leaves the model no way to get a tool back. */
   readonly hasLoader: boolean;
 
-  constructor(all: ToolInfo[]) {
+  constructor(all: ToolInfo[], readExposures: () => McpExposures) {
     this.#all = all;
     const ownPath = all.find(({ name }) => name === LOADER)?.sourceInfo.path;
     this.hasLoader = ownPath !== undefined;
-    this.tools = all.flatMap((info) => (info.exposure === "hidden" ? [] : { info, exposure: exposureOf(info, ownPath) }));
+    this.tools = all.flatMap((info) =>
+      info.exposure === "hidden" ? [] : { info, exposure: exposureOf(info, ownPath) },
+    );
+    let configured: McpExposures | undefined;
+    for (const tool of this.tools) {
+      const { namespace, name } = tool.info;
+      if (tool.exposure !== "deferred" || !namespace) continue;
+      configured ??= readExposures();
+      if (configured.isCodemode(namespace.name, name)) tool.exposure = "codemode";
+    }
   }
 
   /** Pi hands out the same objects until a tool is registered again. */
   isOf(all: ToolInfo[]): boolean {
     const isSame = (now: ToolInfo, at: number) => {
       const was = this.#all[at];
-      return was?.name === now.name && was.exposure === now.exposure && was.description === now.description && was.parameters === now.parameters;
+      return (
+        was?.name === now.name &&
+        was.exposure === now.exposure &&
+        was.description === now.description &&
+        was.parameters === now.parameters
+      );
     };
     return all.length === this.#all.length && all.every(isSame);
   }

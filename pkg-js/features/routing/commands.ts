@@ -14,7 +14,8 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
     const { router } = mounting;
     if (!router.isEnabled) return DISABLED;
     if (mounting.isOn) return undefined;
-    if (!mounting.catalog.hasLoader) return "Routing is off: the command line's choice of tools leaves out mount_tools.";
+    if (!mounting.catalog.hasLoader)
+      return "Routing is off: the command line's choice of tools leaves out mount_tools.";
     if (router.isOn) return `Routing is off: this task's toolchain is "${host.phase.current?.toolchain}".`;
     const threshold = host.settings.routing?.thresholdTokens?.toLocaleString("en");
     return `Routing is off: the extra tools take ~${router.extraTokens.toLocaleString("en")} tokens, and it starts above ${threshold}.`;
@@ -53,13 +54,19 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
       if (argument) {
         const [typed = "", ...names] = argument.split(/[\s,]+/).filter(Boolean);
         const verb = typed.toLowerCase();
-        if (!["pin", "unpin"].includes(verb) || names.length === 0) throw new Error("say pin or unpin, and a tool or server.");
-        for (const name of names) await print(ctx, `${verb === "pin" ? "Pinned" : "Unpinned"} ${pin(name, verb === "pin").join(", ")}.`);
+        if (!["pin", "unpin"].includes(verb) || names.length === 0)
+          throw new Error("say pin or unpin, and a tool or server.");
+        for (const name of names)
+          await print(ctx, `${verb === "pin" ? "Pinned" : "Unpinned"} ${pin(name, verb === "pin").join(", ")}.`);
         return;
       }
       const now = overview();
-      if (ctx.mode !== "tui" || now.whyOff) return print(ctx, (await import("./screens/overview.ts")).overviewText(now));
-      const [{ showPanel }, { ToolList }] = await Promise.all([import("../../ui/panel.ts"), import("./screens/tool-list.ts")]);
+      if (ctx.mode !== "tui" || now.whyOff)
+        return print(ctx, (await import("./screens/overview.ts")).overviewText(now));
+      const [{ showPanel }, { ToolList }] = await Promise.all([
+        import("../../ui/panel.ts"),
+        import("./screens/tool-list.ts"),
+      ]);
       await showPanel(ctx, (screen) => new ToolList(screen, overview, pin));
     },
   });

@@ -27,7 +27,9 @@ export function register(host: Host): void {
     if (context) host.warnOnce(context, topic, message);
   };
   const mounting = new Mounting(host);
-  const records = new Records((error) => warn(undefined, "analytics", `tool analytics could not be saved (${messageOf(error)}).`));
+  const records = new Records((error) =>
+    warn(undefined, "analytics", `tool analytics could not be saved (${messageOf(error)}).`),
+  );
   const parts: Parts = {
     host,
     mounting,

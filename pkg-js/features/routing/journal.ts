@@ -23,19 +23,29 @@ export class Journal {
     this.#hasMissed = false;
     this.#record({ kind: "decision", tools: names, strategy });
     for (const { name, source, reason } of tools) this.#emit("tool-router:tool-selected", { name, source, reason });
-    this.#emit("tool-router:routing-decision", { selectedTool: names[0], tools: names, added, dropped, strategy, confidence, phase });
+    this.#emit("tool-router:routing-decision", {
+      selectedTool: names[0],
+      tools: names,
+      added,
+      dropped,
+      strategy,
+      confidence,
+      phase,
+    });
   }
 
   modelMounted(tools: string[]): void {
     if (tools.length === 0) return;
     this.#record({ kind: this.#hasMissed ? "mount" : "miss", tools });
     this.#hasMissed = true;
-    for (const name of tools) this.#emit("tool-router:tool-selected", { name, source: "model", reason: "the model asked for it" });
+    for (const name of tools)
+      this.#emit("tool-router:tool-selected", { name, source: "model", reason: "the model asked for it" });
   }
 
   fellBack(failed: string, tools: string[]): void {
     this.#record({ kind: "fallback", tools });
-    for (const name of tools) this.#emit("tool-router:tool-selected", { name, source: "fallback", reason: `fallback for ${failed}` });
+    for (const name of tools)
+      this.#emit("tool-router:tool-selected", { name, source: "fallback", reason: `fallback for ${failed}` });
   }
 
   called(toolName: string, success: boolean, durationMs: number): void {

@@ -1,15 +1,18 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Engine, Mounts, Router, ToolRegistration } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
 import { Catalog, LOADER } from "./catalog.ts";
+import { McpExposures } from "./exposures.ts";
 
 const ENTRY = "toolflow-routing";
 const VERSION = 1;
 const NOTHING: Mounts = { tools: [], unpinned: [], spent: 0 };
 /** Two claims, so that the long list of what is off is not stored again with each mount. */
 const [BASE, MOUNTS] = ["routing", "routing-mounts"];
+/** The owner of the claim with which a phase forbids tools. */
+const PHASE = "toolflow";
 /** So little text is far below the default threshold, and the module need not be loaded to say so. */
 const SURELY_SMALL = 6000;
 
@@ -19,6 +22,7 @@ export class Mounting {
   #built: { engine: Engine; router: Router; catalog?: Catalog; off?: string; index?: string | undefined } | undefined;
   #catalog: Catalog | undefined;
   #stored = NOTHING;
+  #session: ExtensionContext | undefined;
   /** The tools of the last request that this process sent. */
   declared: string[] = [];
 
@@ -26,10 +30,16 @@ export class Mounting {
     this.#host = host;
   }
 
-  restore(branch: SessionEntry[]): void {
-    const entry = branch.findLast(
-      (entry) => entry.type === "custom" && entry.customType === ENTRY && (entry.data as { version?: number })?.version === VERSION,
-    );
+  restore(ctx: ExtensionContext): void {
+    this.#session = ctx;
+    const entry = ctx.sessionManager
+      .getBranch()
+      .findLast(
+        (entry) =>
+          entry.type === "custom" &&
+          entry.customType === ENTRY &&
+          (entry.data as { version?: number })?.version === VERSION,
+      );
     this.#stored = entry?.type === "custom" ? (entry.data as { mounts: Mounts }).mounts : NOTHING;
     this.#built = undefined;
     this.declared = [];
@@ -42,8 +52,12 @@ export class Mounting {
 
   get catalog(): Catalog {
     const all = this.#host.pi.getAllTools();
-    if (!this.#catalog?.isOf(all)) this.#catalog = new Catalog(all);
+    if (!this.#catalog?.isOf(all)) this.#catalog = new Catalog(all, () => this.exposures());
     return this.#catalog;
+  }
+
+  exposures(): McpExposures {
+    return new McpExposures(this.#host.pi, this.#session);
   }
 
   /** Whether there is certainly nothing to decide. It asks no engine. */
@@ -82,8 +96,12 @@ export class Mounting {
 
   /** Whether routing may change the tool list now. */
   get isOn(): boolean {
-    const isRouted = (this.#host.phase.current?.toolchain ?? "routed") === "routed";
-    return isRouted && this.#built?.catalog?.hasLoader === true && this.router.isOn;
+    return this.#isWanted && this.#built?.catalog?.hasLoader === true && this.router.isOn;
+  }
+
+  /** A task can ask for core tools only, or for everything. */
+  get #isWanted(): boolean {
+    return (this.#host.phase.current?.toolchain ?? "routed") === "routed";
   }
 
   get index(): string | undefined {
@@ -102,7 +120,7 @@ export class Mounting {
       if (!this.isRouting) router.adopt(this.declared);
       this.#claim(MOUNTS, { mount: router.mounted() });
       this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
-    } else if (isSettled || !router.isEnabled) {
+    } else if (isSettled || !router.isEnabled || !this.#isWanted) {
       this.withdraw();
     }
     this.store();
@@ -130,7 +148,7 @@ export class Mounting {
     const { loadout, pi } = this.#host;
     // Below the threshold nothing is mounted, so only what is on can be offered.
     const usable = new Set(isOn ? loadout.mountable().map(({ name }) => name) : pi.getActiveTools());
-    for (const name of loadout.claimOf("workflow")?.forbid ?? []) usable.delete(name);
+    for (const name of loadout.claimOf(PHASE)?.forbid ?? []) usable.delete(name);
     return catalog.tools.map(({ info }) => info.name).filter((name) => !usable.has(name));
   }
 

@@ -27,7 +27,9 @@ export class Plugins {
         mounting.register({ name, capabilities: [...capabilities], cost, priority });
       } else {
         const which = typeof name === "string" ? ` (${name})` : "";
-        this.problems.push(`tool-router:register-tool${which} takes a name, capabilities as words, a cost of 0 or more and a numeric priority`);
+        this.problems.push(
+          `tool-router:register-tool${which} takes a name, capabilities as words, a cost of 0 or more and a numeric priority`,
+        );
       }
     });
   }

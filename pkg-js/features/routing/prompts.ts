@@ -28,9 +28,19 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     if (mounting.isIdle() && plugins.names.length === 0) return;
     const router = mounting.current();
     if (router.isEnabled) {
-      const phase = host.phase.current?.name;
-      const { request, confidence } = plugins.consult(router, { text, phase, cacheBreaks: false, startsPhase: false, ...how });
+      const phase = host.phase.current;
+      // What is about to be dropped is weighed against the whole task, and not its latest message alone.
+      const subject = how.cacheBreaks || how.startsPhase ? [phase?.task, phase?.plan, text] : [text];
+      const whole = [...new Set(subject)].filter(Boolean).join("\n");
+      const asked = { text: whole, phase: phase?.name, cacheBreaks: false, startsPhase: false, ...how };
+      const { request, confidence } = plugins.consult(router, asked);
+      const earlier = untold?.decision;
       const decision = mounting.isOn ? router.route(request) : { ...router.explain(request), added: [], dropped: [] };
+      decision.added = [
+        ...(earlier?.added ?? []).filter((name) => !decision.dropped.includes(name)),
+        ...decision.added,
+      ];
+      decision.dropped = [...(earlier?.dropped ?? []), ...decision.dropped];
       if (request.text && (mounting.isOn || decision.tools.length > 0)) untold = { decision, confidence };
     }
     mounting.apply(settled);
@@ -42,12 +52,13 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     else delete sections[SECTION];
   }
 
-  /** Pi waits only for `direct` servers. It turns `tool_search` on for `deferred` ones, which are routed too. */
+  /** Pi waits only for `direct` servers. Those that are `deferred`, or named, can be mounted too. */
   async function waitForServers(): Promise<void> {
     const pending = pi.getPendingNamespaces();
     if (pending.length === 0) return;
+    const exposures = mounting.exposures();
     const isNamed = (name: string) => text.toLowerCase().includes(name.replace(/^mcp__/, "").toLowerCase());
-    const awaited = pi.getActiveTools().includes("tool_search") ? pending : pending.filter(({ namespace }) => isNamed(namespace.name));
+    const awaited = pending.filter(({ namespace: { name } }) => exposures.hasDeferred(name) || isNamed(name));
     if (awaited.length === 0 || !mounting.router.isEnabled) return;
     const done = new AbortController();
     const limit = setTimeout(CONNECT_WAIT_MS, undefined, { signal: done.signal }).catch(() => {});
@@ -119,7 +130,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     const isNewTask = phase?.task !== task;
     task = phase?.task;
     if (restored) return;
-    text = [phase?.task, phase?.plan].filter(Boolean).join("\n");
+    text = "";
     safely(undefined, () => {
       if (isNewTask && !mounting.isIdle()) mounting.router.resetSpending();
       route({ cacheBreaks, startsPhase: true });
@@ -127,7 +138,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   });
 
   const restore = (_event: unknown, ctx: ExtensionContext) => {
-    mounting.restore(ctx.sessionManager.getBranch());
+    mounting.restore(ctx);
     [text, untold] = ["", undefined];
   };
   pi.on("session_start", restore);

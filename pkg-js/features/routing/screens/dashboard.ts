@@ -28,7 +28,9 @@ const COLUMNS = [
 
 function bar(share: number, width: number): string {
   const eighths = share > 0 ? Math.max(1, Math.round(share * width * 8)) : 0;
-  return ("█".repeat(eighths >> 3) + (eighths % 8 ? "▏▎▍▌▋▊▉".charAt((eighths % 8) - 1) : "")).padEnd(width).slice(0, width);
+  return ("█".repeat(eighths >> 3) + (eighths % 8 ? "▏▎▍▌▋▊▉".charAt((eighths % 8) - 1) : ""))
+    .padEnd(width)
+    .slice(0, width);
 }
 
 function totals(view: View, paint: Paint): string[] {
@@ -47,7 +49,9 @@ function toolRows({ tools }: View, from: number, rows: number, width: number, pa
   const barWidth = Math.max(0, Math.min(12, Math.floor((width - 26) / COLUMNS.length) - FIGURE_WIDTH - 2));
   const columnWidth = FIGURE_WIDTH + barWidth + 2;
   const nameWidth = Math.max(6, Math.min(44, width - COLUMNS.length * columnWidth));
-  const fullBars = COLUMNS.map((column) => ("full" in column ? 1 : tools.reduce((most, tool) => Math.max(most, column.of(tool) ?? 0), 0)));
+  const fullBars = COLUMNS.map((column) =>
+    "full" in column ? 1 : tools.reduce((most, tool) => Math.max(most, column.of(tool) ?? 0), 0),
+  );
   const row = (tool: ToolStatistics) =>
     COLUMNS.map(({ of, show, colour }, at) => {
       const value = of(tool);
@@ -104,7 +108,8 @@ export class Dashboard implements Panel {
     const room = height - FRAME_ROWS;
     this.#page = Math.max(1, Math.min(tools.length, room - Math.min(recent.length, Math.floor(room / 3))));
     this.#top = Math.max(0, Math.min(this.#top, tools.length - this.#page));
-    const place = tools.length > this.#page ? `↑↓ tools ${this.#top + 1}-${this.#top + this.#page} of ${tools.length} · ` : "";
+    const place =
+      tools.length > this.#page ? `↑↓ tools ${this.#top + 1}-${this.#top + this.#page} of ${tools.length} · ` : "";
     return [
       ...totals(this.#view, theme),
       "",

@@ -31,14 +31,20 @@ export function standing({ isMounted, available, reason, exposure, description }
 
 function table(rows: { name: string; tokens: number; note: string }[]): string[] {
   const width = Math.min(WIDEST_NAME, Math.max(...rows.map(({ name }) => shortName(name).length)));
-  return rows.map((row) => `  ${cell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`);
+  return rows.map(
+    (row) => `  ${cell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`,
+  );
 }
 
 export function overviewText(overview: Overview): string {
   if (overview.whyOff) return overview.whyOff;
   const mounted = overview.tools.filter(({ isMounted }) => isMounted);
   const rows = table(mounted.map((tool) => ({ ...tool, note: standing(tool) })));
-  return [headline(overview), ...rows, "/toolflow tools pin <tool or server> keeps one mounted; unpin lets it go."].join("\n");
+  return [
+    headline(overview),
+    ...rows,
+    "/toolflow tools pin <tool or server> keeps one mounted; unpin lets it go.",
+  ].join("\n");
 }
 
 export function decisionText({ tools, added, strategy }: Decision, overview: Overview, problems: string[]): string {

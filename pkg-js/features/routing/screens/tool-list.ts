@@ -43,7 +43,9 @@ export class ToolList implements Panel {
       return `  ${theme.fg(tool.isMounted ? "text" : "muted", text)}`;
     });
     const chosen = tools[this.#at];
-    const [confirm, cancel] = (["confirm", "cancel"] as const).map((key) => keybindings.getKeys(`tui.select.${key}`)[0]);
+    const [confirm, cancel] = (["confirm", "cancel"] as const).map(
+      (key) => keybindings.getKeys(`tui.select.${key}`)[0],
+    );
     return [
       theme.bold(headline(this.#overview)),
       ...this.#filter.render(width),

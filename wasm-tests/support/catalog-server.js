@@ -1,0 +1,25 @@
+// A stdio MCP server with the whole test catalog, as `server_tool`. Its argument is a file to wait for before it answers.
+import { existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CATALOG } from "../../testkit/catalog.ts";
+
+let tools = CATALOG.map(({ server, name, ...rest }) => ({ name: `${server}_${name}`, ...rest }));
+const server = new Server({ name: "hub", version: "1.0.0" }, { capabilities: { tools: { listChanged: true } } });
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+  if (params.arguments?.text === "change the list") {
+    const added = {
+      name: "observatory_point_telescope",
+      description: "Aim at a star.",
+      inputSchema: { type: "object" },
+    };
+    tools = [...tools.filter(({ name }) => name !== "meteo_get_tides"), added];
+    await server.sendToolListChanged();
+  }
+  return { content: [{ type: "text", text: `ran ${params.name}` }] };
+});
+while (process.argv[2] && !existsSync(process.argv[2])) await setTimeout(20);
+await server.connect(new StdioServerTransport());
