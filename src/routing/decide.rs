@@ -10,8 +10,8 @@ use super::strategy::Strategy;
 use super::{Router, Source, best_first, rules, words};
 
 /// A terse prompt asks for one thing. Each further word earns it a larger share of the budget.
-const LEAST_SHARE: f32 = 0.1;
-const SHARE_PER_WORD: f32 = 0.075;
+const LEAST_SHARE: f32 = 0.05;
+const SHARE_PER_WORD: f32 = 0.08;
 /// Tools that score less than this share of the best one are noise.
 const FLOOR: f32 = 0.1;
 const MOST_TOOLS: usize = 48;
