@@ -49,7 +49,14 @@ const FIRST = {
   },
   pi(tools: CatalogTool[], text: string) {
     const namespaces = [...new Set(tools.map(({ server }) => server))].map((name) => ({ name }));
-    searchCatalog({ tools: tools.map((tool) => ({ ...tool, inputSchema: { ...tool.inputSchema }, namespace: tool.server })), namespaces }, text, 12);
+    searchCatalog(
+      {
+        tools: tools.map((tool) => ({ ...tool, inputSchema: { ...tool.inputSchema }, namespace: tool.server })),
+        namespaces,
+      },
+      text,
+      12,
+    );
   },
 };
 type Ranker = keyof typeof FIRST;
