@@ -1,6 +1,6 @@
 // Puts a Rust that can build the module on the PATH. What the machine has comes first;
 // the rest is installed once, outside the checkout.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { outputOf, run } from "./run.ts";
@@ -35,7 +35,11 @@ function ensureRust(): void {
 
 function useCached(folder: string, install: (root: string) => void): void {
   const root = join(cache, folder);
-  if (!existsSync(join(root, "bin"))) install(root);
+  if (!existsSync(join(root, "bin"))) {
+    // A failed attempt may have left something behind.
+    rmSync(root, { recursive: true, force: true });
+    install(root);
+  }
   process.env.PATH = join(root, "bin") + delimiter + process.env.PATH;
 }
 

@@ -41,7 +41,7 @@ pub fn read(mut json: Value) -> (Settings, Vec<String>) {
             Err(error) => error,
         };
         let path = remove(&mut json, error.path(), &mut shortened);
-        problems.push(format!("{path}: {}", error.inner()));
+        problems.push(format!("{path}: {}", error.inner()).replace("a nonzero u32", "a whole number above 0"));
     }
     if !json.is_null() {
         problems.push(format!("toolflow: {MAX_PROBLEMS} or more problems, so every setting has its default"));

@@ -80,6 +80,11 @@ export interface Findings {
      * Whether the run came to its end.
      */
     finished: boolean;
+    /**
+     * By the totals: the tests that passed or failed, if passes are counted, and those that were not run.
+     */
+    testsRun: number;
+    testsSkipped: number;
     passed: boolean;
     digested: boolean;
 }

@@ -54,12 +54,15 @@ fn alike_notes(log: &Log, judgement: &Judgement, quoted: &[bool]) -> FxHashMap<u
         let (shown, hidden): (Vec<_>, Vec<_>) =
             group.members.iter().map(|&member| &judgement.findings[member]).partition(|finding| quoted[finding.head()]);
         let count = hidden.len() as u64 + group.unkept;
-        let Some(example) =
-            shown.first().filter(|example| count > 0 && !matches!(example.kind, Role::Hint | Role::Section))
-        else {
-            continue;
+        // A hint that is quoted only as another finding's context is not worth a count.
+        let is_counted = |example: &&&Finding| {
+            !matches!(example.kind, Role::Hint | Role::Section) || (group.is_folded && shown.len() > 1)
         };
-        let after = example.lines.clone().rfind(|&index| quoted[index]).unwrap_or(example.head());
+        let Some(example) = shown.first().filter(is_counted).filter(|_| count > 0) else { continue };
+        // The count follows the examples that are quoted in one piece with the first.
+        let end = (example.head()..quoted.len()).find(|&at| !quoted[at] && log.lines[at].role != Role::Blank);
+        let last = shown.iter().rfind(|finding| end.is_none_or(|end| finding.head() < end)).unwrap_or(example);
+        let after = last.own_lines(log).rfind(|&index| quoted[index]).unwrap_or(last.head());
         notes.insert(after, format!("[+{count} alike{}]\n", whereabouts(log, example, &hidden)));
     }
     notes
@@ -104,7 +107,7 @@ fn left_out(log: &Log, judgement: &Judgement, quoted: &[bool]) -> String {
         let and_on = if failures.len() > MOST_POINTERS { " …" } else { "" };
         parts.push(format!("{} ({}{and_on})", count(failures.len(), "", "other error"), pointers.join(" ")));
     }
-    for (role, noun) in [(Role::Warning, "warning"), (Role::Pass, "passing line")] {
+    for (role, noun) in [(Role::Warning, "warning"), (Role::Pass, "passed or skipped line")] {
         parts.extend(Some(hidden(role)).filter(|&n| n > 0).map(|n| count(n, more, noun)));
     }
     let omitted = log.total_lines.saturating_sub(quoted.iter().filter(|&&quoted| quoted).count() as u64);

@@ -27,6 +27,9 @@ pub struct Findings {
     pub are_tests: bool,
     /// Whether the run came to its end.
     pub finished: bool,
+    /// By the totals: the tests that passed or failed, if passes are counted, and those that were not run.
+    pub tests_run: u32,
+    pub tests_skipped: u32,
     pub passed: bool,
     pub digested: bool,
 }
@@ -51,7 +54,23 @@ impl Findings {
             found.map(|it| if are_tests { test_name(log, it) } else { error_name(log, it) }).collect();
         let mut seen = FxHashSet::default();
         failures.retain(|name| !are_tests || seen.insert(name.clone()));
-        Some(Self { failures, are_tests, finished: !call.interrupted, passed: !judgement.failing, digested: false })
+        let passes = count(log, &["passed", "passing", "pass"]);
+        Some(Self {
+            failures,
+            are_tests,
+            finished: !call.interrupted,
+            tests_run: if passes > 0 {
+                passes.saturating_add(count(log, &["failed", "failing", "fail", "error", "errors"]))
+            } else {
+                0
+            },
+            tests_skipped: count(
+                log,
+                &["skipped", "skip", "skips", "ignored", "xfailed", "pending", "todo", "deselected"],
+            ),
+            passed: !judgement.failing,
+            digested: false,
+        })
     }
 
     pub(super) fn compare(&self, previous: &Self) -> Option<String> {
@@ -63,7 +82,10 @@ impl Findings {
         let (_, gone) = previous.split_by(self);
         // A new failure may have stopped the run before it came to the old ones.
         let got_as_far = new.is_empty() || !still.is_empty() || (self.are_tests && !previous.are_tests);
-        let gone_label = if self.finished && got_as_far { "fixed" } else { "no longer reported" };
+        // Skipping or deleting a test does not fix it.
+        let ran_fewer = previous.are_tests
+            && (self.tests_skipped > previous.tests_skipped || (1..previous.tests_run).contains(&self.tests_run));
+        let gone_label = if self.finished && got_as_far && !ran_fewer { "fixed" } else { "no longer reported" };
         let parts = [(gone, gone_label), (new, "new"), (still, "still failing")];
         let parts = parts.iter().filter(|(names, _)| !names.is_empty()).map(|(names, label)| list(names, label));
         Some(parts.collect::<Vec<_>>().join("; "))
@@ -85,6 +107,20 @@ impl Findings {
             *left >= 0
         })
     }
+}
+
+/// The sum of the totals' figures with one of these labels, as in `3 passed`, `Passed: 3` and `# pass 3`.
+fn count(log: &Log, labels: &[&str]) -> u32 {
+    let totals = log.lines.iter().filter(|line| line.role == Role::Totals || log.text(line).starts_with(['#', 'ℹ']));
+    let parts = totals.flat_map(|line| log.text(line).split([',', ';', '|', '(']));
+    let figures = parts.filter_map(|part| {
+        let words: Vec<_> = part.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let at = words.iter().rposition(|word| labels.iter().any(|label| word.eq_ignore_ascii_case(label)))?;
+        let figure =
+            if at + 2 == words.len() && words[at + 1].parse::<u32>().is_ok() { at + 1 } else { at.checked_sub(1)? };
+        words[figure].parse::<u32>().ok()
+    });
+    figures.fold(0, u32::saturating_add)
 }
 
 fn list(names: &[&String], label: &str) -> String {

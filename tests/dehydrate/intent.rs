@@ -83,6 +83,7 @@ fn data_from_an_unknown_program_passes_whole() {
         rows(|n| format!("src/file{n}.rs:{n}: TODO handle the error")),
         rows(|n| format!("{{\"id\":{n},\"error\":\"timed out\"}}")),
         "@@ -0,0 +1,120 @@\n".to_string() + &rows(|n| format!("+    total += {n};")),
+        rows(|n| format!("order {n}: total={}", n * 3)) + "120 orders, 12 failed\n",
         format!("[{}0]", "12345,".repeat(5000)),
     ] {
         assert_eq!(shell("./report", 0).digest(&data), None, "{data:.80}");

@@ -103,3 +103,11 @@ fn the_failed_step_of_a_ci_job_is_preferred() {
     let with_room_for_one = Run { settings: json!({ "budgetTokens": 16 }), ..shell("./ci.sh", 1) };
     check(with_room_for_one.digest(stamped), &["\nREADME.md is not formatted"], &["did not match", "2026-04-22"]);
 }
+
+#[test]
+fn a_failed_run_that_only_repeats_one_complaint_shows_it() {
+    let rows: String = (1..=60).map(|n| format!("row {n}: invalid date\n")).collect();
+    for log in [rows.clone(), rows + "Validation failed\n"] {
+        check(shell("./validate", 1).digest(log), &["row 1: invalid date\n", " alike, from L4]"], &[]);
+    }
+}

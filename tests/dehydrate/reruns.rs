@@ -5,7 +5,7 @@ use super::{Run, passes, shell};
 fn failed_tests(names: &[&str], line: usize) -> String {
     let report = |name| format!("---- {name} stdout ----\nthread '{name}' panicked at src/cart.rs:{line}:9:\nboom\n\n");
     let reports: String = names.iter().map(report).collect();
-    format!("{}{reports}test result: FAILED. 80 passed; {} failed\n", passes(80), names.len())
+    format!("{}{reports}test result: FAILED. {} passed; {} failed\n", passes(80), 82 - names.len(), names.len())
 }
 
 fn compiler_errors(names: &[&str], line: usize) -> String {
@@ -29,6 +29,9 @@ fn one_line_says_what_changed() {
         (&first, 1, first.clone(), "2 still failing (adds, rounds)."),
         (&first, 0, all_pass, "2 fixed (adds, rounds)."),
         (&first, 0, "82 passed\n".into(), "2 fixed (adds, rounds)."),
+        (&first, 0, "81 passed, 1 skipped in 1s\n".into(), "2 no longer reported (adds, rounds)."),
+        (&first, 0, "# pass 82\n# fail 0\n# skipped 2\n".into(), "2 no longer reported (adds, rounds)."),
+        (&first, 0, "80 passed\n".into(), "2 no longer reported (adds, rounds)."),
         (&first, 1, compiler_errors(&["x"], 3), "2 no longer reported (adds, rounds); 1 new (a.c error: no x)."),
         (&compiler_errors(&["x"], 3), 1, first.clone(), "1 fixed (a.c error: no x); 2 new (adds, rounds)."),
         (

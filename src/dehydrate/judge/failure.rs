@@ -19,22 +19,16 @@ const STRAY_LINES: usize = 8;
 pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
     let (lines, w) = (&worth.log.lines, worth.weights);
     let is_local = !is_ci_job(worth.log, steps);
-    let own_lines = |finding: &Finding| {
-        let head = finding.head();
-        finding.lines.clone().take_while(move |&at| {
-            at == head || lines[at].indent > 0 || !matches!(lines[at].role, Role::Plain | Role::Progress | Role::Hint)
-        })
-    };
     for finding in findings {
         if finding.kind == Role::Warning {
-            worth.damp(own_lines(finding), if is_local { w.local_warning_detail } else { w.warning_detail });
+            worth.damp(finding.own_lines(worth.log), if is_local { w.local_warning_detail } else { w.warning_detail });
         } else if is_local && finding.location.is_some() {
             worth.damp(finding.lines.clone().filter(|&index| lines[index].cues.has(Cue::Library)), 0.0);
         }
     }
     worth.damp((0..lines.len()).filter(|&index| is_local && lines[index].role == Role::Advice), 0.0);
     for &member in groups.iter().filter(|group| group.is_folded).flat_map(|group| &group.members[1..]) {
-        worth.damp(own_lines(&findings[member]), if is_local { 0.0 } else { w.repeat_detail });
+        worth.damp(findings[member].own_lines(worth.log), if is_local { 0.0 } else { w.repeat_detail });
     }
 }
 

@@ -45,6 +45,16 @@ impl Finding {
         self.message.is_some() || self.location.is_some_and(|line| line > self.head())
     }
 
+    /// Its lines up to the first that could as well be the program's next word.
+    pub fn own_lines(&self, log: &Log) -> Range<usize> {
+        let is_other = |&index: &usize| {
+            let line = &log.lines[index];
+            line.indent == 0 && matches!(line.role, Role::Plain | Role::Progress | Role::Hint | Role::Warning)
+        };
+        let last_telling = self.message.max(self.location.filter(|_| self.is_report())).unwrap_or(self.head());
+        self.head()..(last_telling + 1..self.lines.end).find(is_other).unwrap_or(self.lines.end)
+    }
+
     /// Whether its message is expected further down.
     fn is_report(&self) -> bool {
         matches!(self.kind, Role::Heading | Role::Trace)

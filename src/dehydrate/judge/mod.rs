@@ -44,6 +44,9 @@ pub fn judge(log: &Log, call: &Call, weights: &Weights) -> Judgement {
         failure::appraise_findings(&mut worth, &findings, &groups, &steps);
         surroundings::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
         surroundings::appraise_oddities(&mut worth, &steps, is_placed);
+        if !findings.iter().any(|finding| finding.is_failure(log)) && !steps::is_ci_job(log, &steps) {
+            surroundings::appraise_complaints(&mut worth, &findings, &groups);
+        }
     }
     // A run that fails with no error to point at may have been told to fail on its warnings.
     if !call.failed || !(is_placed || steps::is_ci_job(log, &steps)) {

@@ -30,7 +30,13 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
             || (unknown <= MOST_UNKNOWN && unknown * 4 < total);
     }
     // Some runners print each test as a bare sentence, and only the count at the end shows what those were.
-    let tests = totals.iter().filter_map(|line| largest_count(log.text(line))).max().unwrap_or(0);
+    let tests = totals
+        .iter()
+        .map(|line| log.text(line))
+        .filter(|text| counts_tests(text))
+        .filter_map(largest_count)
+        .max()
+        .unwrap_or(0);
     let unexplained = if tests <= total { unknown.saturating_sub(tests) } else { unknown };
     (has_report && totals.iter().any(|line| line.cues.has(Cue::FailedCount)))
         || unexplained * 3 <= total
@@ -63,6 +69,11 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
 
 fn is_marked_test(line: &Line) -> bool {
     line.cues.has(Cue::PassMark) || line.cues.has(Cue::Started)
+}
+
+pub fn counts_tests(totals: &str) -> bool {
+    let totals = totals.to_ascii_lowercase();
+    ["test", "pass", "example", "assertion", "scenario", "spec"].iter().any(|word| totals.contains(word))
 }
 
 fn largest_count(totals: &str) -> Option<usize> {

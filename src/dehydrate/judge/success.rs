@@ -1,6 +1,6 @@
 //! What is worth quoting from a run that passed: its totals, its distinct warnings, and what it said only once.
 
-use super::shape::MOST_UNKNOWN;
+use super::shape::{MOST_UNKNOWN, counts_tests};
 use super::worth::{ESSENTIAL, Worth};
 use super::{Finding, Group};
 use crate::dehydrate::read::{Cue, Role};
@@ -39,8 +39,8 @@ pub fn appraise_results(worth: &mut Worth) {
     let is_unknown = |&index: &usize| matches!(lines[index].role, Role::Plain | Role::Hint);
     let (before, after): (Vec<_>, Vec<_>) =
         (0..lines.len()).filter(is_unknown).partition(|&index| Some(index) < totals);
-    let is_test_run =
-        lines.iter().any(|line| line.role == Role::Pass) || totals.is_some_and(|at| counts_tests(worth, at));
+    let is_test_run = lines.iter().any(|line| line.role == Role::Pass)
+        || totals.is_some_and(|at| counts_tests(worth.log.text(&lines[at])));
     for &index in after.iter().chain(before.iter().filter(|_| !is_test_run)) {
         let is_result = Some(index) > totals && after.len() <= MOST_UNKNOWN;
         worth.raise(index, if is_result { ESSENTIAL } else { ASIDE / worth.copies[index] as f32 });
@@ -48,11 +48,6 @@ pub fn appraise_results(worth: &mut Worth) {
     if totals.is_none() {
         worth.raise_last_lines(2, NOTABLE);
     }
-}
-
-fn counts_tests(worth: &Worth, totals: usize) -> bool {
-    let text = worth.log.text(&worth.log.lines[totals]).to_ascii_lowercase();
-    ["test", "pass", "example", "assertion", "scenario", "ok"].iter().any(|word| text.contains(word))
 }
 
 /// Debugging prints are worth a look whether the tests passed or not.

@@ -1,14 +1,17 @@
 //! What is worth quoting from a failed run for where it stands, whatever its words.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Finding;
 use super::steps::{Step, is_ci_job};
 use super::worth::Worth;
+use super::{Finding, Group};
 use crate::dehydrate::read::{Cue, Role};
 
 /// A line with this many copies is a part of the background.
 const MONOTONOUS: u32 = 4;
+/// How many kinds of complaint are shown, and how many of each.
+const COMPLAINTS: usize = 3;
 /// Totals without a failure count only this near a step's end; further up they are an earlier command's.
 const CLOSING_LINES: usize = 24;
 
@@ -42,6 +45,19 @@ pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step],
         worth.raise_last_lines(3, 1.0);
     } else if !is_ci_job(worth.log, steps) {
         worth.raise_last_lines(1, w.last_line);
+    }
+}
+
+/// A failed run that complains in no known words still has its most frequent complaints shown.
+pub fn appraise_complaints(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
+    let mut complaints: Vec<_> = groups.iter().filter(|group| findings[group.members[0]].kind == Role::Hint).collect();
+    complaints.sort_by_key(|group| Reverse(group.members.len()));
+    for group in complaints.into_iter().take(COMPLAINTS) {
+        group
+            .members
+            .iter()
+            .take(COMPLAINTS)
+            .for_each(|&member| worth.raise(findings[member].head(), worth.weights.oddity));
     }
 }
 

@@ -77,7 +77,9 @@ impl<'a> Worth<'a> {
 
     pub fn raise_last_lines(&mut self, count: usize, level: f32) {
         let lines = &self.log.lines;
-        let said = (0..lines.len()).rev().filter(|&index| !matches!(lines[index].role, Role::Blank | Role::Advice));
+        let said = (0..lines.len())
+            .rev()
+            .filter(|&index| !matches!(lines[index].role, Role::Blank | Role::Advice | Role::Source));
         for index in said.take(count) {
             self.raise(index, if self.damping[index] > 0.0 { level } else { 0.0 });
         }

@@ -164,8 +164,11 @@ fn says_error_first(body: &[u8]) -> bool {
 
 /// "Compiling", "uploading": how programs announce their work.
 fn starts_with_gerund(body: &[u8]) -> bool {
-    let length = body.iter().position(|byte| !byte.is_ascii_alphabetic()).unwrap_or(body.len());
-    length > 4 && body[..length].ends_with(b"ing") && matches!(body[length..], [b' ', ..] | [b'.', b'.', ..])
+    let length = body.iter().position(|&byte| !byte.is_ascii_alphabetic() && byte != b'-').unwrap_or(body.len());
+    length > 4
+        && body[0] != b'-'
+        && body[..length].ends_with(b"ing")
+        && matches!(body[length..], [b' ', ..] | [b'.', b'.', ..])
 }
 
 /// GitHub's CLI writes colour codes out as `^[[31m`. They are quoted as they stand, but must not hide a cue.
