@@ -56,7 +56,7 @@ pub fn read_block<T: Default + Serialize + DeserializeOwned>(key: &str, mut json
             Err(error) => error,
         };
         let path = remove(key, &mut json, error.path(), &mut shortened);
-        problems.push(format!("{path}: {}", error.inner()));
+        problems.push(format!("{path}: {}", error.inner()).replace("a nonzero u32", "a whole number above 0"));
     }
     if !json.is_null() {
         problems.push(format!("{key}: {MAX_PROBLEMS} or more problems, so every setting has its default"));
