@@ -1,5 +1,5 @@
 // An extension for terminal.ts. `/probe` does the job in $PROBE_FILE and replaces it with the timings.
-import { createHook } from "node:async_hooks";
+import { createHook, executionAsyncResource } from "node:async_hooks";
 import { readFileSync, writeFileSync } from "node:fs";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
@@ -16,8 +16,12 @@ export default function probe(pi: ExtensionAPI): void {
   async function timeOverlay(screen: Screen, pressed: string[]) {
     const [opens, keys]: [number[], number[]] = [[], []];
     for (let round = 0; round < 6; round++) {
+      for (const letter of "/toolflow") {
+        process.stdin.emit("data", letter);
+        await setTimeout(100);
+      }
       let start = performance.now();
-      pi.sendUserMessage("/toolflow", { expandPromptTemplates: true });
+      process.stdin.emit("data", "\r");
       while (!screen.hasOverlay()) await setImmediate();
       screen.doRender();
       opens.push(performance.now() - start);
@@ -41,17 +45,13 @@ export default function probe(pi: ExtensionAPI): void {
       return performance.now() - start;
     });
     await setTimeout(500);
-    let [idleFrames, idleTimers] = [0, 0];
-    const draw = screen.doRender;
-    screen.doRender = () => {
-      idleFrames++;
-      draw.call(screen);
-    };
-    const idle = setTimeout(2000);
-    const hook = createHook({ init: (_id, type) => void (type === "Timeout" && idleTimers++) }).enable();
-    await idle;
+    // The timer that ends the wait is counted too.
+    let idleTimers = -1;
+    const before = () => void (executionAsyncResource().constructor.name === "Timeout" && idleTimers++);
+    const hook = createHook({ init() {}, before }).enable();
+    await setTimeout(2000);
     hook.disable();
-    return { frames, idleFrames, idleTimers };
+    return { frames, idleTimers };
   }
 
   pi.registerCommand("probe", {
@@ -61,7 +61,10 @@ export default function probe(pi: ExtensionAPI): void {
         return { render: () => [], invalidate() {} };
       });
       const { keys } = JSON.parse(readFileSync(file, "utf8"));
-      writeFileSync(file, JSON.stringify(await (keys ? timeOverlay(screen, keys) : timeFrames(screen))));
+      // Not awaited, so that Pi takes the next command.
+      (keys ? timeOverlay(screen, keys) : timeFrames(screen)).then((times) =>
+        writeFileSync(file, JSON.stringify(times)),
+      );
     },
   });
 }

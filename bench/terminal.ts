@@ -1,4 +1,5 @@
 // The overlay, the rows and start-up, in Pi's real terminal UI. terminal-probe.ts times them from inside.
+// `node bench/terminal.ts overlay` runs one part: overlay, rows or start.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -11,6 +12,8 @@ import { openTerminal } from "../testkit/tmux.ts";
 import { median, millisecondsOf, rounded } from "./measure.ts";
 
 const PROBE = join(import.meta.dirname, "terminal-probe.ts");
+const parts = process.argv.slice(2);
+const ifAsked = <T>(part: string, cases: T[]) => (parts.length === 0 || parts.includes(part) ? cases : []);
 const KEYS = [
   ..."1234",
   "\x1b[C",
@@ -35,8 +38,8 @@ async function probe(job: object, options: CliOptions, args: string[] = [], file
   });
   put(cli.agentDir, files);
   const terminal = await openTerminal({ cli, args, columns: 120, rows: 40 });
-  // About as long as it takes to type a command.
-  await setTimeout(1500);
+  if (args.length > 0) await terminal.waitFor(/make test-1999|1,000 commands/);
+  await setTimeout(1000);
   terminal.submit("/probe");
   // Not by watching the screen, which would compete for the processor.
   while (readFileSync(file, "utf8") === JSON.stringify(job)) await setTimeout(500);
@@ -46,12 +49,11 @@ async function probe(job: object, options: CliOptions, args: string[] = [], file
     opens: number[];
     keys: number[];
     frames: number[];
-    idleFrames: number;
     idleTimers: number;
   };
 }
 
-for (const count of [1000, 10_000]) {
+for (const count of ifAsked("overlay", [1000, 10_000])) {
   const template = (n: number) => [
     `prompts/task-${n}.md`,
     `---\ndescription: Does job ${n} 仕事 well\n---\n${"Work on $1 with care.\n".repeat(40)}`,
@@ -85,21 +87,25 @@ function sessionOf(calls: number, perRun: number): string {
   return session.getSessionFile() ?? "";
 }
 
-for (const perRun of [1, 10, 2000]) {
+for (const perRun of ifAsked("rows", [1, 10, 2000])) {
   for (const [name, packages] of [
     ["Pi", []],
     ["ToolFlow", [PACKAGE]],
   ] as [string, string[]][]) {
-    const { frames, idleFrames, idleTimers } = await probe({}, { packages }, ["--session", sessionOf(2000, perRun)]);
+    const { frames, idleTimers } = await probe({}, { packages }, ["--session", sessionOf(2000, perRun)]);
     console.log(
-      `2000 calls in runs of ${perRun}, ${name}: frame ${rounded(median(frames))} ms; in 2 idle seconds ${idleFrames} frames, ${idleTimers} timers`,
+      `2000 calls in runs of ${perRun}, ${name}: frame ${rounded(median(frames))} ms; in 2 idle seconds ${idleTimers} timers`,
     );
   }
 }
 
-const starts = [[], [PACKAGE]].map((packages) => ({ cli: createCli({ packages }), times: [] as number[] }));
-for (let round = 0; round < 15; round++) {
-  for (const { cli, times } of starts) times.push(await millisecondsOf(() => cli.rpc([])));
+for (const rounds of ifAsked("start", [15])) {
+  const starts = [[], [PACKAGE]].map((packages) => ({ cli: createCli({ packages }), times: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { cli, times } of starts) times.push(await millisecondsOf(() => cli.rpc([])));
+  }
+  const [alone = 0, loaded = 0] = starts.map(({ times }) => median(times));
+  console.log(
+    `Start-up: Pi ${rounded(alone)} ms, with ToolFlow ${rounded(loaded)} ms, ${rounded(loaded / alone)} times`,
+  );
 }
-const [alone = 0, loaded = 0] = starts.map(({ times }) => median(times));
-console.log(`Start-up: Pi ${rounded(alone)} ms, with ToolFlow ${rounded(loaded)} ms, ${rounded(loaded / alone)} times`);

@@ -20,7 +20,7 @@ async function open(t, options = {}) {
 test("each item has its own result, and a failure stops no other", async (t) => {
   const pi = await open(t);
   const some = await pi.call("read_files", { paths: ["a.txt", "gone", "b.txt"], limit: 1 });
-  assert.match(some.text, /^1 of 3 failed\.\n\n✓ a\.txt\none\n[^]*✗ gone\n.+\n\n✓ b\.txt\ntwo/);
+  assert.match(some.text, /^1 of 3 failed\.\n\n✓ a\.txt\none\n[\s\S]*✗ gone\n.+\n\n✓ b\.txt\ntwo/);
   assert.equal(some.isError, false);
   assert.equal((await pi.call("read_files", { paths: ["gone"] })).isError, true);
   for (const paths of [[], Array(51).fill("a.txt")])
@@ -49,7 +49,7 @@ test("edits run in order, past our guard and another extension's", async (t) => 
   const { text } = await pi.call("edit_files", {
     edits: edits.map(([path, oldText, newText]) => ({ path, oldText, newText })),
   });
-  assert.match(text, /^2 of 4 failed[^]*✗ \.env\nToolFlow's guard[^]*✗ b\.txt\nNot b\./);
+  assert.match(text, /^2 of 4 failed[\s\S]*✗ \.env\nToolFlow's guard[\s\S]*✗ b\.txt\nNot b\./);
   assert.deepEqual(["a.txt", ".env", "b.txt"].map(pi.file), ["12\nthree\n", "KEY=1\n", "two\n"]);
 });
 

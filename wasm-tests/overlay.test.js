@@ -34,7 +34,7 @@ function back(pi, expected) {
 const isClosed = (screen) => !screen.includes("╭");
 
 function assertFramed(screen, columns) {
-  const frame = /^╭[^]*╯$/m.exec(screen)?.[0].split("\n") ?? [];
+  const frame = /^╭[\s\S]*╯$/m.exec(screen)?.[0].split("\n") ?? [];
   assert.ok(frame.length > 10, screen);
   for (const line of frame) assert.ok(visibleWidth(line) === columns && /[╮│┤╯]$/.test(line), `${line}\n${screen}`);
 }
@@ -75,10 +75,10 @@ for (const columns of [40, 80, 200]) {
     await after(["4"], "craftsmanship ‹strict›");
     await after(["/", "z", "z", "z"], "No template matches");
     await back(pi, "1/9");
-    await after(["/", "a", "l", "p", "a", "Enter"], /→ alpha[^]*p paste/);
+    await after(["/", "a", "l", "p", "a", "Enter"], /→ alpha[\s\S]*p paste/);
     await after(["p"], "$1 (1 of 2)");
     pi.type("語🎉");
-    await after(["Enter"], /\$2 \(2 of 2\)[^]*Move 語🎉 to main\./);
+    await after(["Enter"], /\$2 \(2 of 2\)[\s\S]*Move 語🎉 to main\./);
     pi.press("Enter");
     assert.match(await pi.waitFor(isClosed), /my draft *\n *\n *Move 語🎉 to main\./);
     assert.deepEqual(pi.cli.requests(), []);
@@ -100,7 +100,7 @@ test("a new template is usable at once, overwrites nothing, and is listed first 
   pi.type("czeta\t");
   await pi.waitFor("New user template");
   pi.type('\rSays: "hi"\rGreet $1\r');
-  await pi.waitFor(/→ zeta +Says: "hi" +user[^]*Created \/zeta/);
+  await pi.waitFor(/→ zeta +Says: "hi" +user[\s\S]*Created \/zeta/);
   assert.equal(
     readFileSync(join(pi.cli.agentDir, "prompts/zeta.md"), "utf8"),
     '---\ndescription: "Says: \\"hi\\""\n---\nGreet $1\n',
@@ -128,13 +128,13 @@ test("Enter starts a task with the options and the tools that were shown, and th
   await back(pi, "p paste");
   pi.type("\r\tsums\r");
   const shown = /│ Research {2}(.*?) *│/
-    .exec(await pi.waitFor(/What should be done[^]*--now Add this feature: sums/))[1]
+    .exec(await pi.waitFor(/What should be done[\s\S]*--now Add this feature: sums/))[1]
     .split(" ");
   pi.load("Which sums?");
   pi.press("Enter");
   await pi.waitFor("[ready 1]");
   const state = await show(pi, "Mounted");
-  assert.match(state, /Task +--now Add this feature: sums[^]*● Research → ○ Implement[^]*architecture free/);
+  assert.match(state, /Task +--now Add this feature: sums[\s\S]*● Research → ○ Implement[\s\S]*architecture free/);
   assert.deepEqual(/Mounted +(.*?) *│/.exec(state)[1].split(", ").sort(), shown.sort());
   pi.press("Enter");
   await pi.waitFor("A task is running");
@@ -162,7 +162,7 @@ test("without a terminal UI it prints the help and the templates, and starters a
   const { stdout } = await cli.print("--approve", "/toolflow");
   assert.match(
     stdout,
-    /\/toolflow status[^]*Templates\n +alpha +project +First one\n +broken +project +broken: .*\n +翻訳 +user .*\n +shipped +package +From a package\n +add-feature +starter/,
+    /\/toolflow status[\s\S]*Templates\n +alpha +project +First one\n +broken +project +broken: .*\n +翻訳 +user .*\n +shipped +package +From a package\n +add-feature +starter/,
   );
   assert.ok(!stdout.includes("\x1b"));
   await cli.print("/fix-bug now");
@@ -174,4 +174,19 @@ test("a new template expands as Pi would expand it", () => {
   for (const typed of ["", "a", 'a "b c" d', "it's 'x \\'y' z", '"" $1', '"open end', 'a"b" "c"d']) {
     assert.equal(expand(content, ` ${typed}`), expandPromptTemplate(`/t ${typed}`, [{ name: "t", content }]), typed);
   }
+});
+
+test("the preview of a routed task follows its words", async (t) => {
+  const many = extension(`export default (pi) => {
+    const tool = (name, description) => pi.registerTool({ name, label: name, description, parameters: { type: "object" }, execute() {} });
+    tool("get_weather", "Get the weather forecast for a city");
+    for (let n = 0; n < 80; n++) tool("list_ledger_" + n, "List the invoices of account " + n + ". " + "It pages through them by date. ".repeat(20));
+  }`);
+  const pi = await openScreen(t, { packages: [PACKAGE, many], columns: 200 });
+  assert.doesNotMatch(await show(pi), /get_weather|list_ledger/);
+  pi.type("\rGet the weather forecast for Oslo");
+  await pi.waitFor(/Research {2}.*get_weather/);
+  await back(pi, "p paste");
+  pi.type("33");
+  await pi.waitFor("list_ledger_0");
 });

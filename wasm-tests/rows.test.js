@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PACKAGE } from "../testkit/pi.ts";
+import * as ai from "@earendil-works/pi-ai";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
+import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
 import { bash, put, read, write } from "../testkit/tasks.ts";
 import { ESCAPES, extension, openScreen, transcript } from "./support/screens.js";
 
@@ -136,16 +138,16 @@ test("other tools join a row unless they draw their own, and /reload applies an 
     call("plain", { query: "q" }),
     call("fancy"),
     bash("true"),
-    call("mcp__logs__none"),
+    call("mcp__logs__run_job", { name: "gone" }),
     call("ls"),
   ]);
   assert.deepEqual(
-    transcript(screen).map((line) => line.replace(/ {2}✗.*/, "✗")),
+    transcript(screen).map((line) => line.replace(/ {2}✗ gone .*ENOENT.*/, "✗")),
     [
       `plain 1 call (q)${HINT}`,
       "its own row",
       "said fancy",
-      `Shell 1 command & logs/none 1 call ✗${HINT}`,
+      `Shell 1 command & logs/run_job 1 call ✗${HINT}`,
       "✗",
       "its own row",
       "said ls",
@@ -159,7 +161,7 @@ test("other tools join a row unless they draw their own, and /reload applies an 
   writeFileSync(join(pi.cli.agentDir, "settings.json"), JSON.stringify(settings));
   pi.submit("/reload");
   assert.deepEqual(transcript(await pi.waitFor("Reloaded")), [
-    `plain 1 call & fancy 1 call & Shell 1 command & logs/none 1 call & List 1 folder${HINT}`,
+    `plain 1 call & fancy 1 call & Shell 1 command & logs/run_job 1 call & List 1 folder${HINT}`,
     "  said fancy",
   ]);
 });
@@ -190,13 +192,13 @@ test("pi-minimal-toolcall's file, the presets and each option take effect", asyn
   await check({ preset: "minimal" }, /^Shell 2 commands & Write 1 file ctrl\+o to expand$/);
   await check(
     { preset: "verbose", expandedBodyMaxLines: 2 },
-    /^thinking\nShell 2 commands & Write 1 file \(b\.js\) \+3 -0\n[^]*… 1 earlier line\n +2\n +3\n[^]*3 lines, 6 bytes\n +1\n +2\n +… 1 more line$/,
+    /^thinking\nShell 2 commands & Write 1 file \(b\.js\) \+3 -0\n[\s\S]*… 1 earlier line\n +2\n +3\n[\s\S]*3 lines, 6 bytes\n +1\n +2\n +… 1 more line$/,
   );
   await check({ groupingMode: "none" }, /^thinking\nShell 1 command \(echo 1\).*\nShell 1 command \(seq 3\)/);
-  await check({ registerToolOverrides: { bash: false }, spinnerIntervalMs: 5 }, /\$ seq 3[^]*Write 1 file/);
+  await check({ registerToolOverrides: { bash: false }, spinnerIntervalMs: 5 }, /\$ seq 3[\s\S]*Write 1 file/);
   pi.submit("/toolflow display");
   await pi.waitFor("! spinnerIntervalMs is under 50");
-  await check({ enabled: false }, /\$ seq 3[^]*write b\.js/);
+  await check({ enabled: false }, /\$ seq 3[\s\S]*write b\.js/);
 });
 
 test("a batch is one row with a mark for each item", async (t) => {
@@ -206,4 +208,40 @@ test("a batch is one row with a mark for each item", async (t) => {
   assert.match(screen, /✗ gone\.js\s+.*(ENOENT|not found)/i);
   pi.press("C-o");
   await pi.waitFor(/✓ Read a\.js\n +const a = 1;\n +✗ Read gone\.js/);
+});
+
+test("a resumed session draws its rows without the module, and opens stored batches and writes", async (t) => {
+  const spy = extension(`import { createRequire } from "node:module";
+    export default (pi) => pi.registerCommand("spy", { handler: async (_text, ctx) =>
+      ctx.ui.notify("loaded: " + Object.keys(createRequire("/").cache).some((path) => path.endsWith("toolflow.cjs"))) })`);
+  const cwd = scratchFolder();
+  const session = SessionManager.create(cwd, scratchFolder("sessions"));
+  session.appendMessage({ role: "user", content: "Go", timestamp: 0 });
+  const stored = JSON.parse(readFileSync(join(import.meta.dirname, "stored/rows-1.json"), "utf8"));
+  for (const { tool, input, text, details } of stored) {
+    const made = ai.fauxToolCall(tool, input);
+    session.appendMessage(ai.fauxAssistantMessage(made, { stopReason: "toolUse" }));
+    if (text)
+      session.appendMessage({
+        role: "toolResult",
+        toolCallId: made.id,
+        toolName: tool,
+        content: [ai.fauxText(text)],
+        details,
+        isError: false,
+        timestamp: 0,
+      });
+  }
+  const pi = await openScreen(t, {
+    cwd,
+    packages: [PACKAGE, spy],
+    args: ["--session", session.getSessionFile()],
+    columns: 120,
+  });
+  await pi.waitFor(/Edit 2 files ✓✗ & Write 1 file & Shell 1 command \+2 -4 unfinished.*\n +✗ b {2}No match\./);
+  pi.submit("/spy");
+  await pi.waitFor("loaded: false");
+  await pi.ask("run true");
+  pi.submit("/spy");
+  await pi.waitFor("loaded: true");
 });

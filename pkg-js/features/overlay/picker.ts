@@ -42,8 +42,11 @@ export class Picker {
   filter(): void {
     const query = this.search.getValue();
     if (query === this.#query) return;
-    const byName = new Set(fuzzyFilter(this.#all, query, ({ name }) => name));
-    const rest = this.#all.filter((template) => !byName.has(template));
+    // A longer query can only match fewer.
+    const matched = query.startsWith(this.#query) ? new Set(this.#shown) : undefined;
+    const candidates = matched ? this.#all.filter((template) => matched.has(template)) : this.#all;
+    const byName = new Set(fuzzyFilter(candidates, query, ({ name }) => name));
+    const rest = candidates.filter((template) => !byName.has(template));
     const text = ({ name, description, origin }: Template) =>
       `${name} ${description.slice(0, SEARCHED_DESCRIPTION)} ${origin}`;
     [this.#shown, this.#query, this.#index] = [[...byName, ...fuzzyFilter(rest, query, text)], query, 0];
