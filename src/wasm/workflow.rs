@@ -1,8 +1,8 @@
-use tsify::Ts;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::Engine;
 use super::guard::{Guard, HostDisk};
+use super::{Engine, all_to_rust};
 use crate::shell::{self, Disk, Place, ToolCall, path};
 use crate::tokens;
 use crate::workflow::craft::{self, Flaw, Project};
@@ -17,12 +17,12 @@ impl Engine {
     /// A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
     #[wasm_bindgen(js_name = newTask)]
     pub fn new_task(&self, id: &str, typed: &str) -> Result<Ts<Task>, JsError> {
-        Task::start(id, typed, &self.settings.workflow).map_err(refused)?.write()
+        Ok(Task::start(id, typed, &self.settings.workflow).map_err(refused)?.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = phaseByHand)]
     pub fn phase_by_hand(&self, id: &str, name: &str) -> Result<Ts<Task>, JsError> {
-        Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.write()
+        Ok(Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = phaseNames)]
@@ -32,22 +32,22 @@ impl Engine {
 
     #[wasm_bindgen(js_name = phaseNamed)]
     pub fn phase_named(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
-        Task::read(&task)?.phase_named(name).map_err(refused)
+        task.to_rust()?.phase_named(name).map_err(refused)
     }
 
     pub fn step(&self, task: Ts<Task>, event: Ts<Event>) -> Result<Ts<Step>, JsError> {
-        Task::read(&task)?.step(Event::read(&event)?).write()
+        Ok(task.to_rust()?.step(event.to_rust()?).into_ts()?)
     }
 
     #[wasm_bindgen(js_name = toolClaim)]
     pub fn tool_claim(&self, task: Ts<Task>, tools: Vec<Ts<Tool>>) -> Result<Ts<ToolClaim>, JsError> {
-        workflow::claim(&Task::read(&task)?, &tools.iter().map(Tool::read).collect::<Result<Vec<_>, _>>()?).write()
+        Ok(workflow::claim(&task.to_rust()?, &all_to_rust(&tools)?).into_ts()?)
     }
 
     /// Whether the current phase lets this tool be called at all.
     pub fn admits(&self, task: Ts<Task>, tool: Ts<Tool>) -> Result<bool, JsError> {
-        let tool = Tool::read(&tool)?;
-        Ok(Task::read(&task)?.phase().is_none_or(|phase| phase.admits(&tool)))
+        let tool = tool.to_rust()?;
+        Ok(task.to_rust()?.phase().is_none_or(|phase| phase.admits(&tool)))
     }
 
     /// What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
@@ -62,20 +62,20 @@ impl Engine {
         let analysis =
             shell::analyse(&call.to_rust()?, &place.to_rust()?, disk).map_err(|it| refused(it.to_string()))?;
         let suspects = workflow::suspects(&analysis, root, disk, &|path| guard.rule(path).is_some());
-        (!analysis.is_read_only()).then(|| suspects.iter().map(Suspect::write).collect()).transpose()
+        (!analysis.is_read_only()).then(|| suspects.iter().map(|suspect| Ok(suspect.into_ts()?)).collect()).transpose()
     }
 
     pub fn refusal(&self, task: Ts<Task>, tool: &str, deeds: Vec<String>) -> Result<String, JsError> {
-        Ok(Task::read(&task)?.refusal(tool, deeds))
+        Ok(task.to_rust()?.refusal(tool, deeds))
     }
 
     #[wasm_bindgen(js_name = wayOut)]
     pub fn way_out(&self, task: Ts<Task>) -> Result<String, JsError> {
-        Ok(Task::read(&task)?.way_out())
+        Ok(task.to_rust()?.way_out())
     }
 
     pub fn brief(&self, task: Ts<Task>, situation: Ts<Situation>) -> Result<String, JsError> {
-        Ok(workflow::brief(&Task::read(&task)?, &Situation::read(&situation)?, |text| tokens::estimate(text)))
+        Ok(workflow::brief(&task.to_rust()?, &situation.to_rust()?, |text| tokens::estimate(text)))
     }
 
     #[wasm_bindgen(js_name = isHandOffWorthwhile)]
@@ -92,26 +92,25 @@ impl Engine {
         root: &str,
         disk: &HostDisk,
     ) -> Result<Vec<String>, JsError> {
-        Ok(Task::read(&task)?
-            .checks(for_baseline, &self.settings.workflow, &|| workflow::detect_checks(cwd, root, disk)))
+        Ok(task.to_rust()?.checks(for_baseline, &self.settings.workflow, &|| workflow::detect_checks(cwd, root, disk)))
     }
 
     /// `files` are the project's, relative to `root`, each ended by a zero byte.
     pub fn flaws(&self, diff: &str, files: &str, root: &str, disk: &HostDisk) -> Result<Vec<Ts<Flaw>>, JsError> {
         let read = |file: &str| disk.read(&path::join(root, file));
         let project = Project { files: files.split_terminator('\0').collect(), read: &read };
-        craft::inspect(diff, &project).iter().map(Flaw::write).collect()
+        craft::inspect(diff, &project).iter().map(|flaw| Ok(flaw.into_ts()?)).collect()
     }
 
     /// The index of the visit whose start `/toolflow rollback <name>` returns to.
     #[wasm_bindgen(js_name = rollbackTarget)]
     pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
-        Task::read(&task)?.rollback_target(name).map_err(refused)
+        task.to_rust()?.rollback_target(name).map_err(refused)
     }
 
     /// One line, such as `✓ Research → ● Implement → ○ Review`.
     pub fn pipeline(&self, task: Ts<Task>) -> Result<String, JsError> {
-        Ok(Task::read(&task)?.pipeline())
+        Ok(task.to_rust()?.pipeline())
     }
 
     #[wasm_bindgen(js_name = taskStatus)]
@@ -121,10 +120,10 @@ impl Engine {
         mounted: Vec<String>,
         withheld: Vec<String>,
     ) -> Result<String, JsError> {
-        Ok(workflow::status(task.as_ref().map(Task::read).transpose()?.as_ref(), &mounted, &withheld))
+        Ok(workflow::status(task.map(|task| task.to_rust()).transpose()?.as_ref(), &mounted, &withheld))
     }
 
     pub fn blueprint(&self, task: Ts<Task>, changed: Option<Vec<String>>) -> Result<String, JsError> {
-        Ok(workflow::blueprint(&Task::read(&task)?, changed.as_deref()))
+        Ok(workflow::blueprint(&task.to_rust()?, changed.as_deref()))
     }
 }

@@ -16,7 +16,6 @@ mod blueprint;
 mod brief;
 mod checks;
 pub mod craft;
-mod crossing;
 mod diff;
 mod machine;
 mod options;

@@ -62,7 +62,7 @@ pub(super) fn inspect(files: &[FileDiff], pictures: &[String], project: &Project
             }
             for (property, value) in declarations(&lower).into_iter().filter(|_| is_ui && !house.has_system) {
                 palette.note(file, line, property, value);
-                let is_off = |size: &u32| size % 8 != 0 && *size > 4 && !house.spacings.contains(size);
+                let is_off = |size: &u32| !size.is_multiple_of(8) && *size > 4 && !house.spacings.contains(size);
                 if spacings(property, value).iter().any(is_off) {
                     flaws.add(&file.path, line.number, "spacing off the 8 px grid", &format!("{property}: {value}"));
                 }
