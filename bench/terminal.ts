@@ -38,7 +38,7 @@ async function probe(job: object, options: CliOptions, args: string[] = [], file
   });
   put(cli.agentDir, files);
   const terminal = await openTerminal({ cli, args, columns: 120, rows: 40 });
-  if (args.length > 0) await terminal.waitFor(/make test-1999|1,000 commands/);
+  if (args.length > 0) await terminal.waitFor(/make test-1999|Shell [\d,]+ command/);
   await setTimeout(1000);
   terminal.submit("/probe");
   // Not by watching the screen, which would compete for the processor.

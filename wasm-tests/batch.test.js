@@ -61,6 +61,8 @@ test("output is capped as a whole, small items stay whole, and a cut says where 
   const [, last, next] = /line (\d+) error 日本語\n\[Cut to fit the batch\. Read on with offset=(\d+)\.\]/.exec(text);
   assert.equal(Number(next), Number(last) + 1);
   assert.ok(text.endsWith("✓ a.txt\none\ntwo\nthree\n"));
+  const found = await pi.call("grep_files", { queries: [{ pattern: "1 error" }, { pattern: "2 error" }] });
+  assert.equal(found.text.match(/: line \d+ error/g).length, 200, "matches are never digested");
 });
 
 test("the four schemas cost under 400 tokens", async (t) => {

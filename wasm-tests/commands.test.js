@@ -145,7 +145,9 @@ test("reset deletes this session's archives and nothing else", async () => {
 test("in the terminal, subcommands and logs complete, and answers show in the chat", async (t) => {
   const { cli, ask, type, press, submit, waitFor, close } = await openTerminal();
   t.after(close);
-  assert.match(await ask(failingRun(cli.cwd, "first")), ARCHIVE);
+  assert.match(await ask(failingRun(cli.cwd, "first")), /300 lines digested/);
+  press("C-o");
+  await waitFor(ARCHIVE);
   await ask(failingRun(cli.cwd, "second"));
 
   type("/toolflow ");
