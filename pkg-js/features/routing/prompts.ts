@@ -24,6 +24,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   const isSettled = () => pi.getPendingNamespaces().length === 0;
 
   function route(how: Partial<Request> = {}, settled = isSettled()): void {
+    const hasChanged = routedFor !== mounting.catalog;
     routedFor = mounting.catalog;
     if (mounting.isIdle() && plugins.names.length === 0) return;
     const router = mounting.current();
@@ -44,6 +45,8 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
       if (request.text && (mounting.isOn || decision.tools.length > 0)) untold = { decision, confidence };
     }
     mounting.apply(settled);
+    // After a resume the claims already name the tools that have just registered, and so did not change.
+    if (hasChanged) host.loadout.sync();
   }
 
   function writeIndex({ sections }: Options): void {
