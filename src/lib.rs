@@ -9,4 +9,6 @@ pub mod ledger;
 pub mod tokens;
 mod wasm;
 
+pub use toolflow_routing as routing;
 pub use toolflow_shell as shell;
+pub use toolflow_workflow as workflow;

@@ -2,6 +2,8 @@
 
 mod dehydrate;
 mod guard;
+mod routing;
+mod workflow;
 
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
