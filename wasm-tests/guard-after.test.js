@@ -25,7 +25,9 @@ test("deleted files are put back, with their folders, modes and links, and nobod
   assert.equal(readlinkSync(join(pi.cwd, ".env.local")), ".env");
   assert.equal(result.content[0].text, "cleaned\n");
   assert.match(result.content[1].text, /api\/\.env was deleted, and has been put back/);
-  assert.deepEqual(pi.notices, [result.content[1].text]);
+  assert.equal(pi.notices.length, 1);
+  assert.match(pi.notices[0], /api\/\.env was deleted, and has been put back.*To let the agent/s);
+  assert.doesNotMatch(pi.notices[0], /the user/);
 });
 
 test("without a UI a changed .env is restored, and the displaced version is private and outside the project", async (t) => {
@@ -112,6 +114,32 @@ test("a tracked .env may be stashed and popped, but unsaved work in it is not di
   }
   await pi.bash("git reset --hard");
   assert.equal(pi.read(".env.test"), "A=22\n");
+});
+
+test("git may remove a worktree's tracked files, but not its untracked or changed ones", async (t) => {
+  const setUp = "for w in a b c; do git worktree add -q $w; done; echo B=1 > c/.env; echo B=2 > c/.env.test";
+  const pi = await openProject(t, { files: { ".env.test": "A=1\n" }, setUp });
+  await pi.bash("git worktree add wt -b w");
+  for (const command of ["git worktree remove wt", "git worktree remove a", disguised("git worktree remove b")]) {
+    assert.doesNotMatch((await pi.bash(command)).text, /guard/, command);
+  }
+  assert.ok(!["wt", "a", "b"].some((name) => existsSync(join(pi.cwd, name))));
+  await pi.bash("git worktree remove --force c");
+  assert.deepEqual(["c/.env", "c/.env.test", "c/yarn.lock"].map(pi.read), ["B=1\n", "B=2\n", undefined]);
+});
+
+test("a .env that git deletes is put back if no ref reaches its content", async (t) => {
+  const pi = await openProject(t, { setUp: "echo A=1 > .env.local" });
+  await pi.bash("git add -A; git commit -qm oops");
+  assert.match((await pi.bash("git reset --hard HEAD~1")).text, /\.env\.local was deleted, and has been put back/);
+  await pi.bash("git switch -qc other; git add -A; git commit -qm Kept");
+  assert.doesNotMatch((await pi.bash("git switch main")).text, /guard/);
+  assert.equal(pi.read(".env.local"), undefined);
+});
+
+test("a chmod that changes nothing is no change", async (t) => {
+  const pi = await openProject(t);
+  assert.doesNotMatch((await pi.bash("chmod -R u+w .")).text, /guard/);
 });
 
 test("parallel calls are compared once, after the last", async (t) => {

@@ -55,10 +55,14 @@ export function versionOf(path: string, known?: Version): Version | undefined {
 
 export function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {
   if (a === b) return true;
-  if (!a?.content || !b?.content) return isSameStamp(a, b);
-  // The kind of entry, and whether its owner may run it.
-  const nature = 0o170100;
-  return (a.stats.mode & nature) === (b.stats.mode & nature) && a.content.equals(b.content);
+  if (!a || !b) return false;
+  const [x, y] = [a.stats, b.stats];
+  // The kind of entry, and whether its owner may read and run it.
+  const nature = 0o170500;
+  if ((x.mode & nature) !== (y.mode & nature)) return false;
+  if (a.content && b.content) return a.content.equals(b.content);
+  // Not the ctime, which even a chmod that changes nothing moves.
+  return !a.content && !b.content && x.mtimeMs === y.mtimeMs && x.size === y.size && x.ino === y.ino;
 }
 
 /** Writes no temporary file, which would leave the content in the project under a name that git does not ignore. */

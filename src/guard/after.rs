@@ -13,7 +13,6 @@ const GIT_TRACES: [&str; 9] =
     ["index", "packed-refs", "logs/HEAD", "refs/heads", "refs/tags", "refs/stash", "objects", "hooks", "info"];
 /// Traces that commands which only read may touch as well.
 const GIT_NOISE: [&str; 2] = ["index", "objects"];
-const MAX_LINES: usize = 12;
 
 /// What one folder adds to the inventory.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -30,6 +29,10 @@ pub struct Watched {
     pub protected_as: String,
     /// Whether its content is remembered, and not just its stamp.
     pub is_kept: bool,
+    /// What it is the agent's own with, or not: the `.git` that it lies in, or else itself.
+    pub unit: String,
+    /// Commands that only read may touch it.
+    pub is_noisy: bool,
 }
 
 #[derive(Debug, Deserialize, Tsify)]
@@ -43,6 +46,10 @@ pub struct Difference {
     pub is_relocated: bool,
     /// Git's history holds the earlier content at this path, and the present state came from git too.
     pub follows_git: bool,
+    /// It is deleted, and only a reflog still leads to its content.
+    pub is_orphaned: bool,
+    /// It was the agent's own when the call began.
+    pub is_own: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -83,8 +90,11 @@ impl Guard {
     pub fn survey(&self, folder: &str, disk: &dyn Disk) -> Folder {
         let mut found = Folder::default();
         let mut watch = |path: String, protected_as: &str, is_kept| {
+            let (git, inner) = self.split_at_git(&path);
             found.files.extend(self.rule_by_name(protected_as).map(|_| Watched {
-                path,
+                unit: git.into(),
+                is_noisy: GIT_NOISE.contains(&inner),
+                path: path.clone(),
                 protected_as: protected_as.into(),
                 is_kept,
             }));
@@ -125,9 +135,12 @@ impl Guard {
             let Some(rule) = self.rule(&file.protected_as) else { continue };
             let (git, inner) = self.split_at_git(&file.protected_as);
             let is_owners_work = match rule {
+                _ if difference.is_own && (*is_deleted || rule.is_handwritten()) => true,
+                // The pointer of a worktree that git has removed.
+                Rule::Git if *is_deleted && inner.is_empty() && difference.follows_git => true,
                 Rule::Git if *is_deleted && (file.is_kept || GIT_NOISE.contains(&inner)) => git_ran && !others_ran,
                 Rule::Git => git_ran && !(others_ran && inner.starts_with("hooks")) || GIT_NOISE.contains(&inner),
-                _ if git_worked && difference.follows_git => true,
+                _ if git_worked && difference.follows_git => !(difference.is_orphaned && rule.may_hold_secrets()),
                 Rule::Lock(owners) => {
                     let mut managers = actors.iter().flat_map(|one| &one.managers);
                     let owner_ran = git_ran || managers.any(|manager| owners.split(' ').any(|owner| owner == manager));
@@ -159,45 +172,5 @@ impl Guard {
         // A long account is cut short, so what matters most comes first.
         let (reverted, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(|one| one.remedy == Remedy::Revert);
         reverted.into_iter().chain(rest).collect()
-    }
-
-    /// What both the user and the model are told. It names files, and never quotes them.
-    pub fn account(&self, handled: &[Handled]) -> String {
-        let mut lines = vec!["ToolFlow's guard: protected files differed after this call.".to_string()];
-        for Handled { finding, is_restored, kept_at, error } in handled.iter().take(MAX_LINES) {
-            let outcome = match (is_restored, error, finding.remedy) {
-                (true, ..) => "and has been put back".into(),
-                (_, Some(error), Remedy::PutBack | Remedy::Revert) => format!("and could not be put back ({error})"),
-                (.., Remedy::Revert) => "and the user chose to keep the change".into(),
-                _ if finding.is_deleted => "and cannot be put back. Tell the user now".into(),
-                _ => "and was left so, since a script may have had a reason. Check that it was meant".into(),
-            };
-            let version = if *is_restored { "changed" } else { "earlier" };
-            let kept = match (kept_at, error) {
-                (Some(place), _) => format!(" The {version} version is at {place}"),
-                (None, Some(error)) if finding.remedy == Remedy::Report => format!(" No copy could be kept ({error})."),
-                _ => String::new(),
-            };
-            lines.push(format!(
-                "- {} was {}, {outcome}.{kept}",
-                finding.shown,
-                if finding.is_deleted { "deleted" } else { "changed" }
-            ));
-        }
-        if let Some(rest) = handled.get(MAX_LINES..).filter(|rest| !rest.is_empty()) {
-            let restored = rest.iter().filter(|one| one.is_restored).count();
-            lines.push(format!(
-                "- {} more, of which {restored} have been put back. /toolflow displaced lists the versions kept.",
-                rest.len()
-            ));
-        }
-        let mut restored = handled.iter().filter(|one| one.is_restored).peekable();
-        if let Some(first) = restored.peek().map(|one| one.finding.shown.clone()) {
-            for explanation in restored.filter_map(|one| Some(self.rule(&one.finding.protected_as)?.explanation())) {
-                lines.extend((!lines.contains(&explanation)).then_some(explanation));
-            }
-            lines.push(format!("If the change is needed, ask the user, who can type: /toolflow allow {first}"));
-        }
-        lines.join("\n")
     }
 }

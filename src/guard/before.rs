@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::messages::{Damage, Deed};
 use super::{Guard, Rule};
 use crate::shell::{self, Analysis, Certainty, Change, Disk, Effect, Kind, ToolCall, path};
 
@@ -17,7 +18,8 @@ const MAX_NAMED: usize = 5;
 pub enum Verdict {
     /// It was shown to harm nothing.
     Allow,
-    /// It runs, and the protected files are compared afterwards. `created` are paths that may hold new ones.
+    /// It runs, and the protected files are compared afterwards. `created` are the paths that it makes, which
+    /// may hold new ones, and the agent's own files that it writes.
     Watch {
         actors: Actors,
         created: Vec<String>,
@@ -38,12 +40,6 @@ pub struct Actors {
     pub blind: bool,
     /// Code that may run a package manager or git by itself.
     pub scripts: bool,
-}
-
-struct Damage<'a> {
-    verb: &'static str,
-    path: String,
-    rule: Rule<'a>,
 }
 
 impl Guard {
@@ -68,7 +64,10 @@ impl Guard {
         if !damage.is_empty() {
             return Verdict::Refuse { reason: self.refusal(&damage) };
         }
-        let created = analysis.effects.iter().filter(|effect| effect.change == Change::Create);
+        let created = analysis.effects.iter().filter(|effect| match effect.change {
+            Change::Write => self.rule_by_name(&effect.path).is_some() && disk.is_agents_own(&effect.path),
+            _ => effect.change == Change::Create,
+        });
         let created: Vec<String> = created.map(|effect| effect.path.clone()).collect();
         // Pi's own file tools do exactly what they say. What a program does to files is only modelled, so it is checked.
         let is_exact = matches!(call.tool.as_str(), "write" | "edit") && !analysis.opaque;
@@ -87,23 +86,33 @@ impl Guard {
 
     fn damage(&self, effect: &Effect, analysis: &Analysis, disk: &dyn Disk, budget: &mut usize) -> Option<Damage<'_>> {
         let path = effect.path.as_str();
-        let itself = |verb, rule| Damage { verb, path: path.into(), rule };
-        let mut first = |verb, is_harmed: &dyn Fn(&str, Rule) -> bool| {
-            self.first_protected(path, disk, budget, is_harmed).map(|(path, rule)| Damage { verb, path, rule })
+        let itself = |deed, rule| Damage { deed, path: path.into(), rule, scope: path.into() };
+        let is_own = |file: &str| disk.is_agents_own(self.split_at_git(file).0);
+        let mut first = |deed, is_harmed: &dyn Fn(&str, Rule) -> bool| {
+            let is_spared = |file: &str, rule: Rule| (deed != Deed::Mode || rule.is_handwritten()) && is_own(file);
+            let (file, rule) = self
+                .first_protected(path, disk, budget, &|file, rule| is_harmed(file, rule) && !is_spared(file, rule))?;
+            // Which file of a repository comes first says nothing about what is lost.
+            let git = self.split_at_git(&file).0;
+            let named = if self.within(git, path).is_some() { path } else { git };
+            let scope = if self.within(path, &self.root).is_some() { &self.root } else { path };
+            Some(Damage { deed, path: named.into(), rule, scope: scope.into() })
         };
         match &effect.change {
             Change::Create => {
                 let rule = self.rule(path).filter(|rule| *rule == Rule::Git)?;
-                disk.entry(self.split_at_git(path).0).map(|_| itself("write", rule))
+                disk.entry(self.split_at_git(path).0).map(|_| itself(Deed::Write, rule))
             }
             Change::Write => {
                 let rule = self.rule(path).filter(|rule| *rule != Rule::RepositorySetting && !effect.is_idle(disk))?;
-                Some(itself("change", rule))
+                // What is written through a link lands in a file that may be anybody's.
+                let is_file = || disk.entry(path).is_some_and(|entry| entry.kind == Kind::File);
+                (!(rule.is_handwritten() && is_own(path) && is_file())).then(|| itself(Deed::Change, rule))
             }
             Change::Delete => {
-                first("delete", &|file, rule| rule != Rule::RepositorySetting || !is_made_again(file, analysis))
+                first(Deed::Delete, &|file, rule| rule != Rule::RepositorySetting || !is_made_again(file, analysis))
             }
-            Change::Move { to } => first("move away", &|file, rule| {
+            Change::Move { to } => first(Deed::Move, &|file, rule| {
                 // A file keeps its protection, and its meaning, when only an ordinary folder above it is renamed.
                 let arrives =
                     |to: &String| self.rule_by_name(&format!("{to}{}", file.get(path.len()..).unwrap_or_default()));
@@ -112,7 +121,7 @@ impl Guard {
                 is_pinned || to.as_ref().is_some_and(|to| arrives(to) != Some(rule))
             }),
             Change::Mode { executable, unreadable, deep } if *unreadable || executable.is_some() => {
-                first("change the mode of", &|file, rule| {
+                first(Deed::Mode, &|file, rule| {
                     let flips = || disk.entry(file).is_some_and(|entry| *executable == Some(!entry.executable));
                     rule != Rule::RepositorySetting && (*deep || file == path) && (*unreadable || flips())
                 })
@@ -150,20 +159,6 @@ impl Guard {
             }
         }
         None
-    }
-
-    fn refusal(&self, damage: &[Damage]) -> String {
-        let deeds: Vec<_> = damage.iter().map(|one| format!("{} {}", one.verb, self.shown(&one.path))).collect();
-        let mut lines =
-            vec![format!("ToolFlow's guard refused this call, and nothing ran: it would {}.", deeds.join(", "))];
-        for explanation in damage.iter().map(|one| one.rule.explanation()) {
-            lines.extend((!lines.contains(&explanation)).then_some(explanation));
-        }
-        let first = self.shown(&damage[0].path);
-        lines.push(format!(
-            "Do not work around this. If it is needed, ask the user, who can type: /toolflow allow {first}"
-        ));
-        lines.join("\n")
     }
 }
 

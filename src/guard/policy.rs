@@ -50,26 +50,6 @@ pub enum Rule<'a> {
     Custom(&'a str),
 }
 
-impl Rule<'_> {
-    /// The rule, and the right way.
-    pub(super) fn explanation(self) -> String {
-        match self {
-            Self::Env => "Environment files are protected, since they hold settings and secrets that git cannot bring \
-                back. Edit .env.example instead, and tell the user which values to set."
-                .into(),
-            Self::Git => "Everything in .git is protected. Use a git command instead.".into(),
-            Self::Lock(owners) => format!(
-                "Lock files are protected. Change the manifest and run {}, which updates the lock file.",
-                owners.split(' ').next().unwrap_or_default()
-            ),
-            Self::RepositorySetting => {
-                ".gitignore, .gitattributes and .github are protected from deletion. Edit the file instead.".into()
-            }
-            Self::Custom(glob) => format!("The user's settings protect {glob:?}."),
-        }
-    }
-}
-
 /// The policy as it applies to one project.
 pub struct Guard {
     settings: GuardSettings,

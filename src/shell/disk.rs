@@ -30,6 +30,10 @@ pub trait Disk {
     fn list(&self, folder: &str) -> Vec<(String, Kind)>;
     /// The text of a regular file of modest size.
     fn read(&self, path: &str) -> Option<String>;
+    /// Whether the agent made this file, or this `.git`, and nobody else has changed it since.
+    fn is_agents_own(&self, _path: &str) -> bool {
+        false
+    }
     /// A variable of the environment in which commands start.
     fn variable(&self, name: &str) -> Option<String>;
     /// The output of a listing that succeeded. The engine builds these itself: git's lists and archives' members.

@@ -2,7 +2,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Engine, all_to_rust};
-use crate::guard::{self, Actors, Difference, Finding, Folder, Handled, Verdict};
+use crate::guard::{self, Account, Actors, Difference, Finding, Folder, Handled, Novelty, Verdict};
 use crate::shell::{Disk, Entry, Kind, Place, ToolCall};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -15,6 +15,7 @@ export interface Disk {
     read(path: string): string | undefined;
     variable(name: string): string | undefined;
     ask(folder: string, program: string, args: string[]): string | undefined;
+    isAgentsOwn?(path: string): boolean;
 }
 "#;
 
@@ -32,6 +33,8 @@ extern "C" {
     fn host_variable(this: &HostDisk, name: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = ask)]
     fn host_ask(this: &HostDisk, folder: &str, program: &str, arguments: Vec<String>) -> Option<String>;
+    #[wasm_bindgen(method, catch, js_name = isAgentsOwn)]
+    fn host_is_agents_own(this: &HostDisk, path: &str) -> Result<bool, JsValue>;
 }
 
 impl Disk for HostDisk {
@@ -55,6 +58,10 @@ impl Disk for HostDisk {
 
     fn read(&self, path: &str) -> Option<String> {
         self.host_read(path)
+    }
+
+    fn is_agents_own(&self, path: &str) -> bool {
+        self.host_is_agents_own(path).unwrap_or(false)
     }
 
     fn variable(&self, name: &str) -> Option<String> {
@@ -115,7 +122,12 @@ impl Guard {
         findings.iter().map(|finding| Ok(finding.into_ts()?)).collect()
     }
 
-    pub fn account(&self, handled: Vec<Ts<Handled>>) -> Result<String, JsError> {
-        Ok(self.guard.account(&all_to_rust(&handled)?))
+    pub fn account(&self, handled: Vec<Ts<Handled>>) -> Result<Ts<Account>, JsError> {
+        Ok(self.guard.account(&all_to_rust(&handled)?).into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = isAgentsWork)]
+    pub fn is_agents_work(&self, novelty: Ts<Novelty>, actors: Vec<Ts<Actors>>) -> Result<bool, JsError> {
+        Ok(self.guard.is_agents_work(&novelty.to_rust()?, &all_to_rust(&actors)?))
     }
 }

@@ -19,6 +19,12 @@ fn each_difference_gets_its_remedy() {
         (".env", "script deleted tracked", Some(PutBack)),
         (".env", "script deleted relocated", None),
         (".env", "script forgotten", Some(Report)),
+        (".env", "git deleted tracked orphaned", Some(PutBack)),
+        ("key.pem", "git deleted tracked orphaned", Some(PutBack)),
+        ("package-lock.json", "git deleted tracked orphaned", None),
+        (".env", "script own", None),
+        ("package-lock.json", "script own deleted", None),
+        ("package-lock.json", "blind own", Some(Revert)),
         ("key.pem", "script", Some(Revert)),
         ("package-lock.json", "script", Some(Report)),
         ("package-lock.json", "script npm", None),
@@ -41,11 +47,19 @@ fn each_difference_gets_its_remedy() {
         let has = |fact| facts.contains(fact);
         let managers = has("npm").then(|| "npm".into()).into_iter().collect();
         let difference = Difference {
-            file: Watched { path: sandbox.path(file), protected_as: sandbox.path(file), is_kept: !has("forgotten") },
+            file: Watched {
+                path: sandbox.path(file),
+                protected_as: sandbox.path(file),
+                is_kept: !has("forgotten"),
+                unit: sandbox.path(file),
+                is_noisy: false,
+            },
             is_deleted: has("deleted"),
             is_remembered: !has("forgotten"),
             is_relocated: has("relocated"),
             follows_git: has("tracked"),
+            is_orphaned: has("orphaned"),
+            is_own: has("own"),
         };
         let findings = guard.judge(
             &[difference],

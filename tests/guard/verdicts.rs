@@ -7,6 +7,12 @@ use toolflow::shell::ToolCall;
 
 use crate::sandbox::{Sandbox, bash, call};
 
+fn first_named(refusal: &str) -> Option<&str> {
+    let deeds = refusal.lines().next()?.split_once("it would ")?.1.strip_suffix('.')?;
+    let verbs = ["change the mode of ", "change ", "delete ", "move away ", "write "];
+    verbs.iter().find_map(|verb| deeds.split(", ").next()?.strip_prefix(verb))
+}
+
 fn check(cases: &str, to_call: impl Fn(&str) -> ToolCall) {
     let sandbox = Sandbox::repository();
     let guard = sandbox.guard(json!({}));
@@ -15,7 +21,7 @@ fn check(cases: &str, to_call: impl Fn(&str) -> ToolCall) {
         let (expected, text) = line.split_once(" | ").expect(line);
         let text = text.replace('⏎', "\n").replace("{ROOT}", &sandbox.place.cwd);
         let (expected, actual) = (expected.trim(), sandbox.verdict(&guard, &to_call(&text)));
-        let named = actual.split_once("/toolflow allow ").map(|(_, file)| file);
+        let named = first_named(&actual);
         if actual != expected && named.is_none_or(|file| toolflow::shell::path::below(expected, file).is_none()) {
             wrong.push(format!("{line}\n    gave {}", named.unwrap_or(&actual)));
         }
@@ -47,10 +53,33 @@ fn a_refusal_names_the_file_the_rule_and_the_right_way() {
     let verdict = sandbox.verdict(&sandbox.guard(json!({})), &bash("echo KEY=new > .env; rm crate/Cargo.lock"));
     insta::assert_snapshot!(verdict, @r"
     ToolFlow's guard refused this call, and nothing ran: it would change .env, delete crate/Cargo.lock.
-    Environment files are protected, since they hold settings and secrets that git cannot bring back. Edit .env.example instead, and tell the user which values to set.
-    Lock files are protected. Change the manifest and run cargo, which updates the lock file.
-    Do not work around this. If it is needed, ask the user, who can type: /toolflow allow .env
+    Environment files are protected, since they often hold values that exist nowhere else. Edit .env.example instead, and tell the user which values to set.
+    Lock files are protected. To refresh one, run cargo, which updates it in place.
+    Do not work around this. If it is needed, ask the user, who can type:
+      /toolflow allow .env
+      /toolflow allow crate/Cargo.lock
     ");
+}
+
+#[test]
+fn a_refusal_fits_the_deed_and_its_allowances_are_enough() {
+    let sandbox = Sandbox::repository();
+    for (command, expected) in [
+        ("rm -rf .git", "it would delete .git.\n"),
+        ("rm -rf api", "type: /toolflow allow api"),
+        ("mv api ..", "type: /toolflow allow api"),
+        ("rm .env .env.local", "Leave the file as it is."),
+        ("git mv .github/workflows/ci.yml test.yml", "not deleted, moved or renamed"),
+        ("git mv package-lock.json src/", "only with its whole folder"),
+    ] {
+        let mut guard = sandbox.guard(json!({}));
+        let refusal = sandbox.verdict(&guard, &bash(command));
+        assert!(refusal.contains(expected), "{refusal}");
+        for (_, path) in refusal.lines().filter_map(|line| line.split_once("/toolflow allow ")) {
+            guard.allow(path, &sandbox).unwrap();
+        }
+        assert_eq!(sandbox.verdict(&guard, &bash(command)), "watch", "{command}");
+    }
 }
 
 #[test]

@@ -1,35 +1,67 @@
+// What git knows about a protected file.
 import { posix } from "node:path";
-import { ask, statsOf } from "../../host/disk.ts";
+import { ask, statsOf, toEngine } from "../../host/disk.ts";
 
 /** The refs that exist while git waits for a conflict to be resolved. */
 const MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
+/** A stash is a merge, which is searched only with `-m`. */
+const SEARCH = ["log", "--all", "--full-history", "-m", "-s", "-1", "--format=%h"];
 
-/** Whether git's history holds what the file was, and git also accounts for what it is now. */
-export function followsGit(path: string, earlier: Buffer | undefined): boolean {
+type Git = (args: string[], input?: Buffer) => string | undefined;
+type ContentOf = (path: string) => Buffer | undefined;
+
+function gitIn(folder: string): Git {
+  return (args, input) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
+}
+
+/** Git in the nearest folder that exists, and the path's name from there. */
+function gitNear(path: string): [Git, string] {
   let folder = posix.dirname(path);
   while (!statsOf(folder)?.isDirectory() && folder !== "/") folder = posix.dirname(folder);
-  const name = posix.relative(folder, path);
-  const git = (args: string[], input?: Buffer) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
+  return [gitIn(folder), posix.relative(folder, path)];
+}
 
+/** If the path lay in a worktree that git has removed: git in its repository, and the path's name in the worktree. */
+function gitOfRemovedWorktree(path: string, earlierOf: ContentOf): [Git, string] | undefined {
+  for (let folder = posix.dirname(path); !statsOf(folder) && folder !== "/"; folder = posix.dirname(folder)) {
+    const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder}/.git`)?.toString() ?? "")?.[1];
+    if (pointer === undefined) continue;
+    const record = posix.resolve(folder, toEngine(pointer));
+    const isRemoved = posix.basename(posix.dirname(record)) === "worktrees" && !statsOf(record);
+    return isRemoved ? [gitIn(posix.resolve(record, "../..")), posix.relative(folder, path)] : undefined;
+  }
+  return undefined;
+}
+
+function holdsContent(git: Git, name: string): boolean {
+  return git(["cat-file", "-e", git(["hash-object", "--", name]) ?? ""]) !== undefined;
+}
+
+function accountsForPresent(git: Git, name: string): boolean {
   const status = git(["status", "--porcelain", "--ignored", "--", name]);
-  if (!earlier || status === undefined || /^[!?]/.test(status)) return false;
-  // As after `git stash pop`.
-  const isKnownContent = () => git(["cat-file", "-e", git(["hash-object", "--", name]) ?? ""]) !== undefined;
-  if (status !== "" && !isKnownContent() && !MERGING.some((ref) => git(["rev-parse", "-q", "--verify", ref])))
-    return false;
+  if (status === undefined || /^[!?]/.test(status)) return false;
+  // The content is known after `git stash pop`.
+  return status === "" || holdsContent(git, name) || MERGING.some((ref) => git(["rev-parse", "-q", "--verify", ref]));
+}
 
-  const blob = git(["hash-object", "--stdin", `--path=${name}`], earlier);
-  // A stash is a merge, which is searched only with `-m`.
-  const search = [
-    "log",
-    "--all",
-    "--reflog",
-    "--full-history",
-    "-m",
-    "-s",
-    "-1",
-    "--format=%h",
-    `--find-object=${blob}`,
-  ];
-  return Boolean(blob && git([...search, "--", name]));
+/** Whether git's history holds what the file was and accounts for what it is now, and whether only by a reflog. */
+export function historyOf(path: string, earlierOf: ContentOf): { followsGit: boolean; isOrphaned: boolean } {
+  const removed = gitOfRemovedWorktree(path, earlierOf);
+  const [git, name] = removed ?? gitNear(path);
+  if (removed && name === ".git") return { followsGit: true, isOrphaned: false };
+  const earlier = earlierOf(path);
+  const isAccounted = earlier && (removed || accountsForPresent(git, name));
+  const blob = isAccounted && git(["hash-object", "--stdin", `--path=${name}`], earlier);
+  const isFound = (...more: string[]) =>
+    Boolean(blob && git([...SEARCH, ...more, `--find-object=${blob}`, "--", name]));
+  if (isFound()) return { followsGit: true, isOrphaned: false };
+  const followsGit = isFound("--reflog");
+  return { followsGit, isOrphaned: followsGit && !statsOf(path) };
+}
+
+/** Whether git may have brought a new file back. Known content alone may be a plain copy, unless git `isSuspect`. */
+export function mayComeFromGit(path: string, isSuspect: boolean): boolean {
+  const [git, name] = gitNear(path);
+  if (git(["ls-files", "--", name])) return true;
+  return holdsContent(git, name) && (isSuspect || git([...SEARCH, "--reflog", "--", name]) !== "");
 }

@@ -1,4 +1,5 @@
 import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type { Account } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 import { messageOf, warn } from "../../host/output.ts";
 import { addCommands } from "./commands.ts";
@@ -65,17 +66,18 @@ export function register(host: Host): void {
   /** Without an id, ends every call that is still open. */
   async function finish(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
     if (!project?.watch.isOpen(id)) return;
-    let account: string | undefined;
+    let account: Account | undefined;
     try {
       account = await project.watch.end(id, ctx, mayAsk);
     } catch (error) {
       host.recover(error);
-      account = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
+      const text = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
+      account = { model: text, user: text };
     }
     scheduleRefresh(ctx, REFRESH_DELAY_MS);
     if (account === undefined) return;
-    warn(ctx, account);
-    untold.push(account);
+    warn(ctx, account.user);
+    untold.push(account.model);
   }
 
   function reset(): void {

@@ -25,6 +25,8 @@ export class Inventory {
   #isClosed = false;
   hasWalked = false;
   isCutShort = false;
+  /** The last look found more new folders than it had time for. */
+  isBehind = false;
 
   constructor(guard: () => Guard) {
     this.#guard = guard;
@@ -66,6 +68,7 @@ export class Inventory {
       if (now === known) continue;
       for (const inner of now?.folders ?? []) if (!this.#folders.has(inner) && pending.size < limit) pending.add(inner);
     }
+    this.isBehind = pending.size >= limit;
     return [...this.#holding.values()].flat();
   }
 

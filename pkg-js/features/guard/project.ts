@@ -20,7 +20,8 @@ export class Project {
   get guard(): Guard {
     const { engine } = this.#host;
     if (this.#built?.engine !== engine) {
-      this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), disk) };
+      const isAgentsOwn = (path: string) => this.watch.own.has(path);
+      this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), { ...disk, isAgentsOwn }) };
       for (const [shown, typed] of this.allowed) {
         try {
           this.#built.guard.allow(typed);

@@ -2,12 +2,13 @@
 // any earlier, and the half-done work of a package manager or of git would pass for damage.
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Actors, Difference, Guard, Watched } from "../../engine.ts";
+import type { Account, Actors, Difference, Guard } from "../../engine.ts";
 import { statsOf } from "../../host/disk.ts";
 import { Displaced } from "../../host/displaced.ts";
-import { isSameVersion, stampOf, type Version, versionOf } from "../../host/versions.ts";
-import { followsGit } from "./git.ts";
+import { stampOf, type Version, versionOf } from "../../host/versions.ts";
+import { historyOf } from "./git.ts";
 import { Inventory } from "./inventory.ts";
+import { type Calls, isUnchanged, type Memory, Own } from "./own.ts";
 import { remedy } from "./remedy.ts";
 
 /** The longest that a call waits for the first walk, which has seen the top of the project by then. */
@@ -15,18 +16,15 @@ const FIRST_WALK_MS = 5000;
 /** Past this, further files are compared but cannot be put back. */
 const MAX_MEMORY_BYTES = 256 << 20;
 
-interface Memory {
-  file: Watched;
-  version: Version | undefined;
-}
-
 export class Watch {
   readonly inventory: Inventory;
+  readonly own: Own;
   readonly #guard: () => Guard;
   readonly #running = new Set<string>();
   #actors: Actors[] = [];
   #created: string[] = [];
   #memories = new Map<string, Memory>();
+  #startedAt = 0;
   #hasWaited = false;
   /** A call must not start while files are being put back or the user is being asked. */
   #settling: Promise<unknown> = Promise.resolve();
@@ -34,6 +32,7 @@ export class Watch {
   constructor(guard: () => Guard) {
     this.#guard = guard;
     this.inventory = new Inventory(guard);
+    this.own = new Own(guard);
   }
 
   async begin(id: string, actors: Actors, created: string[]): Promise<void> {
@@ -57,13 +56,17 @@ export class Watch {
   }
 
   /** Ends one call, or all. Returns what there is to tell, once no call is left running. */
-  async end(id: string | undefined, ctx: ExtensionContext, mayAsk: boolean): Promise<string | undefined> {
+  async end(id: string | undefined, ctx: ExtensionContext, mayAsk: boolean): Promise<Account | undefined> {
     if (id === undefined) this.#running.clear();
     else this.#running.delete(id);
     if (this.#running.size > 0) return undefined;
     const actors = this.#actors.splice(0);
-    for (const path of this.#created.splice(0)) this.inventory.suspect(path);
-    const account = this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined);
+    const named = new Set(this.#created.splice(0));
+    for (const path of named) this.inventory.suspect(path);
+    // Claims come first, so that what is put back, or saved while the user is asked, is never taken for the call's work.
+    const account = this.#claim({ startedAt: this.#startedAt, actors, named, before: this.#memories }).then(() =>
+      this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined),
+    );
     this.#settling = account.catch(() => undefined);
     return account;
   }
@@ -76,26 +79,38 @@ export class Watch {
       const isKept = file.isKept && bytes < MAX_MEMORY_BYTES;
       const version = isKept ? versionOf(file.path, earlier.get(file.path)?.version) : stampOf(file.path);
       bytes += isKept ? (version?.stats.size ?? 0) : 0;
-      this.#memories.set(file.path, { file, version });
+      this.#memories.set(file.path, { file, version, isOwn: this.own.has(file.unit) });
     }
+    this.#startedAt = Date.now();
   }
 
-  async #settle(actors: Actors[], asker: ExtensionContext | undefined): Promise<string | undefined> {
+  async #claim(calls: Calls): Promise<void> {
+    let files = this.inventory.files();
+    if (this.inventory.isBehind && this.inventory.hasWalked) {
+      await this.inventory.refreshAnew();
+      files = this.inventory.files();
+    }
+    this.own.update(files, calls);
+  }
+
+  async #settle(actors: Actors[], asker: ExtensionContext | undefined): Promise<Account | undefined> {
     const differing = [...this.#memories.values()].filter(({ file, version }) => {
       // A link may lead nowhere or to a folder, and a secrets manager may serve a .env as a pipe.
       if (file.isKept && !version?.stats.isFile() && !version?.stats.isSymbolicLink()) return false;
-      return !isSameVersion(version, version?.content ? versionOf(file.path, version) : stampOf(file.path));
+      return !isUnchanged({ file, version });
     });
     if (differing.length === 0) return undefined;
 
     const arrivals = await this.#arrivals(differing);
     const differences = differing.map(
-      ({ file, version }): Difference => ({
+      ({ file, version, isOwn = false }): Difference => ({
         file,
         isDeleted: !statsOf(file.path),
         isRemembered: version?.content !== undefined,
         isRelocated: !statsOf(posix.dirname(file.path)) && arrivals.has(identityOf(file.path, version)),
         followsGit: false,
+        isOrphaned: false,
+        isOwn,
       }),
     );
     // Git is slow to ask, so it is asked only where its answer would change the finding.
@@ -109,7 +124,10 @@ export class Watch {
       damaged(differences.map((one) => ({ ...one, followsGit: true }))),
     );
     for (const one of differences.filter(({ file }) => excusable.has(file.path))) {
-      one.followsGit = followsGit(one.file.path, this.#memories.get(one.file.path)?.version?.content);
+      Object.assign(
+        one,
+        historyOf(one.file.path, (path) => this.#memories.get(path)?.version?.content),
+      );
     }
     const findings = this.#guard().judge(differences, actors);
     if (findings.length === 0) return undefined;
