@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as ai from "@earendil-works/pi-ai";
+import { BATCH_TOOLS } from "../pkg-js/host/batch.ts";
 import { type Options, openPi, scratchFolder, type ToolCall } from "./pi.ts";
 
 /** Calls, what the model says as it stops, or a whole answer. */
@@ -49,13 +50,18 @@ export function project(files: Record<string, string | Uint8Array> = SMALL_PROJE
   return cwd;
 }
 
-export async function openTaskPi(options: Options = {}) {
+/** Unless `listsBatchTools`, a task's lists of tools leave out each batch tool that stands beside its plain tool. */
+export async function openTaskPi(options: Options & { listsBatchTools?: boolean } = {}) {
   let footer: string | undefined;
   const setStatus = (_key: string, text: string | undefined) => {
     footer = text;
   };
   const ui = options.ui === false ? false : { setStatus, ...options.ui };
   const pi = await openPi({ ...options, cwd: options.cwd ?? project(), ui });
+  const listed = (names: string[]) => {
+    const isImplied = (name: string) => names.includes("end_phase") && names.includes(BATCH_TOOLS.get(name) ?? "");
+    return names.filter((name) => options.listsBatchTools || !isImplied(name)).sort();
+  };
   /** Every request so far: its messages, their text, and the tools that it declared. */
   const sent: { messages: ai.Message[]; text: string; tools: string[] }[] = [];
 
@@ -75,10 +81,7 @@ export async function openTaskPi(options: Options = {}) {
         sent.push({
           messages: [...messages],
           text,
-          tools: ai
-            .getCurrentTools(system)
-            .map(({ name }) => name)
-            .sort(),
+          tools: listed(ai.getCurrentTools(system).map(({ name }) => name)),
         });
         return answer;
       }),
@@ -95,5 +98,5 @@ export async function openTaskPi(options: Options = {}) {
     return results;
   }
 
-  return { ...pi, play, sent, footer: () => footer, tools: () => pi.session.getActiveToolNames().sort() };
+  return { ...pi, play, sent, footer: () => footer, tools: () => listed(pi.session.getActiveToolNames()) };
 }

@@ -82,7 +82,7 @@ for (const [enabled, outside, research, implement] of [
   [false, [], [], []],
 ]) {
   test(`with batchToolsEnabled ${enabled}, they are mounted where they fit`, async (t) => {
-    const pi = await openTaskPi({ settings: settings(enabled) });
+    const pi = await openTaskPi({ settings: settings(enabled), listsBatchTools: true });
     t.after(pi.close);
     const before = pi.tools();
     assert.deepEqual(batchIn(before), outside);
