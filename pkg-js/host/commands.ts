@@ -107,7 +107,8 @@ export class Commands {
         : (this.#subcommands.get(name)?.choices?.() ?? [])
             .filter(({ value }) => value.startsWith(argument))
             .map(({ value, description }) => ({ value: `${name} ${value}`, label: value, description }));
-    return items.length > 0 ? items : null;
+    // A menu that offers only what is typed would swallow the first Enter.
+    return items.some(({ value }) => value !== typed) ? items : null;
   }
 
   #help(): string {

@@ -9,16 +9,18 @@ export async function print(ctx: ExtensionContext, text: string): Promise<void> 
   // In JSON mode, standard output is the event stream. In print mode Pi points `process.stdout.write`
   // at standard error to keep stray logging out of its answer, and here this text is the answer.
   const stream = ctx.mode === "print" ? process.stdout : process.stderr;
-  // The listener stays, because Pi flushes the same pipe as it exits.
-  stream.off("error", onWriteError).on("error", onWriteError);
-  await new Promise((done) => Writable.prototype.write.call(stream, `${inert(text)}\n`, "utf8", done));
+  // The listener stays, because Pi flushes the same pipe as it exits. An earlier load of this file may have added it.
+  if (!stream.listeners("error").some(({ name }) => name === ignoreClosedPipe.name))
+    stream.on("error", ignoreClosedPipe);
+  const error = await new Promise((done) => Writable.prototype.write.call(stream, `${inert(text)}\n`, "utf8", done));
+  pipe.isClosed = Boolean(error);
 }
 
-/** A reader such as `head` closes the pipe when it has had enough. Unheard, that error would crash Pi. */
 export const pipe = { isClosed: false };
-function onWriteError(error: NodeJS.ErrnoException): void {
+
+/** A reader such as `head` closes the pipe when it has had enough. Unheard, that error would crash Pi. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
   if (error.code !== "EPIPE") throw error;
-  pipe.isClosed = true;
 }
 
 export function warn(ctx: ExtensionContext, text: string): void {

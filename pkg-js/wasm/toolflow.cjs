@@ -3,6 +3,46 @@ class FinalizationRegistry extends globalThis.FinalizationRegistry {
 }
 /* @ts-self-types="./toolflow.d.ts" */
 
+class Analytics {
+    static __wrap(ptr) {
+        const obj = Object.create(Analytics.prototype);
+        obj.__wbg_ptr = ptr;
+        AnalyticsFinalization.register(obj, obj.__wbg_ptr, obj);
+        return obj;
+    }
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        AnalyticsFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_analytics_free(ptr, 0);
+    }
+    /**
+     * Takes whole lines.
+     * @param {string} lines
+     */
+    feed(lines) {
+        const ptr0 = passStringToWasm0(lines, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.analytics_feed(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
+     * @returns {Statistics}
+     */
+    statistics() {
+        const ret = wasm.analytics_statistics(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Analytics.prototype[Symbol.dispose] = Analytics.prototype.free;
+exports.Analytics = Analytics;
+
 /**
  * One tool result on its way to a digest.
  */
@@ -71,6 +111,106 @@ class Engine {
         wasm.__wbg_engine_free(ptr, 0);
     }
     /**
+     * Whether the current phase lets this tool be called at all.
+     * @param {Task} task
+     * @param {PhaseTool} tool
+     * @returns {boolean}
+     */
+    admits(task, tool) {
+        const ret = wasm.engine_admits(this.__wbg_ptr, task, tool);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] !== 0;
+    }
+    /**
+     * Counts the records made at `since` or later.
+     * @param {number} since
+     * @returns {Analytics}
+     */
+    analytics(since) {
+        const ret = wasm.engine_analytics(this.__wbg_ptr, since);
+        return Analytics.__wrap(ret);
+    }
+    /**
+     * @param {Task} task
+     * @param {string[] | null} [changed]
+     * @returns {string}
+     */
+    blueprint(task, changed) {
+        let deferred3_0;
+        let deferred3_1;
+        try {
+            var ptr0 = isLikeNone(changed) ? 0 : passArrayJsValueToWasm0(changed, wasm.__wbindgen_malloc);
+            var len0 = WASM_VECTOR_LEN;
+            const ret = wasm.engine_blueprint(this.__wbg_ptr, task, ptr0, len0);
+            var ptr2 = ret[0];
+            var len2 = ret[1];
+            if (ret[3]) {
+                ptr2 = 0; len2 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred3_0 = ptr2;
+            deferred3_1 = len2;
+            return getStringFromWasm0(ptr2, len2);
+        } finally {
+            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+        }
+    }
+    /**
+     * @param {Task} task
+     * @param {Situation} situation
+     * @returns {string}
+     */
+    brief(task, situation) {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+            const ret = wasm.engine_brief(this.__wbg_ptr, task, situation);
+            var ptr1 = ret[0];
+            var len1 = ret[1];
+            if (ret[3]) {
+                ptr1 = 0; len1 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred2_0 = ptr1;
+            deferred2_1 = len1;
+            return getStringFromWasm0(ptr1, len1);
+        } finally {
+            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+        }
+    }
+    /**
+     * The commands that ending the current phase runs, or for the baseline those of every phase.
+     * @param {Task} task
+     * @param {boolean} for_baseline
+     * @param {string} cwd
+     * @param {string} root
+     * @param {Disk} disk
+     * @returns {string[]}
+     */
+    checks(task, for_baseline, cwd, root, disk) {
+        const val3 = +for_baseline;
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(cwd, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_checks(this.__wbg_ptr, task, val3, ptr0, len0, ptr1, len1, disk);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v4 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v4;
+    }
+    /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
      * @param {Call} call
      * @returns {Digester | undefined}
@@ -99,6 +239,37 @@ class Engine {
         return v2;
     }
     /**
+     * `files` are the project's, relative to `root`, each ended by a zero byte.
+     * @param {string} diff
+     * @param {string} files
+     * @param {string} root
+     * @param {Disk} disk
+     * @returns {Flaw[]}
+     */
+    flaws(diff, files, root, disk) {
+        let ptr0, len0, ptr1, len1, ptr2, len2;
+        try {
+            ptr0 = passStringToWasm0(diff, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(files, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+            ptr2 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_flaws(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, disk);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v4 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v4;
+    }
+    /**
      * @param {Place} place
      * @param {Disk} disk
      * @returns {Guard}
@@ -109,6 +280,41 @@ class Engine {
             throw takeFromExternrefTable0(ret[1]);
         }
         return Guard.__wrap(ret[0]);
+    }
+    /**
+     * @param {number} dropped
+     * @param {number} added
+     * @param {number} kept
+     * @param {boolean} cache_breaks
+     * @returns {boolean}
+     */
+    isHandOffWorthwhile(dropped, added, kept, cache_breaks) {
+        const ret = wasm.engine_isHandOffWorthwhile(this.__wbg_ptr, dropped, added, kept, cache_breaks);
+        return ret !== 0;
+    }
+    /**
+     * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
+     * @param {string} id
+     * @param {string} typed
+     * @returns {Task}
+     */
+    newTask(id, typed) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(id, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_newTask(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * Takes the `toolflow` key of Pi's settings as JSON text, whatever it holds.
@@ -123,6 +329,75 @@ class Engine {
         return this;
     }
     /**
+     * @param {string} id
+     * @param {string} name
+     * @returns {Task}
+     */
+    phaseByHand(id, name) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(id, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_phaseByHand(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {Task} task
+     * @param {string} name
+     * @returns {number}
+     */
+    phaseNamed(task, name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_phaseNamed(this.__wbg_ptr, task, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] >>> 0;
+    }
+    /**
+     * @returns {string[]}
+     */
+    phaseNames() {
+        const ret = wasm.engine_phaseNames(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * One line, such as `✓ Research → ● Implement → ○ Review`.
+     * @param {Task} task
+     * @returns {string}
+     */
+    pipeline(task) {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+            const ret = wasm.engine_pipeline(this.__wbg_ptr, task);
+            var ptr1 = ret[0];
+            var len1 = ret[1];
+            if (ret[3]) {
+                ptr1 = 0; len1 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred2_0 = ptr1;
+            deferred2_1 = len1;
+            return getStringFromWasm0(ptr1, len1);
+        } finally {
+            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+        }
+    }
+    /**
      * What was wrong with the settings, each with its path.
      * @returns {string[]}
      */
@@ -131,6 +406,67 @@ class Engine {
         var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v1;
+    }
+    /**
+     * @param {Task} task
+     * @param {string} tool
+     * @param {string[]} deeds
+     * @returns {string}
+     */
+    refusal(task, tool, deeds) {
+        let deferred4_0;
+        let deferred4_1;
+        try {
+            let ptr0, len0, ptr1, len1;
+            try {
+                ptr0 = passStringToWasm0(tool, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+                len0 = WASM_VECTOR_LEN;
+                ptr1 = passArrayJsValueToWasm0(deeds, wasm.__wbindgen_malloc);
+                len1 = WASM_VECTOR_LEN;
+            } catch (e) {
+                if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
+                if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+                throw e;
+            }
+            const ret = wasm.engine_refusal(this.__wbg_ptr, task, ptr0, len0, ptr1, len1);
+            var ptr3 = ret[0];
+            var len3 = ret[1];
+            if (ret[3]) {
+                ptr3 = 0; len3 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred4_0 = ptr3;
+            deferred4_1 = len3;
+            return getStringFromWasm0(ptr3, len3);
+        } finally {
+            wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+        }
+    }
+    /**
+     * The index of the visit whose start `/toolflow rollback <name>` returns to.
+     * @param {Task} task
+     * @param {string} name
+     * @returns {number}
+     */
+    rollbackTarget(task, name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_rollbackTarget(this.__wbg_ptr, task, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] >>> 0;
+    }
+    /**
+     * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
+     * @param {string} json
+     * @returns {Router}
+     */
+    router(json) {
+        const ptr0 = passStringToWasm0(json, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_router(this.__wbg_ptr, ptr0, len0);
+        return Router.__wrap(ret);
     }
     /**
      * @param {Saving[]} savings
@@ -167,6 +503,112 @@ class Engine {
         }
         return takeFromExternrefTable0(ret[0]);
     }
+    /**
+     * @param {Task} task
+     * @param {TaskEvent} event
+     * @returns {Step}
+     */
+    step(task, event) {
+        const ret = wasm.engine_step(this.__wbg_ptr, task, event);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
+     * @param {ToolCall} call
+     * @param {Place} place
+     * @param {string} root
+     * @param {Guard} guard
+     * @returns {Suspect[] | undefined}
+     */
+    suspects(call, place, root, guard) {
+        _assertClass(guard, Guard);
+        const ptr0 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_suspects(this.__wbg_ptr, call, place, ptr0, len0, guard.__wbg_ptr);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v2;
+        if (ret[0] !== 0) {
+            v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        }
+        return v2;
+    }
+    /**
+     * @param {Task | null | undefined} task
+     * @param {string[]} mounted
+     * @param {string[]} withheld
+     * @returns {string}
+     */
+    taskStatus(task, mounted, withheld) {
+        let deferred4_0;
+        let deferred4_1;
+        try {
+            let ptr0, len0, ptr1, len1;
+            try {
+                ptr0 = passArrayJsValueToWasm0(mounted, wasm.__wbindgen_malloc);
+                len0 = WASM_VECTOR_LEN;
+                ptr1 = passArrayJsValueToWasm0(withheld, wasm.__wbindgen_malloc);
+                len1 = WASM_VECTOR_LEN;
+            } catch (e) {
+                if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
+                if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
+                throw e;
+            }
+            const ret = wasm.engine_taskStatus(this.__wbg_ptr, isLikeNone(task) ? 0 : addToExternrefTable0(task), ptr0, len0, ptr1, len1);
+            var ptr3 = ret[0];
+            var len3 = ret[1];
+            if (ret[3]) {
+                ptr3 = 0; len3 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred4_0 = ptr3;
+            deferred4_1 = len3;
+            return getStringFromWasm0(ptr3, len3);
+        } finally {
+            wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+        }
+    }
+    /**
+     * @param {Task} task
+     * @param {PhaseTool[]} tools
+     * @returns {ToolClaim}
+     */
+    toolClaim(task, tools) {
+        const ptr0 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_toolClaim(this.__wbg_ptr, task, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {Task} task
+     * @returns {string}
+     */
+    wayOut(task) {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+            const ret = wasm.engine_wayOut(this.__wbg_ptr, task);
+            var ptr1 = ret[0];
+            var len1 = ret[1];
+            if (ret[3]) {
+                ptr1 = 0; len1 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred2_0 = ptr1;
+            deferred2_1 = len1;
+            return getStringFromWasm0(ptr1, len1);
+        } finally {
+            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+        }
+    }
 }
 if (Symbol.dispose) Engine.prototype[Symbol.dispose] = Engine.prototype.free;
 exports.Engine = Engine;
@@ -193,27 +635,16 @@ class Guard {
     }
     /**
      * @param {Handled[]} handled
-     * @returns {string}
+     * @returns {Account}
      */
     account(handled) {
-        let deferred3_0;
-        let deferred3_1;
-        try {
-            const ptr0 = passArrayJsValueToWasm0(handled, wasm.__wbindgen_malloc);
-            const len0 = WASM_VECTOR_LEN;
-            const ret = wasm.guard_account(this.__wbg_ptr, ptr0, len0);
-            var ptr2 = ret[0];
-            var len2 = ret[1];
-            if (ret[3]) {
-                ptr2 = 0; len2 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred3_0 = ptr2;
-            deferred3_1 = len2;
-            return getStringFromWasm0(ptr2, len2);
-        } finally {
-            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+        const ptr0 = passArrayJsValueToWasm0(handled, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.guard_account(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
         }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
@@ -250,6 +681,20 @@ class Guard {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {Novelty} novelty
+     * @param {Actors[]} actors
+     * @returns {boolean}
+     */
+    isAgentsWork(novelty, actors) {
+        const ptr0 = passArrayJsValueToWasm0(actors, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.guard_isAgentsWork(this.__wbg_ptr, novelty, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] !== 0;
     }
     /**
      * @param {Difference[]} differences
@@ -316,6 +761,289 @@ class Guard {
 }
 if (Symbol.dispose) Guard.prototype[Symbol.dispose] = Guard.prototype.free;
 exports.Guard = Guard;
+
+/**
+ * One session's catalog and mounts. Its methods are described in `routing`.
+ */
+class Router {
+    static __wrap(ptr) {
+        const obj = Object.create(Router.prototype);
+        obj.__wbg_ptr = ptr;
+        RouterFinalization.register(obj, obj.__wbg_ptr, obj);
+        return obj;
+    }
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        RouterFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_router_free(ptr, 0);
+    }
+    /**
+     * @param {string} name
+     * @returns {string | undefined}
+     */
+    admit(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_admit(this.__wbg_ptr, ptr0, len0);
+        let v2;
+        if (ret[0] !== 0) {
+            v2 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v2;
+    }
+    /**
+     * @param {string[]} names
+     */
+    adopt(names) {
+        const ptr0 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.router_adopt(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
+     * @param {string[]} strategies
+     * @returns {string[]}
+     */
+    consulted(strategies) {
+        const ptr0 = passArrayJsValueToWasm0(strategies, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_consulted(this.__wbg_ptr, ptr0, len0);
+        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v2;
+    }
+    /**
+     * @param {string} name
+     * @returns {number | undefined}
+     */
+    costOf(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_costOf(this.__wbg_ptr, ptr0, len0);
+        return ret[0] === 0 ? undefined : ret[1];
+    }
+    /**
+     * @param {Request} request
+     * @returns {Decision}
+     */
+    explain(request) {
+        const ret = wasm.router_explain(this.__wbg_ptr, request);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @returns {number}
+     */
+    get extraTokens() {
+        const ret = wasm.router_extraTokens(this.__wbg_ptr);
+        return ret >>> 0;
+    }
+    /**
+     * @param {string} name
+     * @returns {Loaded | undefined}
+     */
+    fallBack(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_fallBack(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @returns {string | undefined}
+     */
+    index() {
+        const ret = wasm.router_index(this.__wbg_ptr);
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
+     * @returns {boolean}
+     */
+    get isEnabled() {
+        const ret = wasm.router_isEnabled(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * @returns {boolean}
+     */
+    get isOn() {
+        const ret = wasm.router_isOn(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * @returns {boolean}
+     */
+    get keepsRecords() {
+        const ret = wasm.router_keepsRecords(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * @param {string} name
+     * @returns {Loaded | undefined}
+     */
+    loadCalled(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_loadCalled(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {Wanted} wanted
+     * @returns {Loaded}
+     */
+    load(wanted) {
+        const ret = wasm.router_load(this.__wbg_ptr, wanted);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @returns {string[]}
+     */
+    mounted() {
+        const ret = wasm.router_mounted(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * @returns {Mounts}
+     */
+    mounts() {
+        const ret = wasm.router_mounts(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {string} name
+     * @param {boolean} is_pinned
+     * @returns {string[]}
+     */
+    pin(name, is_pinned) {
+        const val2 = +is_pinned;
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_pin(this.__wbg_ptr, ptr0, len0, val2);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v3;
+    }
+    /**
+     * @param {string[]} strategies
+     * @returns {string[]}
+     */
+    problems(strategies) {
+        const ptr0 = passArrayJsValueToWasm0(strategies, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_problems(this.__wbg_ptr, ptr0, len0);
+        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v2;
+    }
+    /**
+     * @param {string} name
+     */
+    refund(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.router_refund(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
+     * @param {ToolRegistration} registration
+     */
+    register(registration) {
+        const ret = wasm.router_register(this.__wbg_ptr, registration);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    resetSpending() {
+        wasm.router_resetSpending(this.__wbg_ptr);
+    }
+    /**
+     * @param {Mounts} mounts
+     */
+    restore(mounts) {
+        const ret = wasm.router_restore(this.__wbg_ptr, mounts);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    /**
+     * @returns {number}
+     */
+    get retentionDays() {
+        const ret = wasm.router_retentionDays(this.__wbg_ptr);
+        return ret >>> 0;
+    }
+    /**
+     * @param {Request} request
+     * @returns {Decision}
+     */
+    route(request) {
+        const ret = wasm.router_route(this.__wbg_ptr, request);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @returns {ToolRow[]}
+     */
+    rows() {
+        const ret = wasm.router_rows(this.__wbg_ptr);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * @param {ToolSpec[]} tools
+     */
+    setCatalog(tools) {
+        const ptr0 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.router_setCatalog(this.__wbg_ptr, ptr0, len0);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    /**
+     * @param {string[]} names
+     */
+    setOff(names) {
+        const ptr0 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.router_setOff(this.__wbg_ptr, ptr0, len0);
+    }
+}
+if (Symbol.dispose) Router.prototype[Symbol.dispose] = Router.prototype.free;
+exports.Router = Router;
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
@@ -463,6 +1191,10 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
+        __wbg_isAgentsOwn_2bd28db0a3933560: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.isAgentsOwn(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbg_isArray_be604e9114d2452d: function(arg0) {
             const ret = Array.isArray(arg0);
             return ret;
@@ -567,6 +1299,9 @@ function __wbg_get_imports() {
     };
 }
 
+const AnalyticsFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_analytics_free(ptr, 1));
 const DigesterFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_digester_free(ptr, 1));
@@ -576,11 +1311,20 @@ const EngineFinalization = (typeof FinalizationRegistry === 'undefined')
 const GuardFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_guard_free(ptr, 1));
+const RouterFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_router_free(ptr, 1));
 
 function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
     wasm.__wbindgen_externrefs.set(idx, obj);
     return idx;
+}
+
+function _assertClass(instance, klass) {
+    if (!(instance instanceof klass)) {
+        throw new Error(`expected instance of ${klass.name}`);
+    }
 }
 
 function debugString(val) {

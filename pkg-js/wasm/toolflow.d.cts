@@ -9,6 +9,7 @@ export interface Disk {
     read(path: string): string | undefined;
     variable(name: string): string | undefined;
     ask(folder: string, program: string, args: string[]): string | undefined;
+    isAgentsOwn?(path: string): boolean;
 }
 
 
@@ -51,6 +52,120 @@ export interface Call {
 }
 
 /**
+ * A protected file that appeared during a call, or one of the agent's own that changed during it.
+ */
+export interface Novelty {
+    path: string;
+    /**
+     * The call was known to write this very path.
+     */
+    isNamed: boolean;
+    /**
+     * Its folder was made during the call too.
+     */
+    isInNewFolder: boolean;
+}
+
+/**
+ * A stored format, as part of a task.
+ */
+export interface PhaseRules {
+    /**
+     * In lower case.
+     */
+    name: string;
+    role: Role;
+    instructions: string;
+    tools: string[];
+    readOnly: boolean;
+    checks: string[];
+}
+
+/**
+ * A stored format.
+ */
+export interface Mounts {
+    tools: Mount[];
+    /**
+     * What the settings pin, and the user has unpinned for this session.
+     */
+    unpinned: string[];
+    /**
+     * The costs of the task's calls so far.
+     */
+    spent: number;
+}
+
+/**
+ * A stored format. It has no place for a prompt, an argument or a result.
+ */
+export interface ToolRecord {
+    v: 1;
+    /**
+     * Milliseconds since 1970.
+     */
+    at: number;
+    kind: RecordKind;
+    /**
+     * The one that was called, or those that were selected or mounted.
+     */
+    tools: string[];
+    ok?: boolean;
+    ms?: number;
+    cost?: number;
+    strategy?: string;
+}
+
+/**
+ * A tool as the user and custom strategies see it.
+ */
+export interface ToolRow {
+    name: string;
+    server: string;
+    description: string;
+    exposure: Exposure;
+    tokens: number;
+    /**
+     * False when it is switched off, forbidden in this phase, or past the cost limit.
+     */
+    available: boolean;
+    pinned: boolean;
+    /**
+     * Why routing mounted it.
+     */
+    reason?: string;
+    priority: number;
+    cost?: number;
+    capabilities: string[];
+}
+
+/**
+ * As the host's loadout takes it.
+ */
+export interface ToolClaim {
+    forbid: string[];
+    require: string[];
+    mount: string[];
+    unmount: string[];
+}
+
+/**
+ * How far a task may change the code's structure.
+ */
+export type Architecture = "minimal" | "follow" | "free";
+
+/**
+ * The model's attempt to end a phase, with what the host found when it looked for itself.
+ */
+export interface Attempt {
+    summary: string;
+    sendBack: boolean;
+    checks: CheckRun[];
+    flaws: Flaw[];
+    changed: string[];
+}
+
+/**
  * ToolFlow's settings. None is needed.
  */
 export interface Settings {
@@ -62,7 +177,20 @@ export interface Settings {
      * Damage to `.env` files, lock files and `.git` is refused, or undone.
      */
     guard?: GuardSettings;
+    /**
+     * Only the tools that a prompt needs are declared to the model.
+     */
+    routing?: RoutingSettings;
+    /**
+     * `/toolflow <task>` runs a task in phases.
+     */
+    workflow?: WorkflowSettings;
 }
+
+/**
+ * What a phase's end means.
+ */
+export type Role = "plan" | "work" | "review";
 
 /**
  * What a run found. This is stored in Pi sessions: see docs/architecture.md before changing it.
@@ -90,6 +218,59 @@ export interface Findings {
 }
 
 /**
+ * What another extension says about a tool, with `tool-router:register-tool`.
+ */
+export interface ToolRegistration {
+    name: string;
+    /**
+     * Words for what it does, such as `["web", "search"]`.
+     */
+    capabilities?: string[];
+    /**
+     * Of one call.
+     */
+    cost?: number;
+    priority?: number;
+}
+
+/**
+ * What happened during a call, for each of its two readers.
+ */
+export interface Account {
+    model: string;
+    user: string;
+}
+
+/**
+ * What happens to stubs, untested code and crude UI in the lines that a task adds.
+ */
+export type Craftsmanship = "auto" | "strict" | "off";
+
+/**
+ * What is left out comes from the built-in phase of the same role.
+ */
+export interface PhaseSettings {
+    name: string;
+    /**
+     * The default is `plan` for a phase named research, `review` for one named review, and otherwise `work`.
+     */
+    role: Role | undefined;
+    /**
+     * What the model is told to do.
+     */
+    instructions: string | undefined;
+    /**
+     * Pi's own tools to mount, and patterns with `*` for other tools that are allowed even if the phase is read-only.
+     */
+    tools: string[] | undefined;
+    readOnly: boolean | undefined;
+    /**
+     * Shell commands that must pass before the phase ends. `project` stands for the project's checks.
+     */
+    checks: string[] | undefined;
+}
+
+/**
  * What one digest replaced. The baseline is the text that Pi would have sent, not the whole log.
  */
 export interface Saving {
@@ -110,6 +291,41 @@ export interface Folder {
 }
 
 /**
+ * What the host does next.
+ */
+export type Next = "nothing" | "continue" | "moved" | "askApproval" | "pause";
+
+/**
+ * What the host knows beyond the task's state.
+ */
+export interface Situation {
+    /**
+     * The earlier phases are not in the context, or soon will not be.
+     */
+    recap: boolean;
+    /**
+     * What the user has said during the task that the context no longer holds.
+     */
+    words: string[];
+    read: string[];
+    changed: string[];
+    archives: string[];
+    /**
+     * Since the task began. Missing if there is no checkpoint.
+     */
+    diff: string | undefined;
+    diffArchive: string | undefined;
+    /**
+     * The context is full, so little of the diff is shown.
+     */
+    isCompacting: boolean;
+    /**
+     * False when the user's `--tools` leaves out the tool that ends a phase.
+     */
+    hasEndTool: boolean;
+}
+
+/**
  * Where a call runs.
  */
 export interface Place {
@@ -124,6 +340,16 @@ export interface Place {
      */
     windows: boolean;
 }
+
+/**
+ * Which phases a task goes through.
+ */
+export type Pipeline = "quick" | "standard" | "approved";
+
+/**
+ * Which tools are mounted beside Pi's own.
+ */
+export type Toolchain = "routed" | "core" | "everything";
 
 /**
  * Who is at work in a call, which decides whose changes are expected.
@@ -145,6 +371,11 @@ export interface Actors {
     scripts: boolean;
 }
 
+/**
+ * Why a tool is mounted. Stored in sessions and in the analytics, so a name here never changes.
+ */
+export type Source = "pinned" | "named" | "rule" | "strategy" | "capability" | "words" | "phase" | "model" | "fallback";
+
 export interface ArchiveSettings {
     /**
      * Older logs are deleted.
@@ -162,6 +393,29 @@ export interface ArchivedLog {
     ageSeconds: number;
 }
 
+export interface CheckReport {
+    command: string;
+    standing: Standing;
+    archive: string | undefined;
+}
+
+export interface CheckRun {
+    command: string;
+    passed: boolean;
+    /**
+     * A digest, or all of a short output.
+     */
+    output: string;
+    /**
+     * The names of the failed tests, or the errors.
+     */
+    failures: string[];
+    /**
+     * The full log, if `output` is not all of it.
+     */
+    archive: string | undefined;
+}
+
 export interface Closing {
     /**
      * Where the output will be archived if there is a digest.
@@ -171,6 +425,19 @@ export interface Closing {
      * What the last run of the same call found.
      */
     previous?: Findings;
+}
+
+export interface Decision {
+    strategy: string;
+    /**
+     * What the text needs, the surest first.
+     */
+    tools: Selection[];
+    /**
+     * What this decision mounts and unmounts.
+     */
+    added: string[];
+    dropped: string[];
 }
 
 export interface DehydrateSettings {
@@ -231,6 +498,14 @@ export interface Difference {
      * Git's history holds the earlier content at this path, and the present state came from git too.
      */
     followsGit: boolean;
+    /**
+     * It is deleted, and only a reflog still leads to its content.
+     */
+    isOrphaned: boolean;
+    /**
+     * It was the agent's own when the call began.
+     */
+    isOwn: boolean;
 }
 
 export interface Digest {
@@ -257,6 +532,17 @@ export interface Finding {
     remedy: Remedy;
 }
 
+export interface Flaw {
+    /**
+     * `path:line: what is wrong`.
+     */
+    text: string;
+    /**
+     * The same for the same fault when lines have moved.
+     */
+    key: string;
+}
+
 export interface GuardSettings {
     /**
      * Set to false to let every call through unchecked.
@@ -276,6 +562,31 @@ export interface GuardSettings {
     keepDays?: number;
 }
 
+export interface Loaded {
+    mounted: string[];
+    /**
+     * For the model.
+     */
+    text: string;
+}
+
+export interface Mount {
+    name: string;
+    source: Source;
+    why: string;
+    /**
+     * Whether the model has called it since tools were last dropped.
+     */
+    used: boolean;
+}
+
+export interface Options {
+    pipeline: Pipeline;
+    architecture: Architecture;
+    toolchain: Toolchain;
+    craftsmanship: Craftsmanship;
+}
+
 export interface Outcome {
     digest?: Digest;
     /**
@@ -286,6 +597,153 @@ export interface Outcome {
      * What to pass as `previous` next time.
      */
     findings?: Findings;
+}
+
+export interface PhaseTool {
+    name: string;
+    /**
+     * What it says of itself, if anything.
+     */
+    readOnly: boolean | undefined;
+    /**
+     * It is one of ToolFlow's own.
+     */
+    isOwn: boolean;
+}
+
+export interface Request {
+    /**
+     * The prompt, or a task with its plan.
+     */
+    text: string;
+    phase?: string;
+    /**
+     * The next request misses the cache anyway, so unused tools can go.
+     */
+    cacheBreaks: boolean;
+    /**
+     * A phase starts, and the tools that the last one used have no claim to stay.
+     */
+    startsPhase: boolean;
+    /**
+     * The name of a custom strategy, and the tool that it chose.
+     */
+    chosen?: [string, string];
+}
+
+export interface RoutingSettings {
+    /**
+     * Set to false to leave every tool as Pi has it, and to record nothing.
+     */
+    enabled?: boolean;
+    /**
+     * Routing starts when the schemas of the tools beyond Pi's own take more tokens than this.
+     */
+    thresholdTokens?: number;
+    /**
+     * The most tokens of schemas that ranking mounts for one prompt. A short prompt gets less.
+     */
+    budgetTokens?: number;
+    /**
+     * The most tokens that the list of tool names in the system prompt may take.
+     */
+    indexTokens?: number;
+    /**
+     * Tools and servers that are always mounted.
+     */
+    pinned?: string[];
+}
+
+export interface Selection {
+    name: string;
+    source: Source;
+    reason: string;
+    tokens: number;
+    /**
+     * How well its words fit. Comparable only within one decision.
+     */
+    score: number;
+}
+
+export interface Statistics {
+    /**
+     * The most called first.
+     */
+    tools: ToolStatistics[];
+    calls: number;
+    decisions: number;
+    /**
+     * The decisions after which the model had to mount by itself.
+     */
+    misses: number;
+    /**
+     * Decisions, mounts and fallbacks, the latest first.
+     */
+    recent: ToolRecord[];
+    unreadable: number;
+}
+
+export interface Step {
+    task: Task;
+    next: Next;
+    /**
+     * For the model.
+     */
+    reply: string;
+    /**
+     * For the user.
+     */
+    notice: string;
+}
+
+export interface Suspect {
+    /**
+     * Such as `delete src/a.js`.
+     */
+    deed: string;
+    /**
+     * It is harmless if git ignores any of these paths, which are relative to the project.
+     */
+    excuses: string[];
+}
+
+export interface Task {
+    version: number;
+    id: string;
+    /**
+     * The user's words. Empty for phases that were entered by hand with no task.
+     */
+    text: string;
+    options: Options;
+    /**
+     * Copied from the settings, so that a change to them cannot strand the task.
+     */
+    phases: Phase[];
+    reviewRounds: number;
+    /**
+     * Each stay in a phase. The last is the current one, unless the task has ended.
+     */
+    visits: Visit[];
+    plan: string;
+    awaitsApproval: boolean;
+    /**
+     * The checks as they ran before anything was changed.
+     */
+    baseline: CheckRun[] | undefined;
+    /**
+     * The keys of the findings that are raised only once, and have been.
+     */
+    raised: string[];
+    /**
+     * How often a review has found faults since the task was started or resumed.
+     */
+    rounds: number;
+    ending: Ending | undefined;
+    /**
+     * The checkpoint of what the last rollback replaced, and the phase that it left.
+     */
+    undo: string | undefined;
+    undoPhase: number | undefined;
 }
 
 export interface ToolCall {
@@ -304,6 +762,74 @@ export interface ToolCall {
     shellPrefix?: string;
 }
 
+export interface ToolSpec {
+    name: string;
+    /**
+     * The namespace, or nothing.
+     */
+    server: string;
+    serverDescription: string;
+    description: string;
+    /**
+     * The JSON Schema, as text.
+     */
+    parameters: string;
+    exposure: Exposure;
+}
+
+export interface ToolStatistics {
+    name: string;
+    calls: number;
+    /**
+     * From 0 to 1.
+     */
+    successRate: number;
+    meanMs: number;
+    /**
+     * Missing when no call had a price.
+     */
+    cost?: number;
+}
+
+export interface Visit {
+    /**
+     * An index into the task's phases.
+     */
+    phase: number;
+    /**
+     * The files as they were at its start.
+     */
+    checkpoint: string | undefined;
+    tools: string[];
+    outcome: Outcome | undefined;
+    /**
+     * What the model ended it with.
+     */
+    summary: string;
+    checks: CheckReport[];
+    /**
+     * The craftsmanship findings that still stood at the last attempt to end it.
+     */
+    flaws: string[];
+    /**
+     * What the task had changed by then, each as `M path`.
+     */
+    changed: string[];
+    /**
+     * The attempts to end it that were turned down, since the user last had a say.
+     */
+    holds: number;
+    reminded: boolean;
+}
+
+export interface Wanted {
+    /**
+     * Of tools or servers.
+     */
+    names?: string[];
+    query?: string;
+}
+
 export interface Watched {
     path: string;
     /**
@@ -314,14 +840,84 @@ export interface Watched {
      * Whether its content is remembered, and not just its stamp.
      */
     isKept: boolean;
+    /**
+     * What it is the agent's own with, or not: the `.git` that it lies in, or else itself.
+     */
+    unit: string;
+    /**
+     * Commands that only read may touch it.
+     */
+    isNoisy: boolean;
 }
+
+export interface WorkflowSettings {
+    /**
+     * Set to false to switch tasks and phases off.
+     */
+    enabled?: boolean;
+    pipeline?: Pipeline;
+    architecture?: Architecture;
+    toolchain?: Toolchain;
+    craftsmanship?: Craftsmanship;
+    /**
+     * The phases in order. Empty means Research, Implement and Review.
+     */
+    phases?: PhaseSettings[];
+    /**
+     * Shell commands that must pass before a phase with checks ends. When this is not set, they are detected.
+     */
+    checks?: string[] | undefined;
+    /**
+     * How long one check may run.
+     */
+    checkTimeoutSeconds?: number;
+    /**
+     * A task stops when a review has found faults this many times.
+     */
+    reviewRounds?: number;
+    /**
+     * Set to false to keep a finished phase's reasoning and tool output in the context.
+     */
+    handOff?: boolean;
+    /**
+     * A project with more files than this, not counting ignored ones, gets no checkpoints.
+     */
+    maxFiles?: number;
+    /**
+     * How long checkpoints are kept.
+     */
+    keepDays?: number;
+}
+
+export type Ending = "complete" | "stopped" | "error" | "reset";
+
+export type Exposure = "direct" | "deferred" | "codemode" | "core";
 
 export type Kind = "file" | "folder" | "link";
 
+export type RecordKind = "call" | "decision" | "miss" | "mount" | "fallback";
+
 export type Remedy = "putBack" | "revert" | "report";
+
+export type Standing = "passed" | "failed" | "failedBefore";
+
+export type TaskEvent = { end: Attempt } | { stop: string } | "approve" | { revise: string } | { enter: number } | "fail" | "reset" | "resume" | { checkpoint: string } | { mounted: string[] } | { baseline: CheckRun[] } | { restored: [number | undefined, string] };
 
 export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string };
 
+export type VisitOutcome = "done" | "sentBack" | "left";
+
+
+export class Analytics {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Takes whole lines.
+     */
+    feed(lines: string): void;
+    statistics(): Statistics;
+}
 
 /**
  * One tool result on its way to a digest.
@@ -344,6 +940,20 @@ export class Engine {
     free(): void;
     [Symbol.dispose](): void;
     /**
+     * Whether the current phase lets this tool be called at all.
+     */
+    admits(task: Task, tool: PhaseTool): boolean;
+    /**
+     * Counts the records made at `since` or later.
+     */
+    analytics(since: number): Analytics;
+    blueprint(task: Task, changed?: string[] | null): string;
+    brief(task: Task, situation: Situation): string;
+    /**
+     * The commands that ending the current phase runs, or for the baseline those of every phase.
+     */
+    checks(task: Task, for_baseline: boolean, cwd: string, root: string, disk: Disk): string[];
+    /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
      */
     digester(call: Call): Digester | undefined;
@@ -351,20 +961,53 @@ export class Engine {
      * The names of the archives to delete.
      */
     expiredLogs(logs: ArchivedLog[]): string[];
+    /**
+     * `files` are the project's, relative to `root`, each ended by a zero byte.
+     */
+    flaws(diff: string, files: string, root: string, disk: Disk): Flaw[];
     guard(place: Place, disk: Disk): Guard;
+    isHandOffWorthwhile(dropped: number, added: number, kept: number, cache_breaks: boolean): boolean;
+    /**
+     * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
+     */
+    newTask(id: string, typed: string): Task;
     /**
      * Takes the `toolflow` key of Pi's settings as JSON text, whatever it holds.
      */
     constructor(json: string);
+    phaseByHand(id: string, name: string): Task;
+    phaseNamed(task: Task, name: string): number;
+    phaseNames(): string[];
+    /**
+     * One line, such as `✓ Research → ● Implement → ○ Review`.
+     */
+    pipeline(task: Task): string;
     /**
      * What was wrong with the settings, each with its path.
      */
     problems(): string[];
+    refusal(task: Task, tool: string, deeds: string[]): string;
+    /**
+     * The index of the visit whose start `/toolflow rollback <name>` returns to.
+     */
+    rollbackTarget(task: Task, name: string): number;
+    /**
+     * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
+     */
+    router(json: string): Router;
     savingsReport(savings: Saving[]): string;
     /**
      * The settings in force, with every default filled in.
      */
     settings(): Settings;
+    step(task: Task, event: TaskEvent): Step;
+    /**
+     * What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
+     */
+    suspects(call: ToolCall, place: Place, root: string, guard: Guard): Suspect[] | undefined;
+    taskStatus(task: Task | null | undefined, mounted: string[], withheld: string[]): string;
+    toolClaim(task: Task, tools: PhaseTool[]): ToolClaim;
+    wayOut(task: Task): string;
 }
 
 /**
@@ -374,12 +1017,13 @@ export class Guard {
     private constructor();
     free(): void;
     [Symbol.dispose](): void;
-    account(handled: Handled[]): string;
+    account(handled: Handled[]): Account;
     /**
      * Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
      */
     allow(typed: string): string;
     check(call: ToolCall): Verdict;
+    isAgentsWork(novelty: Novelty, actors: Actors[]): boolean;
     judge(differences: Difference[], actors: Actors[]): Finding[];
     /**
      * How long displaced versions are kept.
@@ -390,4 +1034,39 @@ export class Guard {
      */
     root(): string;
     survey(folder: string): Folder;
+}
+
+/**
+ * One session's catalog and mounts. Its methods are described in `routing`.
+ */
+export class Router {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    admit(name: string): string | undefined;
+    adopt(names: string[]): void;
+    consulted(strategies: string[]): string[];
+    costOf(name: string): number | undefined;
+    explain(request: Request): Decision;
+    fallBack(name: string): Loaded | undefined;
+    index(): string | undefined;
+    loadCalled(name: string): Loaded | undefined;
+    load(wanted: Wanted): Loaded;
+    mounted(): string[];
+    mounts(): Mounts;
+    pin(name: string, is_pinned: boolean): string[];
+    problems(strategies: string[]): string[];
+    refund(name: string): void;
+    register(registration: ToolRegistration): void;
+    resetSpending(): void;
+    restore(mounts: Mounts): void;
+    route(request: Request): Decision;
+    rows(): ToolRow[];
+    setCatalog(tools: ToolSpec[]): void;
+    setOff(names: string[]): void;
+    readonly extraTokens: number;
+    readonly isEnabled: boolean;
+    readonly isOn: boolean;
+    readonly keepsRecords: boolean;
+    readonly retentionDays: number;
 }

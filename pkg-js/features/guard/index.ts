@@ -1,6 +1,6 @@
 import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import { callOf, READERS } from "../../host/calls.ts";
 import type { Account } from "../../engine.ts";
+import { callOf, READERS } from "../../host/calls.ts";
 import type { Host } from "../../host/host.ts";
 import { messageOf, warn } from "../../host/output.ts";
 import { addCommands } from "./commands.ts";
