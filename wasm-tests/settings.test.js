@@ -38,7 +38,9 @@ test("a project's settings count only when it is trusted, saved with a BOM and C
 
 test("the docs name every setting of the schema", () => {
   const { $defs } = JSON.parse(readFileSync(join(PACKAGE, "settings.schema.json"), "utf8"));
-  const docs = ["settings", "routing"].map((page) => readFileSync(join(PACKAGE, `docs/${page}.md`), "utf8")).join();
+  const docs = ["settings", "routing", "terminal"]
+    .map((page) => readFileSync(join(PACKAGE, `docs/${page}.md`), "utf8"))
+    .join();
   const names = Object.values($defs).flatMap(({ properties = {} }) => Object.keys(properties));
   assert.ok(names.includes("budgetTokens"));
   assert.deepEqual(

@@ -1234,6 +1234,10 @@ function __wbg_get_imports() {
             const ret = new Array();
             return ret;
         },
+        __wbg_new_66f64a9593eec818: function() {
+            const ret = new Map();
+            return ret;
+        },
         __wbg_next_36e14f37bad54402: function() { return handleError(function (arg0) {
             const ret = arg0.next();
             return ret;
@@ -1257,6 +1261,10 @@ function __wbg_get_imports() {
         },
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
+        },
+        __wbg_set_fbfeca143af45d8b: function(arg0, arg1, arg2) {
+            const ret = arg0.set(arg1, arg2);
+            return ret;
         },
         __wbg_value_f345d42ca4540d36: function(arg0) {
             const ret = arg0.value;

@@ -178,6 +178,10 @@ export interface Settings {
      */
     guard?: GuardSettings;
     /**
+     * Compact tool rows, the batch tools and the overlay.
+     */
+    display?: DisplaySettings;
+    /**
      * Only the tools that a prompt needs are declared to the model.
      */
     routing?: RoutingSettings;
@@ -185,6 +189,14 @@ export interface Settings {
      * `/toolflow <task>` runs a task in phases.
      */
     workflow?: WorkflowSettings;
+}
+
+/**
+ * True, false, or an object with `enabled` and an `outputMode` of hidden, summary or preview.
+ */
+export interface ToolOverride {
+    enabled: boolean;
+    outputMode: OutputMode;
 }
 
 /**
@@ -216,6 +228,11 @@ export interface Findings {
     passed: boolean;
     digested: boolean;
 }
+
+/**
+ * What an expanded write shows.
+ */
+export type WriteExpandMode = "content" | "summary" | "both";
 
 /**
  * What another extension says about a tool, with `tool-router:register-tool`.
@@ -326,6 +343,11 @@ export interface Situation {
 }
 
 /**
+ * When a row shows its latest argument. The default is when it holds calls of one tool only.
+ */
+export type ShowArgument = "single-only" | "always" | "never";
+
+/**
  * Where a call runs.
  */
 export interface Place {
@@ -340,6 +362,11 @@ export interface Place {
      */
     windows: boolean;
 }
+
+/**
+ * Which calls share a row: all with no text between them, those of one tool, or none.
+ */
+export type GroupingMode = "proximity" | "consecutive" | "none";
 
 /**
  * Which phases a task goes through.
@@ -511,6 +538,62 @@ export interface Difference {
 export interface Digest {
     text: string;
     saving: Saving;
+}
+
+export interface DisplaySettings {
+    /**
+     * Set to false to keep Pi's own tool rows.
+     */
+    enabled?: boolean | undefined;
+    /**
+     * Set to false to have `/toolflow` print its help and open no overlay.
+     */
+    overlay?: boolean | undefined;
+    /**
+     * Where the other options start from. The default is calm.
+     */
+    preset?: Preset | undefined;
+    /**
+     * Whether rows start expanded.
+     */
+    toolsExpandedByDefault?: boolean | undefined;
+    /**
+     * What stands in the place of hidden thinking.
+     */
+    hiddenThinkingLabel?: string | undefined;
+    groupingMode?: GroupingMode | undefined;
+    showArgOnSummary?: ShowArgument | undefined;
+    /**
+     * Whether a row counts the lines added and removed.
+     */
+    showDiffSuffix?: boolean | undefined;
+    /**
+     * Whether a collapsed row marks failures and gives their causes.
+     */
+    showErrorMark?: boolean | undefined;
+    writeExpandMode?: WriteExpandMode | undefined;
+    /**
+     * The most lines that one expanded call shows.
+     */
+    expandedBodyMaxLines?: number | undefined;
+    spinnerFrames?: string[] | undefined;
+    spinnerIntervalMs?: number;
+    /**
+     * Pi's own tools by name. One that is false keeps Pi's row.
+     */
+    registerToolOverrides?: Map<string, ToolOverride> | undefined;
+    /**
+     * Other tools by name, or by a pattern with `*`.
+     */
+    customToolOverrides?: Map<string, ToolOverride> | undefined;
+    /**
+     * True always mounts the batch tools and false never does. Otherwise they are mounted during tasks.
+     */
+    batchToolsEnabled?: boolean | undefined;
+    /**
+     * Log how calls are drawn to `toolflow/display.log` in Pi's agent folder.
+     */
+    debug?: boolean | undefined;
 }
 
 export interface Entry {
@@ -894,6 +977,10 @@ export type Ending = "complete" | "stopped" | "error" | "reset";
 export type Exposure = "direct" | "deferred" | "codemode" | "core";
 
 export type Kind = "file" | "folder" | "link";
+
+export type OutputMode = "hidden" | "summary" | "preview";
+
+export type Preset = "calm" | "verbose" | "minimal";
 
 export type RecordKind = "call" | "decision" | "miss" | "mount" | "fallback";
 
