@@ -62,7 +62,8 @@ function writeLog({ id, filler }: { id: string; filler: RegExp }, size: number):
 /** A new session each time, so that the growing transcript does not slow the rounds down. */
 async function hookTimes(command: string, rounds: number, between?: () => Promise<void>): Promise<number[]> {
   const pi = await openPi();
-  const clock = clockHooks(pi.extensions);
+  // The digests register first. The guard's share of a command has a benchmark of its own.
+  const clock = clockHooks(pi.extensions, (event, index) => event === "tool_result" && index === 0);
   const times = [];
   for (let round = 0; round < rounds; round++) {
     clock.ms = 0;
@@ -127,7 +128,7 @@ for (const [log, size] of [...LOGS.map((log) => [log, 1e8] as const), [cargo, 1e
     [start, memory] = [performance.now(), process.memoryUsage.rss()];
     delays.enable();
   });
-  handlers.push(async () => {
+  handlers.splice(2, 0, async () => {
     [ms, memory] = [performance.now() - start, process.memoryUsage.rss() - memory];
     delays.disable();
   });

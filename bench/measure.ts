@@ -14,11 +14,15 @@ export async function millisecondsOf(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** Adds the time that the extensions spend in any hook to the returned clock. */
-export function clockHooks(extensions: Extension[]): { ms: number } {
+/** Adds the time that the extensions spend in their hooks, or in the chosen ones, to the returned clock. */
+export function clockHooks(
+  extensions: Extension[],
+  isChosen = (_event: string, _index: number) => true,
+): { ms: number } {
   const clock = { ms: 0 };
-  for (const handlers of extensions.flatMap((extension) => [...extension.handlers.values()])) {
+  for (const [event, handlers] of extensions.flatMap((extension) => [...extension.handlers])) {
     for (const [index, handler] of handlers.entries()) {
+      if (!isChosen(event, index)) continue;
       handlers[index] = async (...args) => {
         const start = performance.now();
         try {
