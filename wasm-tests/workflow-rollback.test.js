@@ -151,3 +151,26 @@ test("two stores of one project work at once, and old checkpoints are pruned", a
   assert.equal(stores[0].open(ids[0]), undefined);
   assert.match(await stores[0].diff(stores[0].open(ids[1]), await stores[0].take()), /-2\n.*\+3/s);
 });
+
+test("rollback spares files that were ignored before, and an earlier rollback can still be undone", async (t) => {
+  const cwd = project({ "src/a.js": "a\n", ".gitignore": "/src/local.json\n" });
+  sh(cwd, "echo mine > src/local.json; mkdir data; echo '*' > data/.gitignore; echo rows > data/x.csv; sleep 0.1");
+  const pi = await open(t, { cwd });
+  await pi.play("/toolflow phase implement");
+  sh(cwd, "sleep 0.1; mv src lib; echo '*.tmp' > data/.gitignore; echo new > notes.md");
+  await pi.play("/toolflow rollback --yes");
+  const exist = (...paths) => paths.map((path) => fs.existsSync(join(cwd, path)));
+  assert.deepEqual(exist("src/a.js", "lib/local.json", "data/x.csv", "lib/a.js", "notes.md"), [
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
+
+  const [id] = /[0-9a-f]{20}/.exec(pi.notices.at(-1));
+  sh(cwd, "echo b > src/a.js");
+  await pi.play("/toolflow rollback --yes");
+  await pi.play(`/toolflow rollback ${id} --yes`);
+  assert.deepEqual(exist("notes.md", "lib/a.js"), [true, true]);
+});

@@ -30,13 +30,15 @@ export async function phase(runner: Runner, name: string, ctx: ExtensionCommandC
       `name a phase: ${(flow.phase ? flow.task?.phases.map((it) => it.name) : engine.phaseNames())?.join(", ")}.`,
     );
   if (name.toLowerCase() === "off") return print(ctx, (await reset(runner, ctx)) ?? "No phase is open.");
+  const lastStart = flow.phase ? undefined : flow.task?.visits[0]?.checkpoint;
   if (flow.task && flow.phase) flow.step({ enter: engine.phaseNamed(flow.task, name) });
   else flow.store(engine.phaseByHand(randomUUID(), name));
   runner.checks.abort();
   await enter(runner, ctx);
   if (!flow.phase) return;
+  const wayBack = lastStart ? `\nTo go back to before the last task: /toolflow rollback ${lastStart}` : "";
   const hint = flow.running ? "Reply to go on." : "/toolflow phase off leaves it.";
-  await print(ctx, `Now in ${titleOf(flow.phase)}${flow.phase.readOnly ? ", read-only" : ""}. ${hint}`);
+  await print(ctx, `Now in ${titleOf(flow.phase)}${flow.phase.readOnly ? ", read-only" : ""}. ${hint}${wayBack}`);
 }
 
 export async function approve(runner: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {

@@ -1,4 +1,4 @@
-// `/toolflow rollback [phase|start|undo] [--yes]`.
+// `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { inert, print, warn } from "../../host/output.ts";
 import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
@@ -19,18 +19,19 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
   if (name === "undo" && !task.undo) throw new Error("there is no rollback to undo.");
 
-  const index = name === "undo" ? undefined : flow.host.engine.rollbackTarget(task, name);
+  const isId = /^[0-9a-f]{20}$/.test(name);
+  const index = name === "undo" || isId ? undefined : flow.host.engine.rollbackTarget(task, name);
   const visit = index === undefined ? undefined : task.visits[index];
   const phase = visit && task.phases[visit.phase];
-  const moment = phase ? `at the start of ${titleOf(phase)}` : "before the last rollback";
-  const id = visit ? visit.checkpoint : task.undo;
+  const moment = phase ? `at the start of ${titleOf(phase)}` : isId ? "at that checkpoint" : "before the last rollback";
+  const id = visit ? visit.checkpoint : isId ? name : task.undo;
   const target = store.open(id);
-  if (!target)
+  if (!id || !target)
     throw new Error(
       `the checkpoint from ${moment.replace(/^at /, "")} ${id ? "has been pruned" : "could not be taken"}.`,
     );
 
-  let plan = await planRestore(store, target);
+  let plan = await planRestore(store, target, store.timeOf(id));
   if (sizeOf(plan) === 0) {
     const hint = index ? " To go further back, name a phase, or start." : "";
     return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
@@ -41,11 +42,12 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     if (!ctx.hasUI) return print(ctx, `${question}\n${confirmed}\nNothing was changed. Add --yes to do it.`);
     if (!(await ctx.ui.confirm(inert(question), inert(confirmed)))) return print(ctx, "Nothing was changed.");
     // The user may have saved a file while being asked.
-    plan = await planRestore(store, target);
+    plan = await planRestore(store, target, store.timeOf(id));
   }
 
   // Stored before any file is touched, so that even a rollback that is cut short can be undone.
-  const { reply, next } = flow.step({ restored: [index, store.keep(plan.now)] });
+  const replaced = store.keep(plan.now);
+  const { reply, next } = flow.step({ restored: [index, replaced] });
   if (next === "moved") flow.present(ctx);
   const failures = await restore(store.git, plan);
   await runner.workspace.checkpoint(ctx);
@@ -58,6 +60,7 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     ...caveats(plan),
     ...(next === "moved" && flow.phase ? [`The task is in ${titleOf(flow.phase)} again.`] : []),
     "/toolflow rollback undo brings back what this replaced.",
+    `So does /toolflow rollback ${replaced}, also after another rollback or task.`,
   ];
   await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
 }
@@ -68,14 +71,23 @@ function sizeOf({ changes, folders }: Plan): number {
 
 function preview(plan: Plan): string {
   const before = new Map(plan.target.folders);
-  const files = plan.changes.map(({ kind, path }) => `  ${DEEDS[kind]} ${shown(path)}`);
+  const deletions = plan.changes.filter(({ kind }) => kind === "A");
+  const isCut = sizeOf(plan) > MOST_LISTED;
+  const ordered = isCut ? [...deletions, ...plan.changes.filter(({ kind }) => kind !== "A")] : plan.changes;
+  const total = isCut ? [`${deletions.length} of these ${sizeOf(plan)} changes delete a file.`] : [];
+  const files = ordered.map(({ kind, path }) => `  ${DEEDS[kind]} ${shown(path)}`);
   const folders = plan.folders.map((path) => `  ${DEEDS[before.has(path) ? "M" : "A"]} ${shown(path)}/`);
-  return [...listed([...files, ...folders]), ...caveats(plan)].join("\n");
+  return [...listed([...files, ...folders]), ...total, ...caveats(plan)].join("\n");
 }
 
-function caveats({ skipped }: Plan): string[] {
-  const note = `So are files over 64 MB or unreadable: ${listed(skipped.map(shown), 3).join(", ")}`;
-  return skipped.length > 0 ? [LEFT_ALONE, note] : [LEFT_ALONE];
+function caveats({ skipped, older }: Plan): string[] {
+  const note = (what: string, paths: string[]) =>
+    paths.length > 0 ? [`So are ${what}: ${listed(paths.map(shown), 3).join(", ")}`] : [];
+  return [
+    LEFT_ALONE,
+    ...note("files over 64 MB or unreadable", skipped),
+    ...note("older files that the checkpoint did not hold", older),
+  ];
 }
 
 function listed(lines: string[], most = MOST_LISTED): string[] {

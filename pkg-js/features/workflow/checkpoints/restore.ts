@@ -16,6 +16,8 @@ export interface Change {
   kind: "A" | "D" | "M";
   /** Git's mode and object for the earlier version. Missing if there was none, or if only permissions differ. */
   earlier?: { mode: string; object: string };
+  /** Git's object for an added file. */
+  object?: string;
 }
 
 export interface Plan {
@@ -27,6 +29,8 @@ export interface Plan {
   folders: string[];
   /** Files that one of the checkpoints could not hold, and which stay as they are. */
   skipped: string[];
+  /** Files that look new but are older than the target, and which stay too. */
+  older: string[];
 }
 
 export const describe = ({ kind, path }: Change) => `${kind} ${shown(path)}`;
@@ -42,10 +46,10 @@ export async function changesBetween(git: Git, from: Checkpoint, to: Checkpoint)
   const raw =
     from.tree === to.tree ? [] : await git.list(["diff-tree", "-r", "-z", "--no-renames", from.tree, to.tree]);
   for (let at = 0; at < raw.length; at += 2) {
-    const [mode = "", , object = "", , status] = (raw[at] as string).slice(1).split(" ");
+    const [mode = "", , object = "", added, status] = (raw[at] as string).slice(1).split(" ");
     const path = raw[at + 1] as string;
     const kind = status === "A" || status === "D" ? status : "M";
-    changes.set(path, kind === "A" ? { path, kind } : { path, kind, earlier: { mode, object } });
+    changes.set(path, kind === "A" ? { path, kind, object: added } : { path, kind, earlier: { mode, object } });
   }
   const [before, after] = [new Map(from.modes), new Map(to.modes)];
   for (const path of [...before.keys(), ...after.keys()]) {
@@ -54,7 +58,7 @@ export async function changesBetween(git: Git, from: Checkpoint, to: Checkpoint)
   return [...changes.values()];
 }
 
-export async function planRestore(store: Store, target: Checkpoint): Promise<Plan> {
+export async function planRestore(store: Store, target: Checkpoint, takenAt?: number): Promise<Plan> {
   const { git } = store;
   let now = await store.take();
   let changes = await changesBetween(git, target, now);
@@ -70,6 +74,8 @@ export async function planRestore(store: Store, target: Checkpoint): Promise<Pla
   const wasIgnored = haveRulesChanged ? await ignoredAt(git, target, added) : new Set();
   const skipped = new Set([...target.skipped, ...now.skipped]);
   changes = changes.filter(({ path }) => !skipped.has(path) && !wasIgnored.has(path));
+  const older = new Set(takenAt === undefined ? [] : olderThan(takenAt, changes, git));
+  changes = changes.filter(({ path }) => !older.has(path));
 
   const [before, after] = [new Map(target.folders), new Map(now.folders)];
   const implied = new Set(changes.flatMap(({ path }) => foldersAbove(path)));
@@ -80,7 +86,19 @@ export async function planRestore(store: Store, target: Checkpoint): Promise<Pla
     return !implied.has(folder) && (before.has(folder) ? !isThere() : isEmpty(git, folder));
   };
   const folders = [...new Set([...before.keys(), ...after.keys()])].filter(differs);
-  return { target, now, changes, folders, skipped: [...skipped] };
+  return { target, now, changes, folders, skipped: [...skipped], older: [...older] };
+}
+
+/** A file from before the checkpoint that is not in it was ignored then, by whatever rule, or has been moved in. */
+function olderThan(takenAt: number, changes: Change[], git: Git): string[] {
+  const known = new Set(changes.map(({ earlier }) => earlier?.object));
+  const mayBeRenamed = changes.some(({ earlier }) => earlier);
+  const isOlder = ({ kind, path, object }: Change) => {
+    const stats = kind === "A" && !known.has(object) ? git.stats(path) : undefined;
+    // One that was edited since may be a file of the checkpoint under a new name.
+    return stats && stats.birthtimeMs > 0 && stats.birthtimeMs < takenAt && (stats.mtimeMs < takenAt || !mayBeRenamed);
+  };
+  return changes.filter(isOlder).map(({ path }) => path);
 }
 
 /** Returns the paths that could not be put back, each with the reason. Nothing outside the plan is ever removed. */

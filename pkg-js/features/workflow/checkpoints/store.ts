@@ -65,6 +65,11 @@ export class Store {
     return checkpoint?.format === 1 ? checkpoint : undefined;
   }
 
+  /** When a checkpoint was kept, by the file system's clock. */
+  timeOf(id: string): number | undefined {
+    return fs.statSync(join(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
+  }
+
   /** Those of the paths that are not the project's own. */
   async ignored(paths: string[]): Promise<Set<string>> {
     await this.#prepare();
