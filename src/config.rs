@@ -37,6 +37,26 @@ pub struct Settings {
     pub routing: RoutingSettings,
     /// `/toolflow <task>` runs a task in phases.
     pub workflow: WorkflowSettings,
+    /// `/tool`, `/show-sysprompt`, `/show-context` and `/llm-stats`.
+    pub inspectors: Switch,
+    /// A `read` of text that the model still has returns a pointer to it.
+    pub read_cache: Switch,
+    /// Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
+    pub ledger: Switch,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+pub struct Switch {
+    /// Set to false to switch it off.
+    pub enabled: bool,
+}
+
+impl Default for Switch {
+    fn default() -> Self {
+        Self { enabled: true }
+    }
 }
 
 /// Reads whatever is valid. Everything else takes its default and is named in the list of problems.

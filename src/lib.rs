@@ -7,6 +7,7 @@ pub mod dehydrate;
 pub mod display;
 pub mod guard;
 pub mod ledger;
+pub mod report;
 pub mod tokens;
 mod wasm;
 

@@ -3,8 +3,9 @@ import { createEngine, discardModule, type Engine, isTrap, type Settings, type T
 import { Commands } from "./commands.ts";
 import { type DisplayReading, readDisplay } from "./display.ts";
 import { type Claim, Loadout } from "./loadout.ts";
-import { warn } from "./output.ts";
+import { messageOf, warn } from "./output.ts";
 import { PhaseNotice } from "./phase.ts";
+import { drawReport, REPORT_ENTRY } from "./reports.ts";
 
 /** What every feature is given: Pi, the engine built from the settings, and the `/toolflow` command. */
 export class Host {
@@ -22,6 +23,7 @@ export class Host {
     this.pi = pi;
     this.commands = new Commands(pi, (error) => this.recover(error));
     this.loadout = new Loadout(pi);
+    pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", (_event, ctx) => {
       this.#built = undefined;
       this.#display = undefined;
@@ -43,6 +45,22 @@ export class Host {
   get display(): DisplayReading {
     this.#display ??= readDisplay(this, (this.#userSettings() as Settings | undefined)?.display !== undefined);
     return this.#display;
+  }
+
+  /** Adds a command of its own for looking at the session. Its errors are told to the user. */
+  addInspector(name: string, { handler, ...options }: Parameters<ExtensionAPI["registerCommand"]>[1]): void {
+    this.pi.registerCommand(name, {
+      ...options,
+      handler: async (typed, ctx) => {
+        try {
+          if (this.settings.inspectors?.enabled) return await handler(typed, ctx);
+          warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
+        } catch (error) {
+          this.recover(error);
+          warn(ctx, `/${name}: ${messageOf(error)}`);
+        }
+      },
+    });
   }
 
   /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */

@@ -5,6 +5,8 @@ pub mod analytics;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::report::grouped;
+
 /// What one digest replaced. The baseline is the text that Pi would have sent, not the whole log.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -38,11 +40,4 @@ pub fn report(savings: &[Saving]) -> String {
         "Bytes are counted and tokens estimated, once for each result.".into(),
     ]
     .join("\n")
-}
-
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

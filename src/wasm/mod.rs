@@ -41,6 +41,11 @@ impl Engine {
         self.problems.clone()
     }
 
+    /// An estimate of what the text costs.
+    pub fn tokens(&self, text: &str) -> usize {
+        crate::tokens::estimate(text)
+    }
+
     #[wasm_bindgen(js_name = savingsReport)]
     pub fn savings_report(&self, savings: Vec<Ts<Saving>>) -> Result<String, JsError> {
         Ok(ledger::report(&all_to_rust(&savings)?))
