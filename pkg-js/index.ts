@@ -14,19 +14,25 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay] = await Promise.all([
-    import("./host/host.ts"),
-    import("./features/dehydrate/index.ts"),
-    import("./features/guard/index.ts"),
-    import("./features/workflow/index.ts"),
-    import("./features/routing/index.ts"),
-    import("./features/rows/index.ts"),
-    import("./features/batch/index.ts"),
-    import("./features/overlay/index.ts"),
-  ]);
+  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay, readCache, inspect, ledger] =
+    await Promise.all([
+      import("./host/host.ts"),
+      import("./features/dehydrate/index.ts"),
+      import("./features/guard/index.ts"),
+      import("./features/workflow/index.ts"),
+      import("./features/routing/index.ts"),
+      import("./features/rows/index.ts"),
+      import("./features/batch/index.ts"),
+      import("./features/overlay/index.ts"),
+      import("./features/read-cache/index.ts"),
+      import("./features/inspect/index.ts"),
+      import("./features/ledger/index.ts"),
+    ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
+  readCache.register(host);
+  ledger.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
   // After the guard, so that a read-only phase finds protected files already put back.
@@ -37,4 +43,5 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   // After the workflow, since it follows the tools that a phase has mounted.
   batch.register(host);
   overlay.register(host);
+  inspect.register(host);
 }

@@ -1,8 +1,9 @@
 import { compile } from "./compile.ts";
 import { run } from "./run.ts";
-import { ensureToolchain } from "./toolchain.ts";
+import { ensureSearchTools, ensureToolchain } from "./toolchain.ts";
 
 ensureToolchain();
+ensureSearchTools();
 run("cargo", ["fmt", "--check"]);
 run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", []);

@@ -11,16 +11,24 @@ export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"
 
 export function ensureToolchain(): void {
   ensureRust();
-  if (!has("wasm-pack")) {
-    // conda-forge has it built, which saves minutes.
-    useCached("wasm-pack", (root) => (has("micromamba") ? conda(root, "wasm-pack") : cargo(root, "wasm-pack")));
-  }
+  ensureProgram("wasm-pack", "wasm-pack");
   // The command and the crate must be the same version.
   const version = /name = "wasm-bindgen"\nversion = "(.+)"/.exec(readFileSync("Cargo.lock", "utf8"))?.[1];
   if (outputOf("wasm-bindgen", ["--version"]) !== `wasm-bindgen ${version}`) {
     const crate = [`wasm-bindgen-cli@${version}`, "--locked", "--bin", "wasm-bindgen"];
     useCached(`wasm-bindgen-${version}`, (root) => cargo(root, ...crate));
   }
+}
+
+/** Pi's grep and find tools run these, and the tests' Pi is offline, so it cannot fetch them. */
+export function ensureSearchTools(): void {
+  ensureProgram("rg", "ripgrep");
+  ensureProgram("fd", "fd-find");
+}
+
+/** conda-forge has them built, which saves minutes. */
+function ensureProgram(program: string, name: string): void {
+  if (!has(program)) useCached(name, (root) => (has("micromamba") ? conda(root, name) : cargo(root, name)));
 }
 
 function ensureRust(): void {

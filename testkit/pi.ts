@@ -26,6 +26,10 @@ export interface Options {
   sessionManager?: sdk.SessionManager;
   /** As `--tools` and `--exclude-tools`. */
   selection?: Pick<sdk.CreateAgentSessionOptions, "tools" | "excludeTools">;
+  /** Such as prices, or a smaller window. */
+  model?: Partial<ai.FauxModelDefinition>;
+  /** Whether Pi loads context files and skills. */
+  resources?: boolean;
   /** Answers to dialogs. Pi runs in print mode with no UI when this is false. */
   ui?: Partial<sdk.ExtensionUIContext> | false;
 }
@@ -37,7 +41,7 @@ export interface ToolCall {
 
 export async function openPi(options: Options = {}) {
   const { cwd = scratchFolder(), packages = [PACKAGE], extensions = [], customTools = [], ui = {} } = options;
-  const model = ai.fauxProvider({ models: [{ id: "scripted", contextWindow: 1_000_000 }] });
+  const model = ai.fauxProvider({ models: [{ id: "scripted", contextWindow: 1_000_000, ...options.model }] });
   const modelRuntime = await sdk.ModelRuntime.create({ authPath: join(agentDir, "auth.json"), modelsPath: null });
   modelRuntime.registerNativeProvider(model.provider);
 
@@ -48,8 +52,8 @@ export async function openPi(options: Options = {}) {
     settingsManager,
     additionalExtensionPaths: packages,
     extensionFactories: extensions,
-    noSkills: true,
-    noContextFiles: true,
+    noSkills: !options.resources,
+    noContextFiles: !options.resources,
   });
   await resourceLoader.reload();
   const loaded = resourceLoader.getExtensions();

@@ -22,6 +22,11 @@ test("the stamp changes with a source", () => {
   assert.notEqual(stampOf(copy), stampOf(PACKAGE));
 });
 
+test("no two of the engine's types share a name, since TypeScript would merge them", () => {
+  const names = readFileSync(join(PACKAGE, "pkg-js/wasm/toolflow.d.cts"), "utf8").match(/(?<=^export \w+ )[A-Z]\w+/gm);
+  assert.deepEqual(names, [...new Set(names)]);
+});
+
 test("the module holds no path of the machine that built it", () => {
   const text = readFileSync(join(PACKAGE, "pkg-js/wasm/toolflow_bg.wasm"), "latin1");
   assert.equal(/\/(?:root|home|Users)\/[\w./-]+\.rs/.exec(text)?.[0], undefined);

@@ -6,7 +6,7 @@ import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
 import type { ArchivedLog } from "../engine.ts";
 
 /** Relative and with forward slashes, as the model is told it. */
-const FOLDER = `${CONFIG_DIR_NAME}/toolflow/runs`;
+export const ARCHIVE_FOLDER = `${CONFIG_DIR_NAME}/toolflow/runs`;
 /** Nothing else in the folder is ever deleted. */
 const LOG_NAME = /^(\w+)-(\d+)\.log$/;
 
@@ -17,7 +17,7 @@ export class Archive {
 
   constructor(project: string, sessionId: string) {
     this.#project = project;
-    this.#folder = join(project, FOLDER);
+    this.#folder = join(project, ARCHIVE_FOLDER);
     // The end of a session's id is its random part, and every character costs the model tokens.
     this.#session = sessionId.replace(/[^a-z0-9]/gi, "").slice(-8);
   }
@@ -25,7 +25,7 @@ export class Archive {
   /** The path for this session's log with the lowest number above `after` that is free. */
   nextPath(after: number): { path: string; number: number } {
     for (let number = after + 1; ; number++) {
-      const path = `${FOLDER}/${this.#session}-${number}.log`;
+      const path = `${ARCHIVE_FOLDER}/${this.#session}-${number}.log`;
       if (!existsSync(this.resolve(path))) return { path, number };
     }
   }

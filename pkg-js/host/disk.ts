@@ -18,7 +18,7 @@ export function toNative(path: string): string {
   return WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
 }
 
-function orNothing<T>(attempt: () => T): T | undefined {
+export function orNothing<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
   } catch {

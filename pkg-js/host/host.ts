@@ -1,8 +1,15 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEventResult,
+  ToolResultEvent,
+  ToolResultEventResult,
+} from "@earendil-works/pi-coding-agent";
 import { createEngine, discardModule, type Engine, isTrap, type Settings, type Task } from "../engine.ts";
 import { Commands } from "./commands.ts";
 import { type DisplayReading, readDisplay } from "./display.ts";
 import { type Claim, Loadout } from "./loadout.ts";
+import { MARK, type Mark } from "./names.ts";
 import { messageOf, warn } from "./output.ts";
 import { PhaseNotice } from "./phase.ts";
 import { drawReport, REPORT_ENTRY } from "./reports.ts";
@@ -38,6 +45,10 @@ export class Host {
     return this.#build().engine;
   }
 
+  get hasEngine(): boolean {
+    return this.#built !== undefined;
+  }
+
   get settings(): Settings {
     return this.#build().settings;
   }
@@ -61,6 +72,23 @@ export class Host {
         }
       },
     });
+  }
+
+  /** Leaves a fact for the ledger in the session. */
+  mark(mark: Omit<Mark, "version">): void {
+    this.pi.appendEntry<Mark>(MARK, { version: 1, ...mark });
+  }
+
+  /** What a `tool_call` hook returns to refuse the call. */
+  refuse(reason: string): ToolCallEventResult {
+    this.mark({ refused: true, added: this.engine.tokens(reason) });
+    return { block: true, reason };
+  }
+
+  /** What a `tool_result` hook returns to tell the model something after the result. */
+  withNote({ content, structuredContent }: ToolResultEvent, text: string): ToolResultEventResult {
+    if (this.hasEngine) this.mark({ added: this.engine.tokens(text) });
+    return { content: [...content, { type: "text", text }], structuredContent };
   }
 
   /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */

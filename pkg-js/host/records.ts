@@ -10,7 +10,7 @@ import {
   readSync,
   rmSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { ToolRecord } from "../engine.ts";
 
@@ -22,6 +22,12 @@ const CHUNK_BYTES = 1 << 20;
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
 
 const fileOf = (time: number) => `${new Date(Math.max(time, 0)).toISOString().slice(0, 10)}.jsonl`;
+
+/** One append is not interleaved with another Pi's. The first line end parts it from a record torn by a crash. */
+export function appendLines(file: string, lines: string[]): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  appendFileSync(file, `\n${lines.join("\n")}\n`, { mode: 0o600 });
+}
 
 export class Records {
   readonly #folder = join(getAgentDir(), "toolflow", "analytics");
@@ -47,9 +53,7 @@ export class Records {
     const lines = this.#waiting.splice(0).map((record) => JSON.stringify(record));
     if (lines.length === 0) return;
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      // One append is not interleaved with another Pi's. The first line end parts it from a record torn by a crash.
-      appendFileSync(join(this.#folder, fileOf(Date.now())), `\n${lines.join("\n")}\n`, { mode: 0o600 });
+      appendLines(join(this.#folder, fileOf(Date.now())), lines);
       this.prune(this.#retentionDays);
     } catch (error) {
       this.#onError(error);

@@ -29,6 +29,8 @@ pub(super) struct Damage<'a> {
 pub struct Account {
     pub model: String,
     pub user: String,
+    /// How many files were put back.
+    pub restored: usize,
 }
 
 impl Deed {
@@ -142,7 +144,8 @@ impl Guard {
         model.extend(outcomes(handled, false));
         user.extend(outcomes(handled, true));
         let restored = handled.iter().filter(|one| one.is_restored).map(|one| &one.finding);
-        if restored.clone().next().is_some() {
+        let count = restored.clone().count();
+        if count > 0 {
             model.extend(distinct(restored.clone().filter_map(|one| {
                 let deed = if one.is_deleted { Deed::Delete } else { Deed::Change };
                 Some(explanation(self.rule(&one.protected_as)?, deed))
@@ -151,6 +154,6 @@ impl Guard {
             model.push(format!("If the change is needed, ask the user, who can type:{commands}"));
             user.push(format!("To let the agent make this change, type:{commands}"));
         }
-        Account { model: model.join("\n"), user: user.join("\n") }
+        Account { model: model.join("\n"), user: user.join("\n"), restored: count }
     }
 }

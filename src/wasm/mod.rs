@@ -2,6 +2,7 @@
 
 mod dehydrate;
 mod guard;
+mod inspect;
 mod routing;
 mod workflow;
 
@@ -10,7 +11,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::config::{self, Settings};
 use crate::dehydrate::Dehydrator;
-use crate::ledger::{self, Saving};
 
 #[wasm_bindgen]
 pub struct Engine {
@@ -44,11 +44,6 @@ impl Engine {
     /// An estimate of what the text costs.
     pub fn tokens(&self, text: &str) -> usize {
         crate::tokens::estimate(text)
-    }
-
-    #[wasm_bindgen(js_name = savingsReport)]
-    pub fn savings_report(&self, savings: Vec<Ts<Saving>>) -> Result<String, JsError> {
-        Ok(ledger::report(&all_to_rust(&savings)?))
     }
 }
 

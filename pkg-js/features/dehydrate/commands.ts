@@ -1,8 +1,8 @@
-// `/toolflow logs`, `stats` and `reset`.
+// `/toolflow logs` and `reset`.
 import { existsSync } from "node:fs";
 import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-agent";
 import type { Archive } from "../../host/archive.ts";
-import { type DigestRecord, digestsOf } from "../../host/digests.ts";
+import type { DigestRecord } from "../../host/digests.ts";
 import type { Host } from "../../host/host.ts";
 import { inert, print } from "../../host/output.ts";
 
@@ -30,15 +30,6 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
       const { showLog } = await import("./viewer/show.ts");
       const { logLines: lines, logBytes: bytes } = digest.saving;
       await showLog(ctx, { file, title: titleOf(digest), lines, bytes });
-    },
-  });
-
-  host.commands.add({
-    name: "stats",
-    description: "Show the tokens saved in this session",
-    async run(_argument, ctx) {
-      const savings = digestsOf(ctx.sessionManager.getEntries()).map(({ saving }) => saving);
-      await print(ctx, host.engine.savingsReport(savings));
     },
   });
 

@@ -56,12 +56,13 @@ export function register(host: Host): void {
     } catch (error) {
       host.recover(error);
       const text = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
-      account = { model: text, user: text };
+      account = { model: text, user: text, restored: 0 };
     }
     scheduleRefresh(ctx, REFRESH_DELAY_MS);
     if (account === undefined) return;
     warn(ctx, account.user);
     untold.push(account.model);
+    if (account.restored > 0) host.mark({ restores: account.restored });
   }
 
   function reset(): void {
@@ -78,7 +79,7 @@ export function register(host: Host): void {
     if (READERS.has(event.toolName) || isOff()) return undefined;
     try {
       const reason = await check(event, ctx);
-      return reason === undefined ? undefined : { block: true, reason };
+      return reason === undefined ? undefined : host.refuse(reason);
     } catch (error) {
       host.recover(error);
       const cause = `could not check this call (${messageOf(error)})`;
@@ -91,8 +92,7 @@ export function register(host: Host): void {
     await finish(event.toolCallId, ctx);
     // The model never sees a nested call's result, so the news waits for that of the outer call.
     if (event.parentToolCallId || untold.length === 0) return undefined;
-    const content = [...event.content, { type: "text" as const, text: untold.splice(0).join("\n") }];
-    return { content, structuredContent: event.structuredContent };
+    return host.withNote(event, untold.splice(0).join("\n"));
   });
 
   // A call that another extension refuses, or that is aborted before it starts, has no result.

@@ -25,7 +25,7 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
       const reason = mounting.indexed().admit(event.toolName);
       if (reason || event.toolName === "codemode") mounting.apply(false);
       else mounting.store();
-      if (reason) return { block: true, reason };
+      if (reason) return host.refuse(reason);
       admitted.add(event.toolCallId);
       return undefined;
     }),
@@ -40,8 +40,7 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
       if (!fallback) return undefined;
       mounting.apply(false);
       journal.fellBack(event.toolName, fallback.mounted);
-      const { content, structuredContent } = event;
-      return { content: [...content, { type: "text" as const, text: fallback.text }], structuredContent };
+      return host.withNote(event, fallback.text);
     });
   });
 

@@ -108,7 +108,7 @@ export function register(host: Host): void {
     if (!flow.phase && !flow.isMoving) return undefined;
     try {
       const reason = await (await load(ctx)).beforeCall(event, ctx);
-      return reason === undefined ? undefined : { block: true, reason };
+      return reason === undefined ? undefined : host.refuse(reason);
     } catch (error) {
       host.recover(error);
       return { block: true, reason: `ToolFlow could not clear this call, so nothing ran: ${messageOf(error)}` };
@@ -119,8 +119,7 @@ export function register(host: Host): void {
     await runner?.readOnly.end(event.toolCallId, ctx);
     // The model never sees a nested call's result, so the news waits for that of the outer call.
     const news = event.parentToolCallId ? undefined : runner?.readOnly.takeNews();
-    if (!news) return undefined;
-    return { content: [...event.content, { type: "text", text: news }], structuredContent: event.structuredContent };
+    return news ? host.withNote(event, news) : undefined;
   });
   // A call that another extension refuses, or that is aborted before it starts, has no result.
   pi.on("tool_execution_end", (event, ctx) => runner?.readOnly.end(event.toolCallId, ctx));

@@ -54,6 +54,7 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   const paths = plan.changes.map(({ path }) => path).filter((path) => !failures.has(path));
   flow.note([reply, ...listed(paths.map(shown), 4 * MOST_LISTED)].join("\n"));
   const done = sizeOf(plan) - [...failures.keys()].length;
+  flow.host.mark({ restores: paths.length });
   const lines = [
     `Put ${done} ${done === 1 ? "path" : "paths"} back as ${done === 1 ? "it was" : "they were"} ${moment}.`,
     ...listed([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),

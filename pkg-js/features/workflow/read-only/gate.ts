@@ -75,6 +75,7 @@ export class ReadOnly {
           watch.before,
           watch.endWatch,
           mayAsk && ctx.hasUI ? ctx : undefined,
+          (restores) => host.mark({ restores }),
         );
         if (!account) return;
         warn(ctx, account);

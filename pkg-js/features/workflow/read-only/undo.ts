@@ -31,6 +31,7 @@ export async function undo(
   { files, gitState, gitFiles }: Before,
   endWatch: () => Neighbours,
   asker: ExtensionContext | undefined,
+  onRestored: (files: number) => void,
 ): Promise<string | undefined> {
   const { root, store } = workspace;
   const absolute = (path: string) => `${root}/${fromBytes(path)}`;
@@ -87,6 +88,7 @@ export async function undo(
     else rmSync(toNative(path), { force: true });
   }
 
+  onRestored(Math.max(0, changes.length + inGit.length - failures.length));
   const kept =
     copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
   const outcome =
