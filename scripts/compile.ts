@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { outputOf, run } from "./run.ts";
 
 /** Compiles the engine and its JavaScript bindings, and returns the scratch folder that holds them. */
@@ -16,8 +16,8 @@ export function compile(): string {
     ...Object.entries(remapped).map(([a, b]) => `--remap-path-prefix=${a}=${b}`),
   ];
   // The nodejs target is CommonJS, which engine.ts can load late, synchronously, and again after a trap.
-  const args = ["build", "--target", "nodejs", "--mode", "no-install", "--no-pack", "--out-dir", folder];
-  run("wasm-pack", [...args, "--", "--locked"], {
+  const args = ["build", "--target", "nodejs", "--mode", "no-install", "--no-pack", "--out-name", "toolflow"];
+  run("wasm-pack", [...args, "--out-dir", resolve(folder), "src/module", "--", "--locked"], {
     env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   });
   return folder;

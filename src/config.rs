@@ -7,10 +7,11 @@
 //! assert!(problems[0].starts_with("toolflow.dehydrate.thresholdLines: "));
 //! ```
 
+mod tracked;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_path_to_error::{Path, Segment};
 use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
@@ -18,6 +19,7 @@ use crate::display::DisplaySettings;
 use crate::guard::GuardSettings;
 use crate::routing::RoutingSettings;
 use crate::workflow::WorkflowSettings;
+use tracked::Segment;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -45,18 +47,17 @@ pub fn read(json: Value) -> (Settings, Vec<String>) {
 }
 
 /// The same for any `key` of Pi's settings.
-pub fn read_block<T: Default + Serialize + DeserializeOwned>(key: &str, mut json: Value) -> (T, Vec<String>) {
-    spoil_lists(&mut json, &serde_json::json!(T::default()));
+pub fn read_block<T: Default + DeserializeOwned>(key: &str, mut json: Value) -> (T, Vec<String>) {
     let mut problems = Vec::new();
     // The lists that have lost an item, once for each: later items are named by the index that the user sees.
     let mut shortened = Vec::new();
     while !json.is_null() && problems.len() < MAX_PROBLEMS {
-        let error = match serde_path_to_error::deserialize(&json) {
+        let (path, error) = match tracked::read(&json) {
             Ok(settings) => return (settings, problems),
-            Err(error) => error,
+            Err(failure) => failure,
         };
-        let path = remove(key, &mut json, error.path(), &mut shortened);
-        problems.push(format!("{path}: {}", error.inner()).replace("a nonzero u32", "a whole number above 0"));
+        let path = remove(key, &mut json, &path, &mut shortened);
+        problems.push(format!("{path}: {error}").replace("a nonzero u32", "a whole number above 0"));
     }
     if !json.is_null() {
         problems.push(format!("{key}: {MAX_PROBLEMS} or more problems, so every setting has its default"));
@@ -64,24 +65,15 @@ pub fn read_block<T: Default + Serialize + DeserializeOwned>(key: &str, mut json
     (T::default(), problems)
 }
 
-/// serde would read a list as an object's fields in order, so one in an object's place is made text, which it refuses.
-fn spoil_lists(json: &mut Value, defaults: &Value) {
-    match json {
-        Value::Array(_) if defaults.is_object() => *json = Value::String(json.to_string()),
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| spoil_lists(value, &defaults[key])),
-        _ => {}
-    }
-}
-
 /// Removes the value at `path` and returns its name.
-fn remove(root: &str, json: &mut Value, path: &Path, shortened: &mut Vec<String>) -> String {
+fn remove(root: &str, json: &mut Value, path: &[Segment], shortened: &mut Vec<String>) -> String {
     let mut name = String::from(root);
     let mut node = json;
     let mut segments = path.iter().peekable();
     while let Some(segment) = segments.next() {
         let is_last = segments.peek().is_none();
         match segment {
-            Segment::Map { key } if node.get(key).is_some() => {
+            Segment::Key(key) if node.get(key).is_some() => {
                 name = format!("{name}.{key}");
                 if is_last {
                     node.as_object_mut().map(|object| object.remove(key));
@@ -89,7 +81,7 @@ fn remove(root: &str, json: &mut Value, path: &Path, shortened: &mut Vec<String>
                 }
                 node = &mut node[key];
             }
-            Segment::Seq { index } if node.get(index).is_some() => {
+            Segment::Index(index) if node.get(index).is_some() => {
                 let item = format!("{name}[{}]", index + shortened.iter().filter(|list| **list == name).count());
                 if is_last {
                     node.as_array_mut().map(|list| list.remove(*index));

@@ -3,13 +3,13 @@
 //! `docs/architecture.md` is the map.
 
 pub mod config;
-pub mod dehydrate;
 pub mod display;
 pub mod guard;
 pub mod ledger;
-pub mod tokens;
 mod wasm;
 
+pub use toolflow_common::tokens;
+pub use toolflow_dehydrate as dehydrate;
 pub use toolflow_routing as routing;
 pub use toolflow_shell as shell;
 pub use toolflow_workflow as workflow;

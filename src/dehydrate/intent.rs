@@ -3,7 +3,7 @@
 //! A command's name can only protect output. Whether the rest is a log is decided by the output itself.
 
 use super::Call;
-use crate::shell::{Invocation, printing_pipelines};
+use toolflow_shell::{Invocation, printing_pipelines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {

@@ -1,7 +1,7 @@
 //! Turns a long log into a digest of its failure: intent -> read -> judge -> select -> render.
 //!
 //! ```
-//! use toolflow::dehydrate::{Call, Closing, Dehydrator};
+//! use toolflow_dehydrate::{Call, Closing, Dehydrator};
 //!
 //! let log = format!("src/cart.c:7:3: error: 'total' undeclared\n{}", "Compiling another file\n".repeat(200));
 //! let call = Call { tool: "bash".into(), is_shell: true, input: "make".into(), ..Call::default() };
@@ -23,10 +23,9 @@ mod settings;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use toolflow_common::tokens;
 use tsify::Tsify;
 
-use crate::ledger::Saving;
-use crate::tokens;
 use intent::Intent;
 pub use judge::Weights;
 pub use read::Log;
@@ -81,6 +80,18 @@ pub struct Outcome {
 pub struct Digest {
     pub text: String,
     pub saving: Saving,
+}
+
+/// What one digest replaced. The baseline is the text that Pi would have sent, not the whole log.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Saving {
+    pub log_lines: u64,
+    pub log_bytes: u64,
+    pub baseline_bytes: u64,
+    pub baseline_tokens: u64,
+    pub sent_bytes: u64,
+    pub sent_tokens: u64,
 }
 
 #[derive(Default)]

@@ -2,9 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
+use toolflow_common::regex::{Flags, Regex};
 use tsify::Tsify;
+
+/// The most that a compiled pattern may take.
+const PATTERN_BYTES: usize = 10 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
@@ -99,11 +102,8 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
-        let regex = RegexBuilder::new(&source).unicode(false).multi_line(true).crlf(true).build().map_err(|error| {
-            // The last line is the reason; the ones before it draw the pattern with a caret.
-            let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-            format!("{source:?} is not a valid regular expression: {reason}")
-        })?;
+        let regex = Regex::new(&source, Flags { multi_line: true, crlf: true, ..Flags::default() }, PATTERN_BYTES)
+            .map_err(|reason| format!("{source:?} is not a valid regular expression: {reason}"))?;
         if regex.is_match(b"") && regex.is_match(b"\x01") {
             return Err(format!("{source:?} would match everything"));
         }

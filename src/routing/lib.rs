@@ -26,14 +26,13 @@ mod rules;
 mod settings;
 mod shapes;
 mod strategy;
-#[path = "../tokens.rs"]
-mod tokens;
 mod words;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
+use toolflow_common::{sort, tokens};
 use tsify::Tsify;
 
 use catalog::Catalog;
@@ -178,8 +177,8 @@ fn by_score(a: &(f32, usize), b: &(f32, usize)) -> Ordering {
     b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
 }
 
-/// Routing's only sort, since each instance of one adds kilobytes to the module.
+/// The items in the order of their scores.
 pub fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
-    scored.sort_unstable_by(by_score);
+    sort::by(&mut scored, by_score);
     scored.into_iter().map(|(_, item)| item).collect()
 }

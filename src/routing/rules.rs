@@ -1,6 +1,6 @@
 //! The user's routing rules: patterns for the prompt, and a chain of tools for when one matches.
 
-use regex::bytes::{Regex, RegexBuilder};
+use toolflow_common::regex::{Flags, Regex};
 
 use super::catalog::Catalog;
 use super::settings::RuleSettings;
@@ -44,12 +44,8 @@ fn pattern(source: &str) -> Result<Regex, String> {
     }
     // The engine has no Unicode tables, so other letters than ASCII are lowered here and in the prompt.
     let source = lower_non_ascii(source);
-    RegexBuilder::new(&source).unicode(false).case_insensitive(true).size_limit(PATTERN_BYTES).build().map_err(
-        |error| {
-            let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-            format!("is not a valid regular expression: {reason}")
-        },
-    )
+    Regex::new(&source, Flags { ignore_case: true, ..Flags::default() }, PATTERN_BYTES)
+        .map_err(|reason| format!("is not a valid regular expression: {reason}"))
 }
 
 fn lower_non_ascii(text: &str) -> String {

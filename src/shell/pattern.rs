@@ -1,7 +1,7 @@
 //! The shell's patterns, translated for the libraries that match them.
 
 use glob::{MatchOptions, Pattern};
-use regex::bytes::{Regex, RegexBuilder};
+use toolflow_common::regex::{Flags, Regex};
 
 const MAX_ALTERNATIVES: usize = 4096;
 const MAX_PATTERN_BYTES: usize = 4096;
@@ -159,5 +159,5 @@ pub fn extended(basic: &str) -> String {
 
 pub fn regex(source: &str) -> Option<Regex> {
     let is_usable = source.len() <= MAX_PATTERN_BYTES && super::machine::is_known(source);
-    is_usable.then(|| RegexBuilder::new(source).unicode(false).multi_line(true).size_limit(1 << 18).build().ok())?
+    is_usable.then(|| Regex::new(source, Flags { multi_line: true, ..Flags::default() }, 1 << 18).ok())?
 }

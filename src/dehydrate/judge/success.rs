@@ -1,9 +1,11 @@
 //! What is worth quoting from a run that passed: its totals, its distinct warnings, and what it said only once.
 
+use toolflow_common::sort;
+
 use super::shape::{MOST_UNKNOWN, counts_tests};
 use super::worth::{ESSENTIAL, Worth};
 use super::{Finding, Group};
-use crate::dehydrate::read::{Cue, Role};
+use crate::read::{Cue, Role};
 
 const NOTABLE: f32 = 0.8;
 const ASIDE: f32 = 0.25;
@@ -21,7 +23,7 @@ pub fn appraise_warnings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
     };
     let mut warnings: Vec<_> = groups.iter().filter(is_warning).collect();
     // Logged errors come first. Then, what is said once matters more than what is said of every file.
-    warnings.sort_by_key(|group| (findings[group.members[0]].kind == Role::Warning, group.members.len()));
+    sort::by_key(&mut warnings, |group| (findings[group.members[0]].kind == Role::Warning, group.members.len()));
     for (rank, group) in warnings.into_iter().enumerate().take(MOST_WARNINGS) {
         let (finding, level) = (&findings[group.members[0]], NOTABLE * NEXT_WARNING.powi(rank as i32));
         worth.raise(finding.message.unwrap_or(finding.head()), level);

@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use toolflow_common::sort;
+
 use super::lanes::{each, equal, within};
 use super::outline::Outline;
 
@@ -80,7 +82,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         }
     }
     let bucket_of = |phrase: &Phrase| bucket(phrase.start, phrase.left == Edge::Line);
-    phrases.sort_by_key(bucket_of);
+    sort::by_key(&mut phrases, bucket_of);
     let buckets = std::array::from_fn(|bucket| phrases.partition_point(|phrase| bucket_of(phrase) < bucket) as u16);
     Table { phrases, buckets }
 });

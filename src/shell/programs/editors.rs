@@ -1,5 +1,7 @@
 //! Programs that edit by a script: sed, awk, ed, ex and rename.
 
+use toolflow_common::regex;
+
 use super::Call;
 use crate::machine::{Machine, is_known};
 use crate::operations::Transfer;
@@ -177,7 +179,7 @@ impl Machine<'_> {
         };
         for file in files {
             let Some(found) = regex.find(file.as_bytes()) else { continue };
-            let (before, after) = (file.get(..found.start()), file.get(found.end()..));
+            let (before, after) = (file.get(..found.start), file.get(found.end..));
             let renamed = [before.unwrap_or_default(), &pattern::unquote(new), after.unwrap_or_default()].concat();
             self.transfer(file, &renamed, Transfer { moves: true, ..Transfer::default() });
         }

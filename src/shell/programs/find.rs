@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::iter::Peekable;
 use std::slice::Iter;
 
-use regex::bytes::Regex;
+use toolflow_common::regex::Regex;
 
 use super::options::is_among;
 use crate::bash::both;

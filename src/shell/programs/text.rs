@@ -1,5 +1,7 @@
 //! What the programs print that commonly hand paths to others. Any form that is not plain prints the unknown.
 
+use toolflow_common::{regex, sort};
+
 use super::Call;
 use crate::bash::unescape;
 use crate::files::Made;
@@ -121,7 +123,7 @@ impl Machine<'_> {
         let text = self.text_of(call.subjects());
         let end = if call.options.has("-z") { '\0' } else { '\n' };
         let mut sorted: Vec<String> = text.split_terminator(end).map(|line| format!("{line}{end}")).collect();
-        sorted.sort();
+        sort::by(&mut sorted, Ord::cmp);
         self.print(&sorted.concat());
         Status::Likely
     }

@@ -49,8 +49,13 @@ const CLASSES: [u8; 256] = {
 
 /// The tokens of `text`, taken to start at the beginning of a line.
 pub fn estimate(text: impl AsRef<[u8]>) -> usize {
+    of_bytes(text.as_ref())
+}
+
+/// Not generic, so that it is compiled here, for speed, whoever calls it.
+fn of_bytes(bytes: &[u8]) -> usize {
     let (mut previous, mut previous_class, mut units) = (b'\n', NEWLINE, 0);
-    for &byte in text.as_ref() {
+    for &byte in bytes {
         let class = CLASSES[usize::from(byte)];
         let price = PRICES[usize::from(previous_class & 7)][usize::from(class & 7)];
         units += usize::from(if byte == previous && class == SYMBOL { REPEATED_SYMBOL } else { price });
