@@ -58,7 +58,7 @@ impl<'a> Passage<'a> {
 }
 
 fn lines_in(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+    text.matches('\n').count()
 }
 
 /// A `read`, and the latest one in the model's context that began at the same line of the same file.

@@ -54,7 +54,7 @@ test("/show-sysprompt has the last request's prompt and schemas, before and afte
     const expected = getCurrentTools(request).map(({ name, description, parameters }) => {
       const json = JSON.stringify({ name, description, parameters });
       assert.ok(tools.includes(json), name);
-      return [name, estimate(json)];
+      return [name, createEngine().jsonTokens(json)];
     });
     const rows = [...tools.matchAll(/^ +(~[\d,]+) {2}(\S+)$/gm)].map(([, tokens, name]) => [name, numberIn(tokens)]);
     assert.deepEqual(rows.sort(), expected.sort());
@@ -181,7 +181,7 @@ test("in the terminal they are entries that fold, fit, and never reach the model
   terminal.submit("Thanks.");
   await terminal.waitFor("[ready 2]");
   terminal.submit("/compact");
-  await terminal.waitFor(() => JSON.stringify(cli.requests()).includes("<conversation>"));
+  await terminal.waitFor(() => JSON.stringify(cli.requests()).includes("summarization assistant"));
   terminal.close();
 
   const without = cli.command

@@ -73,7 +73,7 @@ test("reading an archive back, or asking again after a pointer, costs the text a
 
 test("a task's hand-off is counted, less its briefs and the turns that only end a phase", async (t) => {
   const names = Array.from({ length: 20 }, (_, at) => `part${at}.ts`);
-  const cwd = project(Object.fromEntries(names.map((name) => [name, numbered("p", 100)])));
+  const cwd = project(Object.fromEntries(names.map((name) => [name, readFileSync(import.meta.filename)])));
   const [reads, work] = [names.map(read), Array(10).fill(bash("true"))];
   const bare = await open(t, { cwd, packages: [] });
   await bare.ask("Rename things", [reads, ...work]);

@@ -73,7 +73,7 @@ test("a pointer never outlives its text: an unseen one becomes the text, and a u
   await textOf(pi, "a.ts");
   const requests = [];
   const answer = ({ messages }) => {
-    const isSummary = JSON.stringify(messages).includes("<conversation>");
+    const isSummary = JSON.stringify(messages).includes("summarization assistant");
     if (!isSummary) requests.push(messages);
     return fauxAssistantMessage(isSummary ? "Things happened." : "Done.");
   };

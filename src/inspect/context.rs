@@ -8,7 +8,7 @@ use super::prompt::{Preface, sections};
 use super::{coverage, estimated, largest_first, shortened};
 use crate::report::{Line, Report, Tone, grouped};
 use crate::shell::Disk;
-use crate::tokens::estimate;
+use crate::tokens::{estimate, estimate_json};
 
 const BAR_WIDTH: usize = 24;
 const LARGEST: usize = 8;
@@ -92,7 +92,7 @@ pub fn report(context: &Context, disk: &dyn Disk) -> Report {
         };
         parts.push((source, name, estimate(text)));
     }
-    parts.extend(preface.tools.iter().map(|tool| (ItemSource::Schemas, tool.name.as_str(), estimate(&tool.json))));
+    parts.extend(preface.tools.iter().map(|tool| (ItemSource::Schemas, tool.name.as_str(), estimate_json(&tool.json))));
     for Item { source, label, text, images } in items {
         parts.push((
             *source,

@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::{UNFOLDED_ROWS, estimated, largest_first};
 use crate::report::{Line, Report, Tone, counted};
-use crate::tokens::estimate;
+use crate::tokens::{estimate, estimate_json};
 
 /// What stands before the conversation in a request.
 #[derive(Debug, Default, Deserialize, Tsify)]
@@ -63,7 +63,7 @@ pub fn sections(prompt: &str) -> Vec<(&str, &str)> {
 pub fn report(Preface { prompt, tools, was_sent, next_tools }: &Preface) -> Report {
     let sections = sections(prompt);
     let section_tokens: Vec<_> = sections.iter().map(|(_, text)| estimate(text)).collect();
-    let tool_tokens: Vec<_> = tools.iter().map(|tool| estimate(&tool.json)).collect();
+    let tool_tokens: Vec<_> = tools.iter().map(|tool| estimate_json(&tool.json)).collect();
     let row = |tokens: usize, name: &str| {
         Line::of(Tone::Muted, format!("{:>9}  ", estimated(tokens))).and(Tone::Accent, name)
     };

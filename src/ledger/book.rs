@@ -19,8 +19,7 @@ struct Entry {
 
 pub fn line(session: &str, project: &str, tally: Tally) -> String {
     let entry = Entry { v: VERSION, session: session.into(), project: project.into(), tally };
-    // Whole numbers all, and the file is read whole.
-    serde_json::to_string(&entry).unwrap_or_default().replace(".0,", ",").replace(".0]", "]").replace(".0}", "}")
+    serde_json::to_string(&entry).unwrap_or_default()
 }
 
 #[derive(Debug, Default)]

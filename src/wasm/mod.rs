@@ -45,6 +45,11 @@ impl Engine {
     pub fn tokens(&self, text: &str) -> usize {
         crate::tokens::estimate(text)
     }
+
+    #[wasm_bindgen(js_name = jsonTokens)]
+    pub fn json_tokens(&self, json: &str) -> usize {
+        crate::tokens::estimate_json(json)
+    }
 }
 
 fn all_to_rust<T>(values: &[Ts<T>]) -> Result<Vec<T>, JsError>

@@ -31,7 +31,7 @@ export function markSchemas(host: Host, ctx: ExtensionContext, withheld: Set<str
   const tools = host.pi.getAllTools();
   const tokensOf = (names: Set<string>) =>
     tools.reduce(
-      (sum, it) => sum + (names.has(it.name) ? host.engine.tokens(orNothing(() => declarationOf(it)) ?? "") : 0),
+      (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
       0,
     );
   const schemas: [number, number] = [tokensOf(withheld), tokensOf(declared)];
