@@ -97,7 +97,7 @@ test("logs counts back from the latest, and bad arguments are named", async () =
     ["stats now", /stats takes no argument/],
     ["reset all", /reset takes no argument/],
     ["lgos", /no such subcommand.*\/toolflow logs \[n\]/s],
-    ["", /^\/toolflow logs \[n\].*\n\/toolflow stats.*\n\/toolflow reset/],
+    ["", /^\/toolflow logs \[n\].*\n\/toolflow stats.*\n\/toolflow reset/s],
   ];
   const prompts = ["/toolflow logs", ...runs, ...cases.map(([typed]) => `/toolflow ${typed}`)];
   const [atFirst, ...notices] = noticesOf(await cli.rpc(prompts));
@@ -151,7 +151,7 @@ test("in the terminal, subcommands and logs complete, and answers show in the ch
   await ask(failingRun(cli.cwd, "second"));
 
   type("/toolflow ");
-  await waitFor(/logs +View the latest.*\n +stats +Show.*\n +reset +Delete/);
+  await waitFor(/logs +View the latest.*\n +stats +Show/);
   type("st");
   await waitFor((screen) => /→ stats/.test(screen) && !screen.includes("View the latest"));
   press("Tab");

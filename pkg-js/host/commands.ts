@@ -52,6 +52,8 @@ export class Commands {
   addToReset(description: string, reset: Reset): void {
     this.#resets.unshift(reset);
     const earlier = this.#subcommands.get("reset")?.description;
+    // So that it stands in the help after all that it resets.
+    this.#subcommands.delete("reset");
     this.add({
       name: "reset",
       description: earlier ? `${earlier}, and ${description}` : description,

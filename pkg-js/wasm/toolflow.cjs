@@ -181,6 +181,30 @@ class Engine {
         }
     }
     /**
+     * `clock` is the first call's local time.
+     * @param {ModelCall[]} calls
+     * @param {string} clock
+     * @returns {Report}
+     */
+    callsReport(calls, clock) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passArrayJsValueToWasm0(calls, wasm.__wbindgen_malloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(clock, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
+            throw e;
+        }
+        const ret = wasm.engine_callsReport(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      * @param {Task} task
      * @param {boolean} for_baseline
@@ -209,6 +233,18 @@ class Engine {
         var v4 = getArrayJsValueFromWasm0(ret[0], ret[1]);
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v4;
+    }
+    /**
+     * @param {Context} context
+     * @param {Disk} disk
+     * @returns {Report}
+     */
+    contextReport(context, disk) {
+        const ret = wasm.engine_contextReport(this.__wbg_ptr, context, disk);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
@@ -291,6 +327,49 @@ class Engine {
     isHandOffWorthwhile(dropped, added, kept, cache_breaks) {
         const ret = wasm.engine_isHandOffWorthwhile(this.__wbg_ptr, dropped, added, kept, cache_breaks);
         return ret !== 0;
+    }
+    /**
+     * @param {string} json
+     * @returns {number}
+     */
+    jsonTokens(json) {
+        const ptr0 = passStringToWasm0(json, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_jsonTokens(this.__wbg_ptr, ptr0, len0);
+        return ret >>> 0;
+    }
+    /**
+     * The line to append to the ledger, unless the session has made no request.
+     * @param {Happening[]} happenings
+     * @param {string} session
+     * @param {string} project
+     * @returns {string | undefined}
+     */
+    ledgerLine(happenings, session, project) {
+        let ptr0, len0, ptr1, len1, ptr2, len2;
+        try {
+            ptr0 = passArrayJsValueToWasm0(happenings, wasm.__wbindgen_malloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(session, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+            ptr2 = passStringToWasm0(project, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
+            throw e;
+        }
+        const ret = wasm.engine_ledgerLine(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v4;
+        if (ret[0] !== 0) {
+            v4 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v4;
     }
     /**
      * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
@@ -398,6 +477,18 @@ class Engine {
         }
     }
     /**
+     * What to send in place of a repeated read, if anything.
+     * @param {Repeat} repeat
+     * @returns {Pointer | undefined}
+     */
+    pointer(repeat) {
+        const ret = wasm.engine_pointer(this.__wbg_ptr, repeat);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
      * What was wrong with the settings, each with its path.
      * @returns {string[]}
      */
@@ -406,6 +497,17 @@ class Engine {
         var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v1;
+    }
+    /**
+     * @param {Preface} preface
+     * @returns {Report}
+     */
+    promptReport(preface) {
+        const ret = wasm.engine_promptReport(this.__wbg_ptr, preface);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * @param {Task} task
@@ -469,28 +571,36 @@ class Engine {
         return Router.__wrap(ret);
     }
     /**
-     * @param {Saving[]} savings
-     * @returns {string}
+     * `ledger` is the stored file, which is missing when the ledger is switched off.
+     * @param {Happening[]} happenings
+     * @param {string} session
+     * @param {string} project
+     * @param {Uint8Array | number[] | null} [ledger]
+     * @returns {Report}
      */
-    savingsReport(savings) {
-        let deferred3_0;
-        let deferred3_1;
+    savingsReport(happenings, session, project, ledger) {
+        let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3;
         try {
-            const ptr0 = passArrayJsValueToWasm0(savings, wasm.__wbindgen_malloc);
-            const len0 = WASM_VECTOR_LEN;
-            const ret = wasm.engine_savingsReport(this.__wbg_ptr, ptr0, len0);
-            var ptr2 = ret[0];
-            var len2 = ret[1];
-            if (ret[3]) {
-                ptr2 = 0; len2 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred3_0 = ptr2;
-            deferred3_1 = len2;
-            return getStringFromWasm0(ptr2, len2);
-        } finally {
-            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+            ptr0 = passArrayJsValueToWasm0(happenings, wasm.__wbindgen_malloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(session, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+            ptr2 = passStringToWasm0(project, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+            ptr3 = isLikeNone(ledger) ? 0 : passArray8ToWasm0(ledger, wasm.__wbindgen_malloc);
+            len3 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr3) { wasm.__wbindgen_free(ptr3, len3 * 1, 1); }
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
+            throw e;
         }
+        const ret = wasm.engine_savingsReport(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * The settings in force, with every default filled in.
@@ -572,6 +682,17 @@ class Engine {
         } finally {
             wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
         }
+    }
+    /**
+     * An estimate of what the text costs.
+     * @param {string} text
+     * @returns {number}
+     */
+    tokens(text) {
+        const ptr0 = passStringToWasm0(text, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_tokens(this.__wbg_ptr, ptr0, len0);
+        return ret >>> 0;
     }
     /**
      * @param {Task} task

@@ -14,6 +14,41 @@ export interface Disk {
 
 
 /**
+ * A `read`, and the latest one in the model's context that began at the same line of the same file.
+ */
+export interface Repeat {
+    /**
+     * As the model wrote it.
+     */
+    path: string;
+    firstLine: number;
+    text: string;
+    earlierText: string;
+    /**
+     * Seconds from the earlier result to the file's last change. Missing when the file is not on this disk.
+     */
+    changedAfter?: number;
+}
+
+/**
+ * A file's text in the context.
+ */
+export interface Excerpt {
+    origin: Origin;
+    path: string;
+    /**
+     * The path as the user knows it.
+     */
+    shown: string;
+    firstLine: number;
+    text: string;
+    /**
+     * Seconds from the reading to the file's last change. Missing when there is no such file.
+     */
+    changedAfter?: number;
+}
+
+/**
  * A finding, and what came of it.
  */
 export interface Handled {
@@ -49,6 +84,19 @@ export interface Call {
      * Whether Pi would send only a part of the output.
      */
     truncated: boolean;
+}
+
+/**
+ * A message, or a part of one.
+ */
+export interface Item {
+    source: ItemSource;
+    /**
+     * Empty when the start of the text will do.
+     */
+    label: string;
+    text: string;
+    images: number;
 }
 
 /**
@@ -155,6 +203,34 @@ export interface ToolClaim {
 export type Architecture = "minimal" | "follow" | "free";
 
 /**
+ * One thing that happened in a session, whose entries form a tree.
+ */
+export interface Happening {
+    /**
+     * The index of the one before it on its branch.
+     */
+    after?: number;
+    /**
+     * It was copied from the session that this one is a fork of, and was counted there.
+     */
+    isInherited: boolean;
+    deed: Deed;
+}
+
+/**
+ * The input side of a call, as the provider counted it.
+ */
+export interface Usage {
+    /**
+     * Neither read from the cache nor written to it.
+     */
+    input: number;
+    cacheRead: number;
+    cacheWrite: number;
+    output: number;
+}
+
+/**
  * The model's attempt to end a phase, with what the host found when it looked for itself.
  */
 export interface Attempt {
@@ -164,6 +240,11 @@ export interface Attempt {
     flaws: Flaw[];
     changed: string[];
 }
+
+/**
+ * The numbers are estimated tokens.
+ */
+export type Deed = { request: ModelRequest } | { digest: Saving } | { cacheHit: number } | { dropped: number } | "handOff" | { added: number } | { readBack: number } | { schemas: [number, number] } | { index: number } | "compaction" | "refusal" | { restores: number };
 
 /**
  * ToolFlow's settings. None is needed.
@@ -189,6 +270,18 @@ export interface Settings {
      * `/toolflow <task>` runs a task in phases.
      */
     workflow?: WorkflowSettings;
+    /**
+     * `/tool`, `/show-sysprompt`, `/show-context` and `/llm-stats`.
+     */
+    inspectors?: Switch;
+    /**
+     * A `read` of text that the model still has returns a pointer to it.
+     */
+    readCache?: Switch;
+    /**
+     * Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
+     */
+    ledger?: Switch;
 }
 
 /**
@@ -256,6 +349,10 @@ export interface ToolRegistration {
 export interface Account {
     model: string;
     user: string;
+    /**
+     * How many files were put back.
+     */
+    restored: number;
 }
 
 /**
@@ -305,6 +402,22 @@ export interface Saving {
 export interface Folder {
     files: Watched[];
     folders: string[];
+}
+
+/**
+ * What stands before the conversation in a request.
+ */
+export interface Preface {
+    prompt: string;
+    tools: Declaration[];
+    /**
+     * Whether this is what the last request held, and not what Pi has ready for the first.
+     */
+    wasSent: boolean;
+    /**
+     * The tools that the next request would declare.
+     */
+    nextTools: string[];
 }
 
 /**
@@ -403,6 +516,13 @@ export interface Actors {
  */
 export type Source = "pinned" | "named" | "rule" | "strategy" | "capability" | "words" | "phase" | "model" | "fallback";
 
+/**
+ * With a version beside it, a stored format.
+ */
+export interface Report {
+    lines: Line[];
+}
+
 export interface ArchiveSettings {
     /**
      * Older logs are deleted.
@@ -454,6 +574,21 @@ export interface Closing {
     previous?: Findings;
 }
 
+export interface Context {
+    preface: Preface;
+    items: Item[];
+    excerpts: Excerpt[];
+    /**
+     * The skills that the prompt lists by name.
+     */
+    skills: string[];
+    /**
+     * What the provider counted at the last call, unless the context has been cut since.
+     */
+    counted?: number;
+    window?: number;
+}
+
 export interface Decision {
     strategy: string;
     /**
@@ -465,6 +600,14 @@ export interface Decision {
      */
     added: string[];
     dropped: string[];
+}
+
+export interface Declaration {
+    name: string;
+    /**
+     * Its name, description and parameters.
+     */
+    json: string;
 }
 
 export interface DehydrateSettings {
@@ -645,12 +788,58 @@ export interface GuardSettings {
     keepDays?: number;
 }
 
+export interface Line {
+    spans: [Tone, string][];
+    /**
+     * In the terminal, it shows only while the chat is expanded.
+     */
+    folded?: boolean;
+}
+
 export interface Loaded {
     mounted: string[];
     /**
      * For the model.
      */
     text: string;
+}
+
+export interface ModelCall {
+    /**
+     * Seconds since 1970.
+     */
+    at: number;
+    model: string;
+    starter: string;
+    usage: Usage;
+    /**
+     * A summary or the like, which shares no cache with the conversation.
+     */
+    isAside: boolean;
+    /**
+     * `error` or `aborted`.
+     */
+    failure?: string;
+    /**
+     * What has happened since the call before.
+     */
+    upsets: Upset[];
+}
+
+export interface ModelRequest {
+    usage: Usage;
+    /**
+     * Dollars for a million tokens of each kind.
+     */
+    prices?: Usage;
+    /**
+     * The size of context at which Pi compacts.
+     */
+    limit?: number;
+    /**
+     * Set when the model spent the turn on nothing else, so that Pi alone would have made no such request.
+     */
+    errand?: Errand;
 }
 
 export interface Mount {
@@ -692,6 +881,14 @@ export interface PhaseTool {
      * It is one of ToolFlow's own.
      */
     isOwn: boolean;
+}
+
+export interface Pointer {
+    text: string;
+    /**
+     * Estimated tokens.
+     */
+    saved: number;
 }
 
 export interface Request {
@@ -788,6 +985,13 @@ export interface Suspect {
      * It is harmless if git ignores any of these paths, which are relative to the project.
      */
     excuses: string[];
+}
+
+export interface Switch {
+    /**
+     * Set to false to switch it off.
+     */
+    enabled?: boolean;
 }
 
 export interface Task {
@@ -974,9 +1178,15 @@ export interface WorkflowSettings {
 
 export type Ending = "complete" | "stopped" | "error" | "reset";
 
+export type Errand = "ownTool" | "readBack";
+
 export type Exposure = "direct" | "deferred" | "codemode" | "core";
 
+export type ItemSource = "prompt" | "contextFiles" | "skills" | "schemas" | "user" | "reply" | "thinking" | "call" | "read" | "result" | "summary" | "extension";
+
 export type Kind = "file" | "folder" | "link";
+
+export type Origin = "contextFile" | "skill" | "attachment" | "read";
 
 export type OutputMode = "hidden" | "summary" | "preview";
 
@@ -989,6 +1199,10 @@ export type Remedy = "putBack" | "revert" | "report";
 export type Standing = "passed" | "failed" | "failedBefore";
 
 export type TaskEvent = { end: Attempt } | { stop: string } | "approve" | { revise: string } | { enter: number } | "fail" | "reset" | "resume" | { checkpoint: string } | { mounted: string[] } | { baseline: CheckRun[] } | { restored: [number | undefined, string] };
+
+export type Tone = "plain" | "title" | "muted" | "accent" | "success" | "warning" | "error";
+
+export type Upset = "compaction" | "handOff" | "edit" | "branch" | "tools" | "prompt" | "thinking";
 
 export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string };
 
@@ -1037,9 +1251,14 @@ export class Engine {
     blueprint(task: Task, changed?: string[] | null): string;
     brief(task: Task, situation: Situation): string;
     /**
+     * `clock` is the first call's local time.
+     */
+    callsReport(calls: ModelCall[], clock: string): Report;
+    /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      */
     checks(task: Task, for_baseline: boolean, cwd: string, root: string, disk: Disk): string[];
+    contextReport(context: Context, disk: Disk): Report;
     /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
      */
@@ -1054,6 +1273,11 @@ export class Engine {
     flaws(diff: string, files: string, root: string, disk: Disk): Flaw[];
     guard(place: Place, disk: Disk): Guard;
     isHandOffWorthwhile(dropped: number, added: number, kept: number, cache_breaks: boolean): boolean;
+    jsonTokens(json: string): number;
+    /**
+     * The line to append to the ledger, unless the session has made no request.
+     */
+    ledgerLine(happenings: Happening[], session: string, project: string): string | undefined;
     /**
      * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
      */
@@ -1070,9 +1294,14 @@ export class Engine {
      */
     pipeline(task: Task): string;
     /**
+     * What to send in place of a repeated read, if anything.
+     */
+    pointer(repeat: Repeat): Pointer | undefined;
+    /**
      * What was wrong with the settings, each with its path.
      */
     problems(): string[];
+    promptReport(preface: Preface): Report;
     refusal(task: Task, tool: string, deeds: string[]): string;
     /**
      * The index of the visit whose start `/toolflow rollback <name>` returns to.
@@ -1082,7 +1311,10 @@ export class Engine {
      * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
      */
     router(json: string): Router;
-    savingsReport(savings: Saving[]): string;
+    /**
+     * `ledger` is the stored file, which is missing when the ledger is switched off.
+     */
+    savingsReport(happenings: Happening[], session: string, project: string, ledger?: Uint8Array | number[] | null): Report;
     /**
      * The settings in force, with every default filled in.
      */
@@ -1093,6 +1325,10 @@ export class Engine {
      */
     suspects(call: ToolCall, place: Place, root: string, guard: Guard): Suspect[] | undefined;
     taskStatus(task: Task | null | undefined, mounted: string[], withheld: string[]): string;
+    /**
+     * An estimate of what the text costs.
+     */
+    tokens(text: string): number;
     toolClaim(task: Task, tools: PhaseTool[]): ToolClaim;
     wayOut(task: Task): string;
 }
