@@ -9,6 +9,7 @@ pub mod inspect;
 pub mod ledger;
 pub mod reads;
 pub mod report;
+pub mod usage;
 mod wasm;
 
 pub use toolflow_common::tokens;

@@ -9,7 +9,13 @@ export const PACKAGE = resolve(import.meta.dirname, "..");
 
 // Pi's configuration and temporary files go to a folder that is removed at exit.
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "toolflow-")));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+process.on("exit", () => {
+  try {
+    rmSync(scratch, { recursive: true, force: true });
+  } catch {
+    // A Pi whose terminal has just closed may still be writing there, and a leftover is no failure of the test.
+  }
+});
 export const scratchFolder = (name = "project") => mkdtempSync(join(scratch, `${name}-`));
 export const agentDir = scratchFolder("agent");
 Object.assign(process.env, { PI_CODING_AGENT_DIR: agentDir, PI_OFFLINE: "1", TMPDIR: scratch });

@@ -1,7 +1,8 @@
-use toolflow::inspect::calls::{self, ModelCall, Upset, Usage};
+use toolflow::inspect::calls::{self, ModelCall, Upset};
 use toolflow::inspect::prompt::sections;
 use toolflow::reads::Passage;
 use toolflow::report::Tone;
+use toolflow::usage::Usage;
 
 fn call(at: f64, model: &str, cache_read: f64, upsets: &[Upset]) -> ModelCall {
     let usage = Usage { input: 100.0, cache_read, ..Usage::default() };

@@ -1,5 +1,5 @@
-use toolflow::inspect::calls::Usage;
 use toolflow::ledger::savings::{Deed, Errand, Happening, ModelRequest, Tally, tally};
+use toolflow::usage::Usage;
 
 const PRICES: Usage = Usage { input: 10.0, cache_read: 1.0, cache_write: 12.5, output: 50.0 };
 

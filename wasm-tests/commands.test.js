@@ -157,7 +157,7 @@ test("in the terminal, subcommands and logs complete, and answers show in the ch
   press("Tab");
   await waitFor(/^\/toolflow stats/m);
   press("Enter");
-  await waitFor("Digests in this session: 2");
+  await waitFor(/^ Digests +2 /m);
 
   type("/toolflow logs ");
   await waitFor(/→ 1 +sh second\.sh *\n +2 +sh first\.sh/);

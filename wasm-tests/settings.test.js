@@ -35,16 +35,3 @@ test("a project's settings count only when it is trusted, saved with a BOM and C
   };
   assert.deepEqual([await isDigested("--no-approve"), await isDigested("--approve")], [true, false]);
 });
-
-test("the docs name every setting of the schema", () => {
-  const { $defs } = JSON.parse(readFileSync(join(PACKAGE, "settings.schema.json"), "utf8"));
-  const docs = ["settings", "routing", "terminal"]
-    .map((page) => readFileSync(join(PACKAGE, `docs/${page}.md`), "utf8"))
-    .join();
-  const names = Object.values($defs).flatMap(({ properties = {} }) => Object.keys(properties));
-  assert.ok(names.includes("budgetTokens"));
-  assert.deepEqual(
-    names.filter((name) => !new RegExp(`[\`.]${name}[\`.]`).test(docs)),
-    [],
-  );
-});

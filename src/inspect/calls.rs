@@ -5,27 +5,11 @@ use tsify::Tsify;
 
 use super::{UNFOLDED_ROWS, shortened};
 use crate::report::{Line, Report, Tone, counted, grouped};
+use crate::usage::Usage;
 
 /// Most providers keep a cache this long, in seconds.
 const USUAL_CACHE_LIFE: f64 = 300.0;
 const STARTER_WIDTH: usize = 16;
-
-/// The input side of a call, as the provider counted it.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Usage {
-    /// Neither read from the cache nor written to it.
-    pub input: f64,
-    pub cache_read: f64,
-    pub cache_write: f64,
-    pub output: f64,
-}
-
-impl Usage {
-    pub fn whole_input(&self) -> f64 {
-        self.input + self.cache_read + self.cache_write
-    }
-}
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]

@@ -5,6 +5,8 @@ pub mod context;
 mod coverage;
 pub mod prompt;
 
+use toolflow_common::sort;
+
 use crate::report::grouped;
 
 /// Rows past this many are folded.
@@ -25,5 +27,7 @@ fn shortened(text: &str, width: usize) -> String {
 
 /// The indexes of `sizes`, the largest first.
 fn largest_first(sizes: impl Iterator<Item = usize>) -> Vec<usize> {
-    crate::routing::best_first(sizes.enumerate().map(|(at, size)| (size as f32, at)).collect())
+    let mut sizes: Vec<_> = sizes.enumerate().collect();
+    sort::by(&mut sizes, |a, b| b.1.cmp(&a.1));
+    sizes.into_iter().map(|(at, _)| at).collect()
 }

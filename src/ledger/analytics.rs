@@ -3,9 +3,8 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use toolflow_common::sort;
 use tsify::Tsify;
-
-use crate::routing::best_first;
 
 const VERSION: u32 = 1;
 const RECENT: usize = 50;
@@ -127,11 +126,11 @@ impl Analytics {
             mean_ms: totals.ms / f64::from(totals.calls),
             cost: totals.cost,
         };
-        let rows: Vec<_> = self.tools.iter().map(row).collect();
-        let order = best_first(rows.iter().enumerate().map(|(at, row)| (row.calls as f32, at)).collect());
+        let mut tools: Vec<_> = self.tools.iter().map(row).collect();
+        sort::by(&mut tools, |a, b| b.calls.cmp(&a.calls).then_with(|| a.name.cmp(&b.name)));
         Statistics {
-            tools: order.into_iter().map(|at| rows[at].clone()).collect(),
-            calls: rows.iter().map(|row| row.calls).sum(),
+            calls: tools.iter().map(|row| row.calls).sum(),
+            tools,
             decisions: self.decisions,
             misses: self.misses,
             recent: self.recent.clone(),

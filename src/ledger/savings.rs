@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Saving;
-use crate::inspect::calls::Usage;
+use crate::usage::Usage;
 
 /// One thing that happened in a session, whose entries form a tree.
 #[derive(Debug, Deserialize, Tsify)]

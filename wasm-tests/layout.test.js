@@ -1,0 +1,72 @@
+// Holds the directions of imports that docs/architecture.md describes.
+import assert from "node:assert/strict";
+import { globSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { test } from "node:test";
+
+const ROOT = join(import.meta.dirname, "..");
+const sourcesOf = (pattern) =>
+  globSync(pattern, { cwd: ROOT }).map((path) => [path.replaceAll("\\", "/"), readFileSync(join(ROOT, path), "utf8")]);
+const TYPESCRIPT = sourcesOf("pkg-js/**/*.ts");
+const RUST = sourcesOf("src/**/*.rs");
+const holding = (sources, pattern) => sources.filter(([, text]) => pattern.test(text)).map(([path]) => path);
+
+/** Each layer imports from itself and from these. */
+const LAYERS = {
+  "index.ts": ["features", "host"],
+  features: ["host", "ui", "engine.ts"],
+  host: ["ui", "engine.ts"],
+  ui: ["host", "engine.ts"],
+  "engine.ts": ["wasm"],
+};
+
+test("TypeScript imports run one way, and no feature imports another", () => {
+  const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const imports = TYPESCRIPT.flatMap(([path, text]) =>
+    [...text.matchAll(/(?:\bfrom |\bimport\(|^import )"([^"]+)"/gm)].map(([, target]) => [path, target]),
+  );
+  assert.ok(imports.length > 300);
+  const isAllowed = ([path, target]) => {
+    if (!target.startsWith(".")) return target.startsWith("node:") || target in peerDependencies;
+    const [, layer, feature] = path.split("/");
+    const [root, toLayer, toFeature] = posix.join(path, "..", target).split("/");
+    if (root !== "pkg-js") return false;
+    return layer === toLayer ? layer !== "features" || feature === toFeature : LAYERS[layer].includes(toLayer);
+  };
+  assert.deepEqual(
+    imports.filter((it) => !isAllowed(it)),
+    [],
+  );
+});
+
+test("only the loadout changes the active tools", () => {
+  assert.deepEqual(holding(TYPESCRIPT, /\.setActiveTools\(/), ["pkg-js/host/loadout.ts"]);
+});
+
+/** What any module may use. Crates of their own are held by their Cargo.toml. */
+const SHARED = ["report", "reads", "shell", "tokens", "usage"];
+const ALSO = {
+  config: ["dehydrate", "display", "guard", "routing", "workflow"],
+  doctor: ["config", "display"],
+  ledger: ["dehydrate"],
+};
+
+test("the engine's modules use only what lies below them", () => {
+  const isOwnCrate = (module) => globSync(`src/${module}/Cargo.toml`, { cwd: ROOT }).length > 0;
+  const uses = RUST.flatMap(([path, text]) => {
+    const [module] = /\w+/.exec(path.slice("src/".length));
+    if (module === "wasm" || isOwnCrate(module)) return [];
+    return [...text.matchAll(/\bcrate::(\w+|\{)/g)].map(([, used]) => [module, used]);
+  });
+  assert.ok(uses.length > 10);
+  assert.deepEqual(
+    uses.filter(([module, used]) => ![module, ...SHARED, ...(ALSO[module] ?? [])].includes(used)),
+    [],
+  );
+});
+
+test("the engine has no I/O and no clock, and only its boundary exports to JavaScript", () => {
+  assert.deepEqual(holding(RUST, /\bstd::(fs|net|process|env|time|thread)\b|\bjs_sys::Date\b/), []);
+  const exporters = holding(RUST, /#\[wasm_bindgen\b/);
+  assert.deepEqual(new Set(exporters.map((path) => posix.dirname(path))), new Set(["src/wasm"]));
+});
