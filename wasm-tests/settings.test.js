@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createCli } from "../testkit/cli.ts";
 import { ARCHIVE, buildLog, failingRun } from "../testkit/logs.ts";
-import { PACKAGE } from "../testkit/pi.ts";
 import { open } from "./support/project.js";
 
 const LOG = buildLog("unit", 300);

@@ -1,4 +1,6 @@
 // Lines of a screen, made from text that must not act on the terminal.
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import { inert } from "../host/output.ts";
 
@@ -35,6 +37,12 @@ export function flow(parts: string[], separator: string, width: number): string[
     else lines.push(fit(part, width));
   }
   return lines;
+}
+
+/** From the project or the home folder, where it lies in one. */
+export function shortPath(path: string, cwd: string): string {
+  if (path.startsWith(cwd + sep)) return path.slice(cwd.length + 1);
+  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
 export function counted(number: number, noun: string, plural = `${noun}s`): string {

@@ -11,6 +11,7 @@
 //! assert!(outcome.digest.unwrap().text.contains("L1:\nsrc/cart.c:7:3: error: 'total' undeclared\n"));
 //! ```
 
+mod cause;
 mod intent;
 mod judge;
 mod read;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 use toolflow_common::tokens;
 use tsify::Tsify;
 
+pub use cause::cause;
 use intent::Intent;
 pub use judge::Weights;
 pub use read::Log;

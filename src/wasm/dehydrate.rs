@@ -15,6 +15,11 @@ impl Engine {
         Ok(self.dehydrator.start(call.to_rust()?).map(Digester))
     }
 
+    /// The line of a failed command's output that best says why.
+    pub fn cause(&self, output: &str) -> Option<String> {
+        dehydrate::cause(output.as_bytes())
+    }
+
     /// The names of the archives to delete.
     #[wasm_bindgen(js_name = expiredLogs)]
     pub fn expired_logs(&self, logs: Vec<Ts<ArchivedLog>>) -> Result<Vec<String>, JsError> {

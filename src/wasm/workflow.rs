@@ -25,6 +25,11 @@ impl Engine {
         Ok(Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.into_ts()?)
     }
 
+    #[wasm_bindgen(js_name = closingWords)]
+    pub fn closing_words(&self, answer: &str) -> Result<Option<Ts<workflow::ClosingWords>>, JsError> {
+        Ok(workflow::closing_words(answer).map(|words| words.into_ts()).transpose()?)
+    }
+
     #[wasm_bindgen(js_name = phaseNames)]
     pub fn phase_names(&self) -> Vec<String> {
         self.settings.workflow.phases().unwrap_or_default().into_iter().map(|phase| phase.name).collect()

@@ -15,6 +15,7 @@
 mod blueprint;
 mod brief;
 mod checks;
+mod closing;
 pub mod craft;
 mod diff;
 mod machine;
@@ -29,6 +30,7 @@ mod tools;
 pub use blueprint::blueprint;
 pub use brief::{Situation, brief, is_hand_off_worthwhile};
 pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
+pub use closing::{ClosingWords, closing_words};
 pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
 pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};
 pub use read_only::{Suspect, suspects};

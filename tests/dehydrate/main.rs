@@ -1,6 +1,7 @@
 //! Digests, from the engine's public interface.
 
 mod bad_input;
+mod cause;
 mod corpus;
 mod intent;
 mod properties;

@@ -1,6 +1,4 @@
 // What the model has in its context, gathered for the engine.
-import { homedir } from "node:os";
-import { isAbsolute, relative, sep } from "node:path";
 import { getCurrentSystemPrompt, getCurrentTools } from "@earendil-works/pi-ai";
 import {
   type BuildSystemPromptOptions,
@@ -14,6 +12,7 @@ import { disk, toEngine } from "../../host/disk.ts";
 import type { Host } from "../../host/host.ts";
 import { callText, declarationOf, type Message, textOf } from "../../host/messages.ts";
 import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../host/reads.ts";
+import { shortPath } from "../../ui/lines.ts";
 
 /** How Pi puts `@file` arguments into the first message. */
 const ATTACHMENT = /^<file name="([^\n]+)">\n(.*?)\n<\/file>$/gms;
@@ -111,7 +110,11 @@ function excerptsOf(contextFiles: { path: string; content: string }[], messages:
   const excerpts: Excerpt[] = [];
   const files = new Map<string, { path: string; shown: string; changedAt: number | undefined }>();
   function add(origin: Origin, path: string, text: string, readAt: number, firstLine = 1): void {
-    const file = files.get(path) ?? { path: toEngine(path), shown: shown(path, cwd), changedAt: lastChangeOf(path) };
+    const file = files.get(path) ?? {
+      path: toEngine(path),
+      shown: shortPath(path, cwd),
+      changedAt: lastChangeOf(path),
+    };
     files.set(path, file);
     const changedAfter = file.changedAt && (file.changedAt - readAt) / 1000;
     excerpts.push({ origin, path: file.path, shown: file.shown, firstLine, text, changedAfter });
@@ -131,10 +134,4 @@ function excerptsOf(contextFiles: { path: string; content: string }[], messages:
     if (!pointerOf(result)) add("read", path, text, result.timestamp, firstLine);
   }
   return excerpts;
-}
-
-function shown(path: string, cwd: string): string {
-  const inProject = relative(cwd, path);
-  if (!isAbsolute(inProject) && !inProject.startsWith(`..${sep}`)) return inProject;
-  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }

@@ -29,6 +29,7 @@ const NO_LINES: string[] = [];
 const SHORTEST_INTERVAL_MS = 16;
 
 export class Board {
+  readonly #host: Host;
   readonly #display: Display;
   readonly #calls: Map<string, Call>;
   readonly #runs: Runs;
@@ -44,6 +45,7 @@ export class Board {
 
   constructor(host: Host, calls: Map<string, Call>, ctx: ExtensionContext) {
     const { pi } = host;
+    this.#host = host;
     this.#display = host.display.options;
     this.#calls = calls;
     this.#runs = new Runs(ctx.sessionManager);
@@ -141,7 +143,9 @@ export class Board {
   }
 
   #know(call: Call): Known {
-    const known = this.#known.get(call) ?? { facts: factsOf(call, this.#live.has(call.context.toolCallId)) };
+    const known = this.#known.get(call) ?? {
+      facts: factsOf(call, this.#live.has(call.context.toolCallId), this.#host),
+    };
     this.#known.set(call, known);
     return known;
   }

@@ -1,10 +1,10 @@
 // What a row says of one call, taken from its arguments and its result alone.
-import { homedir } from "node:os";
-import { sep } from "node:path";
 import type { Saving } from "../../engine.ts";
 import { BATCH_TOOLS, batchOf } from "../../host/batch.ts";
 import { recordOf } from "../../host/digests.ts";
-import { oneLine, plain } from "../../ui/lines.ts";
+import type { Host } from "../../host/host.ts";
+import { textOf } from "../../host/messages.ts";
+import { oneLine, shortPath } from "../../ui/lines.ts";
 import type { Call } from "./index.ts";
 import { type LineChanges, writtenLinesOf } from "./writes.ts";
 
@@ -41,22 +41,19 @@ const LONGEST_CAUSE = 500;
 const MAIN_ARGUMENTS = ["command", "pattern", "query", "path", "url", "name"];
 const REFUSAL = /^ToolFlow's guard |^[^\n]* is read-only, so |^Tool execution was blocked/;
 const STATUS = /^Command (?:exited with code (-?\d+)$|aborted$|timed out |terminated )/;
-const STRONG_REPORT = /^\s*(?:\w*(?:error|exception)|fatal|panic)\b[^:\n]{0,20}: *\S|: (?:fatal )?error\b|panicked at/i;
-const WEAK_REPORT = /\b(?:errors?|fail(?:ed|ure)?|not ok|not found|no such|cannot|denied)\b|[✗✖×]/i;
-const PASSING = /^\s*(?:ok\b|[✓✔]|PASS\b)|\b0 (?:errors|fail)/;
 /** Notes that Pi or a digest put among the output. */
 const NOTE = /^\[(?:Digest\. |Showing |\+\d+ alike)|^L\d+(?:-\d+)?:$|^Since the last run: |^\(no output\)$|^$/;
 
-export function factsOf(call: Call, isLive: boolean): Facts {
+export function factsOf(call: Call, isLive: boolean, host: Host): Facts {
   const { tool, result, context } = call;
   const base = BATCH_TOOLS.get(tool) ?? tool;
-  const text = (result?.content ?? []).flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+  const text = textOf(result?.content ?? "");
   const describe = (args: unknown) => oneLine(argumentOf(base, args, context.cwd));
   const diff = (result?.details as { diff?: unknown } | undefined)?.diff;
   const whole = {
     output: text,
     diff: typeof diff === "string" && base === "edit" ? diff : undefined,
-    failure: context.isError ? failureOf(text) : undefined,
+    failure: context.isError ? failureOf(text, host) : undefined,
   };
   const listed = BATCH_TOOLS.has(tool) ? Object.values(context.args ?? {}).find(Array.isArray) : undefined;
   const items: Item[] =
@@ -64,7 +61,7 @@ export function factsOf(call: Call, isLive: boolean): Facts {
       argument: oneLine(label),
       output: text.slice(...span),
       diff,
-      failure: error === undefined ? undefined : failureOf(error),
+      failure: error === undefined ? undefined : failureOf(error, host),
     })) ??
     (listed?.length && !result
       ? listed.map((item) => ({ argument: describe(item), output: "" }))
@@ -82,12 +79,7 @@ export function factsOf(call: Call, isLive: boolean): Facts {
 
 /** The arguments may be incomplete, or not what the tool takes. */
 function argumentOf(tool: string, args: unknown, cwd: string): string {
-  const short = (path: string) =>
-    path.startsWith(cwd + sep)
-      ? path.slice(cwd.length + 1)
-      : path.startsWith(homedir() + sep)
-        ? `~${path.slice(homedir().length)}`
-        : path;
+  const short = (path: string) => shortPath(path, cwd);
   if (typeof args === "string") return short(args);
   const fields = (args ?? {}) as Record<string, unknown>;
   const { pattern, path, offset, limit } = fields;
@@ -102,19 +94,21 @@ function argumentOf(tool: string, args: unknown, cwd: string): string {
   return main ?? (KINDS.has(tool) || values.length === MAIN_ARGUMENTS.length ? "" : JSON.stringify(fields));
 }
 
-function failureOf(text: string): Item["failure"] {
-  const lines = plain(text)
-    .split("\n")
-    .map((line) => line.trim().slice(0, LONGEST_CAUSE))
-    .filter((line) => !NOTE.test(line));
-  if (REFUSAL.test(text)) return { cause: (lines[0] ?? "").replace(/^.*?nothing ran: /, ""), isRefusal: true };
+function failureOf(text: string, host: Host): Item["failure"] {
+  const lines = text.split("\n").filter((line) => !NOTE.test(line.trim()));
+  const [first = "failed", second = ""] = lines;
+  const failure = (cause: string, isRefusal = false) => ({ cause: oneLine(cause).slice(0, LONGEST_CAUSE), isRefusal });
+  if (REFUSAL.test(text)) return failure(first.replace(/^.*?nothing ran: /, ""), true);
   // Pi says how a command ended after its output, and a digest says so first.
   const at = lines.findLastIndex((line) => STATUS.test(line));
-  const status = STATUS.exec(lines[at] ?? "");
-  if (!status) return { cause: lines[0] ?? "failed", isRefusal: false };
+  if (at < 0) return failure(first.trimEnd().endsWith(":") ? `${first} ${second}` : first);
   const [ending = ""] = lines.splice(at, 1);
-  const said = lines.filter((line) => !PASSING.test(line));
-  const report = said.find((line) => STRONG_REPORT.test(line)) ?? said.find((line) => WEAK_REPORT.test(line));
-  // After a time-out or an abort, the output is not the cause.
-  return { cause: (status[1] && (report ?? said.at(-1))) || ending, isRefusal: false };
+  try {
+    // After a time-out or an abort, the output is not the cause.
+    return failure((STATUS.exec(ending)?.[1] && host.engine.cause(lines.join("\n"))) || ending);
+  } catch (error) {
+    // An error in a frame would end Pi.
+    host.recover(error);
+    return failure(ending);
+  }
 }

@@ -8,6 +8,7 @@ import type {
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../host/calls.ts";
+import { textOf } from "../../host/messages.ts";
 import { Checks } from "./checks.ts";
 import { briefing, handOff, isBriefed } from "./context.ts";
 import { endPhase } from "./ending.ts";
@@ -19,9 +20,6 @@ import { Workspace } from "./workspace.ts";
 export * as commands from "./commands.ts";
 export { compactWithState } from "./context.ts";
 export { endPhase };
-
-/** How the model ends a phase when the user's `--tools` leaves it no tool for that. */
-const CLOSING_LINE = /(?:^|\n)[\s*_`]*(END PHASE|SEND BACK)[\s*_`.]*$/;
 
 export class Runner {
   readonly flow: Flow;
@@ -77,7 +75,7 @@ export class Runner {
     if (event.outcome === "error") this.fail(ctx);
     if (event.outcome !== "completed") return undefined;
     const last = event.context.contextMessages.findLast((message) => message.role === "assistant");
-    const words = last?.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n") ?? "";
+    const words = textOf(last?.content ?? "");
     const note = (content: string): SessionBoundaryDraft => ({
       type: "custom_message",
       customType: NOTE,
@@ -85,10 +83,9 @@ export class Runner {
       display: false,
     });
 
-    const closing = flow.host.pi.getActiveTools().includes(END_TOOL) ? null : CLOSING_LINE.exec(words);
+    const closing = flow.host.pi.getActiveTools().includes(END_TOOL) ? undefined : flow.host.engine.closingWords(words);
     if (closing) {
-      const request = { summary: words.slice(0, closing.index), sendBack: closing[1] === "SEND BACK" };
-      const { reply } = await endPhase(this, request, ctx, ctx.signal);
+      const { reply } = await endPhase(this, closing, ctx, ctx.signal);
       const opening = flow.isMoving ? await this.#move(event, ctx) : [];
       return { entries: [...event.entries, note(reply), ...opening], continue: !flow.isPausing };
     }
