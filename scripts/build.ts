@@ -22,7 +22,16 @@ copyFileSync(`${built}/toolflow.d.ts`, "pkg-js/wasm/toolflow.d.cts");
 copyFileSync(`${built}/toolflow_bg.wasm`, MODULE);
 
 if (!process.argv.includes("--quick")) {
-  run("wasm-opt", ["-Oz", "--zero-filled-memory", "--reorder-functions", "--strip-debug", "--strip-producers", MODULE, "-o", MODULE]);
+  run("wasm-opt", [
+    "-Oz",
+    "--zero-filled-memory",
+    "--reorder-functions",
+    "--strip-debug",
+    "--strip-producers",
+    MODULE,
+    "-o",
+    MODULE,
+  ]);
   run("cargo", ["run", "-q", "--example", "schema"], { stdio: ["ignore", openSync("settings.schema.json", "w"), 2] });
   writeFileSync(STAMP_FILE, stampOf("."));
 }

@@ -1,12 +1,10 @@
 // What features that digest logs share: feeding the engine, and the record that a result carries in its `details`.
 import { closeSync, openSync, readSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
+import { runSliced, type Steps } from "./sliced.ts";
 
 const CHUNK_BYTES = 256 * 1024;
-/** How long a large log may hold up the terminal at a time. */
-const SLICE_MS = 8;
 export const TITLE_LENGTH = 200;
 // Shared by parallel calls: each chunk is read and fed with no pause between.
 const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
@@ -51,15 +49,16 @@ export function lastLogNumber(entries: SessionEntry[]): number {
   return digestsOf(entries).reduce((last, { number }) => Math.max(last, number), 0);
 }
 
-export async function feedFile(digester: Digester, path: string): Promise<void> {
+export function feedFile(digester: Digester, path: string): Promise<void> {
+  return runSliced(feeding(digester, path));
+}
+
+function* feeding(digester: Digester, path: string): Steps<void, void> {
   const file = openSync(path, "r");
   try {
-    let sliceEnd = performance.now() + SLICE_MS;
     for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
       digester.feed(chunk.subarray(0, length));
-      if (performance.now() < sliceEnd) continue;
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
+      yield;
     }
   } finally {
     closeSync(file);

@@ -38,15 +38,34 @@ export class Loadout {
   #stored = new Books();
   /** Whether each tool was active when we last left it. A difference from this is someone else's doing. */
   #left = new Map<string, boolean>();
+  /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
+  #settled: string | undefined;
+  #tools: ToolInfo[] | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
     pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx.sessionManager.getBranch(), reason === "reload"));
     pi.on("session_tree", (_event, ctx) => this.#restore(ctx.sessionManager.getBranch(), false));
     // Before each request, for the sake of tools that registered late.
-    pi.on("before_agent_start", () => this.sync());
-    pi.on("turn_start", () => this.sync());
-    pi.on("tool_execution_end", () => this.sync());
+    const catchUp = () => (this.#settled === pi.getActiveTools().join() ? undefined : this.sync());
+    pi.on("before_agent_start", catchUp);
+    pi.on("turn_start", catchUp);
+    pi.on("tool_execution_end", catchUp);
+  }
+
+  get tools(): ToolInfo[] {
+    return this.#tools ?? this.#pi.getAllTools();
+  }
+
+  /** Runs a step that registers no tool. Pi copies all its tools for each look, so the step gets one look. */
+  withOneLook(step: () => void): void {
+    const outer = this.#tools;
+    this.#tools = this.tools;
+    try {
+      step();
+    } finally {
+      this.#tools = outer;
+    }
   }
 
   /** Replaces the owner's claim. Claims are stored in the session, so a feature that is off must withdraw its own. */
@@ -66,21 +85,21 @@ export class Loadout {
 
   /** The tools that would be active with no claim. */
   usersTools(): string[] {
-    const tools = this.#pi.getAllTools();
+    const { tools } = this;
     const wanted = this.#observe(tools, new Set(this.#pi.getActiveTools()));
     return tools.map(({ name }) => name).filter((name) => wanted.has(name));
   }
 
   /** The tools that `mount` can bring in, or keep. */
   mountable(): ToolInfo[] {
-    const tools = this.#pi.getAllTools();
+    const { tools } = this;
     const wanted = this.#observe(tools, new Set(this.#pi.getActiveTools()));
     return tools.filter((tool) => wanted.has(tool.name) || this.#isMerelyOff(tool));
   }
 
   /** The tools that would be active with these claims in place of the present ones. */
   foresee(claims: Claim[]): string[] {
-    const tools = this.#pi.getAllTools();
+    const { tools } = this;
     const known = new Set(tools.map(({ name }) => name));
     const later = claims.flatMap(({ require = [] }) => require).filter((name) => !known.has(name));
     return [...this.#lay(claims, tools, this.#observe(tools, new Set(this.#pi.getActiveTools()))), ...later];
@@ -93,7 +112,7 @@ export class Loadout {
 
   #apply(): void {
     const { claims, held } = this.#books;
-    const tools = this.#pi.getAllTools();
+    const { tools } = this;
     const active = new Set(this.#pi.getActiveTools());
     const wanted = this.#observe(tools, active);
     const next = this.#lay([...claims.values()], tools, wanted);
@@ -105,6 +124,9 @@ export class Loadout {
       else held.set(name, wanted.has(name));
     }
     this.#left = new Map(claims.size > 0 ? tools.map(({ name }) => [name, now.has(name)]) : []);
+    const awaited = [...next, ...claims.values().flatMap(({ mount = [], require = [] }) => [...mount, ...require])];
+    const isSettled = awaited.every((name) => now.has(name)) && held.keys().every((name) => this.#left.has(name));
+    this.#settled = isSettled ? [...now].join() : undefined;
     this.#store();
   }
 
@@ -153,9 +175,9 @@ export class Loadout {
     const changes: Changes = { version: VERSION };
     for (const book of BOOKS) {
       const [was, is] = [this.#stored[book], this.#books[book]];
-      const changed = [...new Set([...was.keys(), ...is.keys()])]
-        .filter((key) => JSON.stringify(was.get(key)) !== JSON.stringify(is.get(key)))
-        .map((key): [string, unknown] => [key, is.get(key) ?? null]);
+      const changed: [string, unknown][] = [];
+      for (const key of was.keys()) if (!is.has(key)) changed.push([key, null]);
+      for (const [key, value] of is) if (!isSame(was.get(key), value)) changed.push([key, value]);
       if (changed.length > 0) changes[book] = changed;
     }
     if (Object.keys(changes).length === 1) return;
@@ -172,8 +194,13 @@ export class Loadout {
     this.#books = replay(branch);
     this.#books.held = new Map([...inEffect, ...this.#books.held]);
     this.#left.clear();
+    this.#settled = undefined;
     this.sync();
   }
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
 
 function replay(entries: SessionEntry[]): Books {

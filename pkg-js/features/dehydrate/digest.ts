@@ -16,7 +16,8 @@ export async function digest(
   const result = resultOf(event);
   const digester = result && engine.digester(result.call);
   if (!digester) return undefined;
-  const { call, output, sent } = result;
+  const { call } = result;
+  const { output, sent } = result.encode();
   if (typeof output === "string") await feedFile(digester, output);
   else digester.feed(output);
 

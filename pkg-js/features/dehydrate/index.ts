@@ -12,6 +12,7 @@ const PRUNE_DELAY_MS = 1000;
 
 export function register(host: Host): void {
   const { pi } = host;
+  let session: ExtensionContext | undefined;
   let history: History | undefined;
   let pendingPrune: NodeJS.Timeout | undefined;
   const historyOf = (ctx: ExtensionContext) => (history ??= new History(ctx));
@@ -34,12 +35,12 @@ export function register(host: Host): void {
     // A session that was disposed of without a shutdown has nobody left to tell, and using its context throws.
     pendingPrune ??= setTimeout(() => prune(ctx).catch(() => {}), PRUNE_DELAY_MS).unref();
   };
-  const rebuildHistory = (_event: unknown, ctx: ExtensionContext) => {
-    history = new History(ctx);
+  const forgetHistory = (_event: unknown, ctx: ExtensionContext) => {
+    [session, history] = [ctx, undefined];
   };
 
-  pi.on("session_start", rebuildHistory);
-  pi.on("session_tree", rebuildHistory);
+  pi.on("session_start", forgetHistory);
+  pi.on("session_tree", forgetHistory);
   pi.on("session_start", (_event, ctx) => schedulePrune(ctx));
   pi.on("session_shutdown", (_event, ctx) => (pendingPrune ? prune(ctx) : undefined));
 
@@ -64,5 +65,5 @@ export function register(host: Host): void {
     }
   });
 
-  addCommands(host, { archiveOf, digests: () => history?.digests ?? [] });
+  addCommands(host, { archiveOf, digests: () => (session ? historyOf(session).digests : []) });
 }

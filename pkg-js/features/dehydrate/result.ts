@@ -6,10 +6,13 @@ import type { Call } from "../../engine.ts";
 
 export interface Result {
   call: Call;
-  /** What Pi would send. */
-  sent: Buffer;
-  /** The whole output, or the path of the file in which Pi saved it. */
-  output: Buffer | string;
+  /** Costs a copy of the text, which most results never need. */
+  encode(): {
+    /** What Pi would send. */
+    sent: Buffer;
+    /** The whole output, or the path of the file in which Pi saved it. */
+    output: Buffer | string;
+  };
 }
 
 const SHELLS = ["bash", "powershell"];
@@ -26,11 +29,12 @@ export function resultOf(event: ToolResultEvent): Result | undefined {
 
   const { status = "", interrupted = false, file, trailer = "" } = parts;
   const input = isShell ? String(event.input.command) : JSON.stringify(event.input);
-  const sent = Buffer.from(text);
   return {
     call: { tool: event.toolName, isShell, input, failed: event.isError, status, interrupted, truncated: !!file },
-    sent,
-    output: file ?? sent.subarray(0, sent.length - Buffer.byteLength(trailer)),
+    encode() {
+      const sent = Buffer.from(text);
+      return { sent, output: file ?? sent.subarray(0, sent.length - Buffer.byteLength(trailer)) };
+    },
   };
 }
 

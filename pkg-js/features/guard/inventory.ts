@@ -1,7 +1,7 @@
 // Where the project's protected files are. It is kept up between calls, so that no call waits for a walk but the first.
 import { posix } from "node:path";
-import { setImmediate as pause } from "node:timers/promises";
 import type { Folder, Guard, Watched } from "../../engine.ts";
+import { runSliced, type Steps } from "../../host/sliced.ts";
 import { isSameStamp, type Stamp, stampOf } from "../../host/versions.ts";
 
 export const MAX_FOLDERS = 50_000;
@@ -22,7 +22,7 @@ export class Inventory {
   readonly #holding = new Map<string, Watched[]>();
   readonly #suspects = new Set<string>();
   #walk: Promise<void> | undefined;
-  #isClosed = false;
+  readonly #closing = new AbortController();
   hasWalked = false;
   isCutShort = false;
   /** The last look found more new folders than it had time for. */
@@ -34,7 +34,7 @@ export class Inventory {
 
   /** Walks the whole project in slices, listing only the folders that have changed. */
   refresh(): Promise<void> {
-    this.#walk ??= this.#walkAll().finally(() => {
+    this.#walk ??= runSliced(this.#walkAll(), { signal: this.#closing.signal, sliceMs: SLICE_MS }).finally(() => {
       this.#walk = undefined;
     });
     return this.#walk;
@@ -47,7 +47,7 @@ export class Inventory {
   }
 
   close(): void {
-    this.#isClosed = true;
+    this.#closing.abort();
   }
 
   /** Says that a protected file may have appeared at or under a path. */
@@ -72,15 +72,11 @@ export class Inventory {
     return [...this.#holding.values()].flat();
   }
 
-  async #walkAll(): Promise<void> {
+  *#walkAll(): Steps<void, void> {
     const reached = new Set([this.#guard().root()]);
-    let sliceEnd = performance.now() + SLICE_MS;
     for (const folder of reached) {
       for (const inner of this.#survey(folder)?.folders ?? []) if (reached.size < MAX_FOLDERS) reached.add(inner);
-      if (performance.now() < sliceEnd) continue;
-      await pause();
-      if (this.#isClosed) return;
-      sliceEnd = performance.now() + SLICE_MS;
+      yield;
     }
     // What `files` has added meanwhile stays, and what is gone goes.
     for (const folder of this.#folders.keys()) if (!reached.has(folder)) this.#survey(folder);

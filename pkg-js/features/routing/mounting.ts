@@ -52,7 +52,7 @@ export class Mounting {
   }
 
   get catalog(): Catalog {
-    const all = this.#host.pi.getAllTools();
+    const all = this.#host.loadout.tools;
     if (!this.#catalog?.isOf(all)) this.#catalog = new Catalog(all, () => this.exposures());
     return this.#catalog;
   }

@@ -24,6 +24,10 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   const isSettled = () => pi.getPendingNamespaces().length === 0;
 
   function route(how: Partial<Request> = {}, settled = isSettled()): void {
+    host.loadout.withOneLook(() => decide(how, settled));
+  }
+
+  function decide(how: Partial<Request>, settled: boolean): void {
     const hasChanged = routedFor !== mounting.catalog;
     routedFor = mounting.catalog;
     if (mounting.isIdle() && plugins.names.length === 0) return;

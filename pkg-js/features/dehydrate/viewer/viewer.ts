@@ -10,7 +10,7 @@ import {
   type TuiMouseEventResult,
   truncateToWidth,
 } from "@earendil-works/pi-tui";
-import { runSliced, type Steps } from "../../../ui/sliced.ts";
+import { runSliced, type Steps } from "../../../host/sliced.ts";
 import { type Action, actionOf, characterOf, keyTable } from "./keys.ts";
 import type { LogFile } from "./log-file.ts";
 import { paintHeader, paintHints, paintKeyTable, paintRows } from "./paint.ts";
@@ -213,11 +213,12 @@ export class Viewer implements Component, Focusable {
     const work = new AbortController();
     this.#work = work;
     const { tui, close } = this.#screen;
-    runSliced(this.#thenIdle(steps), work.signal, (progress) => {
+    const onPause = (progress: number) => {
       const notice = `Searching at ${Math.floor(100 * progress)}%. Any key stops.`;
       if (notice !== this.#notice) tui.requestRender();
       this.#notice = notice;
-    }).catch(close);
+    };
+    runSliced(this.#thenIdle(steps), { signal: work.signal, onPause }).catch(close);
   }
 
   *#thenIdle(steps: Steps<void>): Steps<void> {
