@@ -5,7 +5,6 @@ import { delimiter, join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { gunzipSync } from "node:zlib";
 import { cachedPackage } from "../scripts/cached-package.ts";
-import { createCli } from "../testkit/cli.ts";
 import { openPi, PACKAGE, scratchFolder } from "../testkit/pi.ts";
 import { clockHooks, median, millisecondsOf, rounded } from "./measure.ts";
 
@@ -144,12 +143,3 @@ for (const [log, size] of [...LOGS.map((log) => [log, 1e8] as const), [cargo, 1e
   });
 }
 console.table(large);
-
-const starts = [createCli({ packages: [] }), createCli()].map((cli) => ({ cli, times: [] as number[] }));
-for (let round = 0; round < 15; round++) {
-  for (const { cli, times } of starts) times.push(await millisecondsOf(() => cli.print("Hello.")));
-}
-const [bare = 0, loaded = 0] = starts.map(({ times }) => median(times));
-console.log(
-  `\`pi -p\` takes ${rounded(bare)} ms bare and ${rounded(loaded)} ms with ToolFlow: ${rounded(loaded / bare)} times`,
-);

@@ -1,5 +1,5 @@
-// The overlay, the rows and start-up, in Pi's real terminal UI. terminal-probe.ts times them from inside.
-// `node bench/terminal.ts overlay` runs one part: overlay, rows or start.
+// The overlay and the rows, in Pi's real terminal UI. terminal-probe.ts times them from inside.
+// `node bench/terminal.ts overlay` runs one part: overlay or rows.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -9,7 +9,7 @@ import { type CliOptions, createCli } from "../testkit/cli.ts";
 import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
 import { put } from "../testkit/tasks.ts";
 import { openTerminal } from "../testkit/tmux.ts";
-import { median, millisecondsOf, rounded } from "./measure.ts";
+import { median, rounded } from "./measure.ts";
 
 const PROBE = join(import.meta.dirname, "terminal-probe.ts");
 const parts = process.argv.slice(2);
@@ -97,15 +97,4 @@ for (const perRun of ifAsked("rows", [1, 10, 2000])) {
       `2000 calls in runs of ${perRun}, ${name}: frame ${rounded(median(frames))} ms; in 2 idle seconds ${idleTimers} timers`,
     );
   }
-}
-
-for (const rounds of ifAsked("start", [15])) {
-  const starts = [[], [PACKAGE]].map((packages) => ({ cli: createCli({ packages }), times: [] as number[] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { cli, times } of starts) times.push(await millisecondsOf(() => cli.rpc([])));
-  }
-  const [alone = 0, loaded = 0] = starts.map(({ times }) => median(times));
-  console.log(
-    `Start-up: Pi ${rounded(alone)} ms, with ToolFlow ${rounded(loaded)} ms, ${rounded(loaded / alone)} times`,
-  );
 }

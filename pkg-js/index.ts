@@ -4,8 +4,14 @@ export type * from "./features/routing/types.ts";
 
 const OLDEST_PI = "1.11";
 
+/** Not by `localeCompare`, whose first use takes a hundredth of Pi's start-up. */
+function rankOf(version: string): number {
+  const [major = 0, minor = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
+  return major * 1e6 + minor;
+}
+
 export default async function toolflow(pi: ExtensionAPI): Promise<void> {
-  if (VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
+  if (rankOf(VERSION) < rankOf(OLDEST_PI)) {
     pi.on("session_start", (_event, ctx) => {
       const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${VERSION}. It is off until you update Pi.`;
       if (ctx.hasUI) ctx.ui.notify(message, "warning");

@@ -26,6 +26,8 @@ export interface Options {
   sessionManager?: sdk.SessionManager;
   /** As `--tools` and `--exclude-tools`. */
   selection?: Pick<sdk.CreateAgentSessionOptions, "tools" | "excludeTools">;
+  /** Is given the extensions before the session starts. */
+  onLoad?(extensions: sdk.Extension[]): void;
   /** Answers to dialogs. Pi runs in print mode with no UI when this is false. */
   ui?: Partial<sdk.ExtensionUIContext> | false;
 }
@@ -54,6 +56,7 @@ export async function openPi(options: Options = {}) {
   await resourceLoader.reload();
   const loaded = resourceLoader.getExtensions();
   if (loaded.errors.length > 0) throw new Error(`An extension did not load: ${JSON.stringify(loaded.errors)}`);
+  options.onLoad?.(loaded.extensions);
 
   const { session } = await sdk.createAgentSession({
     ...{ cwd, agentDir, modelRuntime, resourceLoader, settingsManager, customTools },

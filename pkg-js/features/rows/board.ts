@@ -57,8 +57,8 @@ export class Board {
       }
     };
 
-    pi.on("session_tree", () => this.#runs.rebuild());
-    pi.on("session_compact", () => this.#runs.rebuild());
+    pi.on("session_tree", () => this.#rebuild());
+    pi.on("session_compact", () => this.#rebuild());
     pi.on("message_start", ({ message }) => (message.role === "assistant" ? this.#runs.catchUp() : undefined));
     const stream = ({ message }: { message: Parameters<Runs["stream"]>[0] | { role: string } }) => {
       if (!("stopReason" in message)) return;
@@ -91,6 +91,12 @@ export class Board {
     if (group.drawn?.width !== width) group.drawn = this.#paint(call, group.calls, width);
     if (group.drawn.isRunning) this.#spin(call);
     return group.drawn.lines;
+  }
+
+  /** A call holds its row, so those that Pi no longer shows are let go. */
+  #rebuild(): void {
+    this.#runs.rebuild();
+    for (const id of this.#calls.keys()) if (!this.#runs.of(id) && !this.#live.has(id)) this.#calls.delete(id);
   }
 
   #groupOf(call: Call): Group {
