@@ -4,14 +4,8 @@ export type * from "./features/routing/types.ts";
 
 const OLDEST_PI = "1.11";
 
-/** Not by `localeCompare`, whose first use takes a hundredth of Pi's start-up. */
-function rankOf(version: string): number {
-  const [major = 0, minor = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
-  return major * 1e6 + minor;
-}
-
 export default async function toolflow(pi: ExtensionAPI): Promise<void> {
-  if (rankOf(VERSION) < rankOf(OLDEST_PI)) {
+  if (VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
     pi.on("session_start", (_event, ctx) => {
       const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${VERSION}. It is off until you update Pi.`;
       if (ctx.hasUI) ctx.ui.notify(message, "warning");
@@ -20,19 +14,25 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay] = await Promise.all([
-    import("./host/host.ts"),
-    import("./features/dehydrate/index.ts"),
-    import("./features/guard/index.ts"),
-    import("./features/workflow/index.ts"),
-    import("./features/routing/index.ts"),
-    import("./features/rows/index.ts"),
-    import("./features/batch/index.ts"),
-    import("./features/overlay/index.ts"),
-  ]);
+  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay, readCache, inspect, ledger] =
+    await Promise.all([
+      import("./host/host.ts"),
+      import("./features/dehydrate/index.ts"),
+      import("./features/guard/index.ts"),
+      import("./features/workflow/index.ts"),
+      import("./features/routing/index.ts"),
+      import("./features/rows/index.ts"),
+      import("./features/batch/index.ts"),
+      import("./features/overlay/index.ts"),
+      import("./features/read-cache/index.ts"),
+      import("./features/inspect/index.ts"),
+      import("./features/ledger/index.ts"),
+    ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
+  readCache.register(host);
+  ledger.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
   // After the guard, so that a read-only phase finds protected files already put back.
@@ -43,4 +43,5 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   // After the workflow, since it follows the tools that a phase has mounted.
   batch.register(host);
   overlay.register(host);
+  inspect.register(host);
 }

@@ -5,7 +5,10 @@
 pub mod config;
 pub mod display;
 pub mod guard;
+pub mod inspect;
 pub mod ledger;
+pub mod reads;
+pub mod report;
 mod wasm;
 
 pub use toolflow_common::tokens;
