@@ -18,6 +18,9 @@ const COMMANDS = [
   "/toolflow route post the failing check to the team's chat",
   "/toolflow displaced",
   "/tool-router-stats",
+  "/show-context",
+  "/show-sysprompt",
+  "/llm-stats",
 ];
 
 /** Runs a file of overhead/ in a new process, where nothing is loaded or left over, and returns what it prints. */
