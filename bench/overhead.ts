@@ -61,7 +61,7 @@ const PARTS: Record<string, () => Promise<void>> = {
         rows[name] = { ...rows[name], [`cold ${scale}x`]: cold, ...(warm && { [`warm ${scale}x`]: warm }) };
       }
     }
-    console.table(rows);
+    console.table(rows, ["cold 1x", "warm 1x", "cold 10x", "warm 10x"]);
   },
 };
 
