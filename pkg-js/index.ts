@@ -14,7 +14,7 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay] = await Promise.all([
+  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay, manual, doctor] = await Promise.all([
     import("./host/host.ts"),
     import("./features/dehydrate/index.ts"),
     import("./features/guard/index.ts"),
@@ -23,6 +23,8 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     import("./features/rows/index.ts"),
     import("./features/batch/index.ts"),
     import("./features/overlay/index.ts"),
+    import("./features/manual/index.ts"),
+    import("./features/doctor/index.ts"),
   ]);
 
   const host = new Host(pi);
@@ -37,4 +39,6 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   // After the workflow, since it follows the tools that a phase has mounted.
   batch.register(host);
   overlay.register(host);
+  manual.register(host);
+  doctor.register(host);
 }

@@ -43,6 +43,8 @@ pub struct Settings {
     pub read_cache: Switch,
     /// Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
     pub ledger: Switch,
+    /// Log decisions to `toolflow/debug.log` in Pi's agent folder. It never holds file contents, commands or prompts.
+    pub debug: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

@@ -42,7 +42,7 @@ pub struct DisplaySettings {
     custom_tool_overrides: Option<BTreeMap<String, ToolOverride>>,
     /// True always mounts the batch tools and false never does. Otherwise they are mounted during tasks.
     batch_tools_enabled: Option<bool>,
-    /// Log how calls are drawn to `toolflow/display.log` in Pi's agent folder.
+    /// Switches on the debug log, and adds to it how calls are grouped.
     debug: Option<bool>,
 }
 

@@ -5,9 +5,12 @@
 pub mod config;
 pub mod dehydrate;
 pub mod display;
+pub mod doctor;
 pub mod guard;
 pub mod ledger;
+pub mod manual;
 pub mod report;
+pub mod spelling;
 pub mod tokens;
 mod wasm;
 

@@ -179,7 +179,7 @@ test("pi-minimal-toolcall's file, the presets and each option take effect", asyn
   await pi.waitFor(/ignored in .*config\.json:\s+showDiffSuffix: invalid type/);
   const screen = await pi.play([{ thinking: "Hm." }, bash("echo 1"), bash("seq 3"), write("b.js", "1\n2\n3\n")]);
   assert.deepEqual(transcript(screen), ["hush", `Shell 2 commands (seq 3)${HINT}`, `Write 1 file (b.js) +3 -0${HINT}`]);
-  assert.match(readFileSync(join(pi.cli.agentDir, "toolflow/display.log"), "utf8"), /write \S+ is in the run of /);
+  assert.match(readFileSync(join(pi.cli.agentDir, "toolflow/debug.log"), "utf8"), /"row","tool":"write",.*"run":/);
 
   put(pi.cli.agentDir, { "extensions/pi-minimal-toolcall/config.json": "{}" });
   async function check(options, expected) {

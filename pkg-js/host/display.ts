@@ -9,7 +9,7 @@ import { messageOf } from "./output.ts";
 type Filled = { [Key in keyof DisplaySettings]-?: NonNullable<DisplaySettings[Key]> };
 export type Display = Omit<Filled, "batchToolsEnabled"> & { batchToolsEnabled?: boolean };
 
-const CALM: Display = {
+export const CALM: Display = {
   enabled: true,
   overlay: true,
   preset: "calm",

@@ -15,6 +15,12 @@ export class Host {
   readonly phase = new PhaseNotice();
   /** What features would claim in the current phase of a task that has not started, given the tools so far. */
   readonly forecasts: ((task: Task, active: string[]) => Claim)[] = [];
+  /** Told before and after the user runs a tool by hand, which none of Pi's hooks sees. */
+  readonly manualCallListeners: ((call: { toolName: string; input: object }, cwd: string) => void)[] = [];
+  /** What routing skips of its settings, for the doctor. */
+  routingProblems: () => string[] = () => [];
+  /** Notes a decision, while the debug log is on. Never give it file contents, commands or prompts. */
+  debug: ((topic: string, facts: Record<string, string | number | boolean | string[] | undefined>) => void) | undefined;
   #display: DisplayReading | undefined;
   #built: { engine: Engine; settings: Settings } | undefined;
   readonly #told = new Set<string>();

@@ -86,6 +86,13 @@ export class Loadout {
     return [...this.#lay(claims, tools, this.#observe(tools, new Set(this.#pi.getActiveTools()))), ...later];
   }
 
+  /** Leaves the active tools as they were. Under `--tools`, registering a tool switches on all that it allows. */
+  unchangedBy(step: () => void): void {
+    const before = this.#pi.getActiveTools();
+    step();
+    if (`${this.#pi.getActiveTools()}` !== `${before}`) this.#pi.setActiveTools(before);
+  }
+
   /** Lays the claims over the tools as they are now. */
   sync(): void {
     if (this.#books.claims.size > 0 || this.#books.held.size > 0) this.#apply();

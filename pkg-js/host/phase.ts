@@ -22,15 +22,16 @@ export interface PhaseChange {
 
 export class PhaseNotice {
   #current: Phase | undefined;
-  readonly #listeners: ((change: PhaseChange) => void)[] = [];
+  readonly #listeners = new Set<(change: PhaseChange) => void>();
 
   get current(): Phase | undefined {
     return this.#current;
   }
 
   /** The listener runs before the phase's first request, so the tools that it claims are in that request. */
-  onChange(listener: (change: PhaseChange) => void): void {
-    this.#listeners.push(listener);
+  onChange(listener: (change: PhaseChange) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   announce(change: PhaseChange): void {

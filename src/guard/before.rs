@@ -20,12 +20,11 @@ pub enum Verdict {
     Allow,
     /// It runs, and the protected files are compared afterwards. `created` are the paths that it makes, which
     /// may hold new ones, and the agent's own files that it writes.
-    Watch {
-        actors: Actors,
-        created: Vec<String>,
-    },
+    Watch { actors: Actors, created: Vec<String> },
     Refuse {
         reason: String,
+        /// Names the first rule that it breaks, and nothing of the call.
+        rule: &'static str,
     },
 }
 
@@ -50,6 +49,7 @@ impl Guard {
                 let advice = "Split it up, or write it to a script with the write tool and run that.";
                 return Verdict::Refuse {
                     reason: format!("ToolFlow's guard refused this call, and nothing ran: {error}. {advice}"),
+                    rule: "too complex",
                 };
             }
         };
@@ -61,8 +61,8 @@ impl Guard {
                 break;
             }
         }
-        if !damage.is_empty() {
-            return Verdict::Refuse { reason: self.refusal(&damage) };
+        if let Some(first) = damage.first() {
+            return Verdict::Refuse { reason: self.refusal(&damage), rule: first.rule.name() };
         }
         let created = analysis.effects.iter().filter(|effect| match effect.change {
             Change::Write => self.rule_by_name(&effect.path).is_some() && disk.is_agents_own(&effect.path),

@@ -50,6 +50,18 @@ pub enum Rule<'a> {
     Custom(&'a str),
 }
 
+impl Rule<'_> {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Env => "environment file",
+            Self::Git => ".git",
+            Self::Lock(_) => "lock file",
+            Self::RepositorySetting => "repository setting",
+            Self::Custom(_) => "guard.protect",
+        }
+    }
+}
+
 /// The policy as it applies to one project.
 pub struct Guard {
     settings: GuardSettings,

@@ -1,7 +1,9 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
 mod dehydrate;
+mod doctor;
 mod guard;
+mod manual;
 mod routing;
 mod workflow;
 

@@ -122,7 +122,7 @@ impl Sandbox {
         match guard.check(call, self) {
             Verdict::Allow => "allow".into(),
             Verdict::Watch { .. } => "watch".into(),
-            Verdict::Refuse { reason } => reason,
+            Verdict::Refuse { reason, .. } => reason,
         }
     }
 }

@@ -51,6 +51,11 @@ export function register(host: Host): void {
     if (record) return void historyOf(ctx).add(record);
     try {
       const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf(ctx));
+      host.debug?.("result", {
+        tool: event.toolName,
+        failed: event.isError,
+        sent: outcome?.archived ? "digest" : "whole",
+      });
       if (outcome?.archived) schedulePrune(ctx);
       return outcome?.patch;
     } catch (error) {

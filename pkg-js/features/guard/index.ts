@@ -39,6 +39,11 @@ export function register(host: Host): void {
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { guard, watch } = projectOf(ctx);
     const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
+    host.debug?.("guard", {
+      tool: event.toolName,
+      verdict: verdict.kind,
+      rule: "rule" in verdict ? verdict.rule : undefined,
+    });
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
     if (watch.inventory.isCutShort) {
@@ -60,6 +65,7 @@ export function register(host: Host): void {
     }
     scheduleRefresh(ctx, REFRESH_DELAY_MS);
     if (account === undefined) return;
+    host.debug?.("guard", { verdict: "protected files changed" });
     warn(ctx, account.user);
     untold.push(account.model);
   }

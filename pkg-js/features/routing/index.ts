@@ -56,6 +56,10 @@ export function register(host: Host): void {
     session = undefined;
   });
   host.forecasts.push((task) => mounting.forecast(task));
+  host.routingProblems = () => {
+    const router = mounting.current();
+    return router.isEnabled ? [...parts.plugins.problems, ...router.problems(parts.plugins.names)] : [];
+  };
   registerLoader(parts);
   routePrompts(parts);
   watchCalls(parts);

@@ -1,10 +1,7 @@
 // Draws the transcript's calls. The first call of a group draws all of it, and the others take no space.
-import { appendFileSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Display } from "../../host/display.ts";
 import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
 import { fit, oneLine } from "../../ui/lines.ts";
 import { detailLines } from "./detail.ts";
 import { type Facts, factsOf } from "./facts.ts";
@@ -32,7 +29,7 @@ export class Board {
   readonly #display: Display;
   readonly #calls: Map<string, Call>;
   readonly #runs: Runs;
-  readonly #log: (line: string) => void;
+  readonly #host: Host;
   /** The runs whose groups are up to date. */
   readonly #split = new WeakSet<Run>();
   #groups = new WeakMap<Call, { run: Run | undefined; group: Group }>();
@@ -47,15 +44,7 @@ export class Board {
     this.#display = host.display.options;
     this.#calls = calls;
     this.#runs = new Runs(ctx.sessionManager);
-    this.#log = (line) => {
-      try {
-        const folder = join(getAgentDir(), "toolflow");
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        appendFileSync(join(folder, "display.log"), `${new Date().toISOString()} ${line}\n`);
-      } catch (error) {
-        host.warnOnce(ctx, "display log", `the display log could not be written (${messageOf(error)}).`);
-      }
-    };
+    this.#host = host;
 
     pi.on("session_tree", () => this.#runs.rebuild());
     pi.on("session_compact", () => this.#runs.rebuild());
@@ -79,7 +68,7 @@ export class Board {
     if (isNew && run) this.#split.delete(run);
     // A repeated id has left a run that can no longer be looked up.
     if (isNew && !run) this.#groups = new WeakMap();
-    if (isNew && this.#display.debug) this.#log(oneLine(`${call.tool} ${id} is in the run of ${run?.[0] ?? id}`));
+    if (isNew && this.#display.debug) this.#host.debug?.("row", { tool: call.tool, id, run: run?.[0] ?? id });
     this.#known.delete(call);
     const group = this.#groups.get(call)?.group;
     if (group) group.drawn = undefined;

@@ -80,10 +80,4 @@ export function register(host: Host): void {
     ctx.ui.setHiddenThinkingLabel(options.hiddenThinkingLabel);
   });
   pi.on("agent_start", (_event, ctx) => load(ctx));
-
-  host.commands.add({
-    name: "display",
-    description: "Show the display options in force, and any that look like mistakes",
-    run: async (_argument, ctx) => (await import("./doctor.ts")).report(host, ctx),
-  });
 }

@@ -103,11 +103,17 @@ export function register(host: Host): void {
   );
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
+  host.manualCallListeners.push(tellNeighbours);
   pi.on("tool_call", async (event, ctx) => {
     if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
     if (!flow.phase && !flow.isMoving) return undefined;
     try {
       const reason = await (await load(ctx)).beforeCall(event, ctx);
+      host.debug?.("phase gate", {
+        tool: event.toolName,
+        verdict: reason ? "refuse" : "allow",
+        readOnly: flow.phase?.readOnly,
+      });
       return reason === undefined ? undefined : { block: true, reason };
     } catch (error) {
       host.recover(error);

@@ -1,0 +1,67 @@
+// The opt-in log of decisions, a JSON object a line. What features give it is names and verdicts, never content.
+import { appendFileSync, chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type ExtensionContext, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../host/host.ts";
+import { messageOf } from "../../host/output.ts";
+import { oneLine } from "../../ui/lines.ts";
+
+const FORMAT = 1;
+/** Past this, the log takes the place of the one before it. */
+const MAX_BYTES = 1 << 20;
+const LONGEST_TEXT = 120;
+const LONGEST_LIST = 100;
+
+export const debugLogPath = () => join(getAgentDir(), "toolflow", "debug.log");
+
+/** Sets `host.debug`, and returns what ends the logging. */
+export function openDebugLog(host: Host, ctx: ExtensionContext): () => void {
+  const { pi } = host;
+  const session = ctx.sessionManager.getSessionId().slice(-8);
+  host.debug = (topic, facts) => {
+    try {
+      append(`${JSON.stringify({ v: FORMAT, at: new Date(), session, topic, ...facts }, bounded)}\n`);
+    } catch (error) {
+      host.debug = undefined;
+      host.warnOnce(ctx, "debug log", `the debug log could not be written (${messageOf(error)}).`);
+    }
+  };
+  host.debug("session", { pi: VERSION, mode: ctx.mode, phase: host.phase.current?.name });
+
+  let declared = new Set<string>();
+  const listeners = [
+    // The reason is left out, since it quotes the prompt.
+    pi.events.on("tool-router:tool-selected", (data) => {
+      const { name, source } = data as { name: string; source: string };
+      host.debug?.("routing", { tool: name, source });
+    }),
+    pi.on("turn_start", () => {
+      const now = new Set(pi.getActiveTools());
+      const [mounted, unmounted] = [[...now.difference(declared)], [...declared.difference(now)]];
+      if (mounted.length + unmounted.length > 0) host.debug?.("tools", { mounted, unmounted });
+      declared = now;
+    }),
+    host.phase.onChange(({ phase, restored }) =>
+      host.debug?.("phase", { name: phase?.name ?? "none", readOnly: phase?.readOnly, restored }),
+    ),
+  ];
+  return () => {
+    host.debug = undefined;
+    for (const stop of listeners) stop();
+  };
+}
+
+function append(line: string): void {
+  const path = debugLogPath();
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  else if (stats.isFile() && stats.mode & 0o077) chmodSync(path, 0o600);
+  if (stats && stats.size + Buffer.byteLength(line) > MAX_BYTES) renameSync(path, `${path}.1`);
+  appendFileSync(path, line, { mode: 0o600 });
+}
+
+function bounded(_key: string, value: unknown): unknown {
+  if (typeof value === "string") return oneLine(value).slice(0, LONGEST_TEXT);
+  if (!Array.isArray(value) || value.length <= LONGEST_LIST) return value;
+  return [...value.slice(0, LONGEST_LIST), `and ${value.length - LONGEST_LIST} more`];
+}

@@ -1,0 +1,71 @@
+// Gathers the facts that the engine's doctor judges. It only reads.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_DIR_NAME, type ExtensionContext, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
+import type { DisplayFacts, SettingsFile } from "../../engine.ts";
+import { ask, disk } from "../../host/disk.ts";
+import { CALM, type Display } from "../../host/display.ts";
+import type { Host } from "../../host/host.ts";
+import { showReport } from "../../host/reports.ts";
+import { connecting, waitForServers } from "../../host/servers.ts";
+import { debugLogPath } from "./debug-log.ts";
+import { extensionsOf, PACKAGE_ROOT } from "./extensions.ts";
+import { storesOf } from "./stores.ts";
+
+export async function examine(host: Host, ctx: ExtensionContext): Promise<void> {
+  const { pi } = host;
+  if (!ctx.hasUI) await waitForServers(pi);
+  const { packages, toolRouter = null } = pi.getSettings() as { packages?: unknown; toolRouter?: unknown };
+  const packaged = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), "utf8");
+  const report = host.engine.doctor({
+    version: JSON.parse(packaged("package.json")).version,
+    build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
+    pi: VERSION,
+    runtime: process.versions.bun ? `Bun ${process.versions.bun}` : `Node ${process.versions.node}`,
+    git: ask(ctx.cwd, "git", ["--version"])?.replace("git version", "").trim(),
+    files: settingsFiles(ctx),
+    toolRouter: JSON.stringify(toolRouter),
+    // One that is written as an object, with no extensions, is switched off.
+    packages: (Array.isArray(packages) ? packages : []).flatMap((it) =>
+      it?.extensions?.length === 0 ? [] : String(it?.source ?? it),
+    ),
+    display: displayFacts(host),
+    routing: host.routingProblems(),
+    tools: pi.getAllTools().flatMap(({ name, exposure }) => (exposure === "hidden" ? [] : name)),
+    connecting: connecting(pi),
+    extensions: extensionsOf(pi),
+    templates: pi.getCommands().flatMap(({ name, source }) => (source === "prompt" ? name : [])),
+    stores: storesOf(ctx.cwd),
+    debugLog: debugLogPath(),
+  });
+  await showReport(pi, ctx, report);
+}
+
+export function examineDisplay(host: Host, ctx: ExtensionContext): Promise<void> {
+  return showReport(host.pi, ctx, host.engine.displayDoctor(displayFacts(host)));
+}
+
+function displayFacts({ display: { options, inherited } }: Host): DisplayFacts {
+  const json = (display: Display) =>
+    JSON.stringify({ batchToolsEnabled: "during tasks", ...display }, (_key, value) =>
+      value instanceof Map ? Object.fromEntries(value) : value,
+    );
+  return {
+    options: json(options),
+    defaults: json(CALM),
+    inherited: inherited?.path,
+    problems: inherited?.problems ?? [],
+  };
+}
+
+function settingsFiles(ctx: ExtensionContext): SettingsFile[] {
+  const folders = [
+    { folder: getAgentDir(), isTrusted: true },
+    { folder: join(ctx.cwd, CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() },
+  ];
+  return folders.flatMap(({ folder, isTrusted }) => {
+    const path = join(folder, "settings.json");
+    const text = disk.read(path);
+    return text === undefined ? [] : { path, text, isTrusted };
+  });
+}
