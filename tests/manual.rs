@@ -21,6 +21,7 @@ fn tool(name: &str) -> Signature {
         "search" => signature(1, &[("query", of("string")), ("count", of("integer")), ("exact", of("boolean"))]),
         "files" => signature(1, &[("paths", list("string")), ("limit", of("number"))]),
         "post" => signature(1, &[("data", of("object")), ("rows", list("object"))]),
+        "rows" => signature(1, &[("rows", list("object"))]),
         "open" => signature(0, &[]),
         _ => signature(
             0,
@@ -78,6 +79,7 @@ fn lines_become_arguments() {
         ("post data='{\"a\": 1}'", json!({ "data": { "a": 1 } })),
         ("post {\"data\": {}}", json!({ "data": {} })),
         ("open a=1 b=x c='2' d=[1]", json!({ "a": 1, "b": "x", "c": "2", "d": [1] })),
+        ("rows {\"a\": 1} {\"a\": 2}", json!({ "rows": [{ "a": 1 }, { "a": 2 }] })),
         ("open", json!({})),
         ("union LOW 7 2 true", json!({ "level": "low", "id": 7, "size": 2, "any": true })),
         ("union null '7'", json!({ "level": null, "id": "7" })),

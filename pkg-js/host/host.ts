@@ -12,6 +12,7 @@ export class Host {
   readonly pi: ExtensionAPI;
   readonly commands: Commands;
   readonly loadout: Loadout;
+  readonly loadedAt = performance.now();
   readonly phase = new PhaseNotice();
   /** What features would claim in the current phase of a task that has not started, given the tools so far. */
   readonly forecasts: ((task: Task, active: string[]) => Claim)[] = [];

@@ -1,20 +1,22 @@
+// The MCP servers whose tools have yet to come. With `-p`, a command runs before any has had the time to connect.
 import { setTimeout } from "node:timers/promises";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { McpExposures } from "./exposures.ts";
+import type { Host } from "./host.ts";
 
-/** As long as Pi's first prompt waits for its servers. */
-const CONNECT_WAIT_MS = 10_000;
+/** As long as Pi's first prompt waits. */
+const CONNECT_MS = 10_000;
+const POLL_MS = 20;
 
-/** The MCP servers whose tools have yet to come, by namespace. */
-export function connecting(pi: ExtensionAPI): string[] {
-  return pi.getPendingNamespaces().map(({ namespace }) => namespace.name);
+/** By namespace. Pi tells nothing of a `direct` server, so soon after the start, one with no tools counts too. */
+export function connecting({ pi, loadedAt }: Host, ctx: ExtensionContext): string[] {
+  const pending = pi.getPendingNamespaces().map(({ namespace }) => namespace.name);
+  if (performance.now() - loadedAt > CONNECT_MS || !pi.getCommands().some(({ name }) => name === "mcp")) return pending;
+  const known = new Set([...pending, ...pi.getAllTools().map(({ namespace }) => namespace?.name)]);
+  return [...pending, ...new McpExposures(pi, ctx).direct().filter((name) => !known.has(name))];
 }
 
-/** Waits for those servers to connect or fail. With `-p`, a command runs before any has had the time. */
-export async function waitForServers(pi: ExtensionAPI, names = connecting(pi)): Promise<void> {
-  const awaited = pi.getPendingNamespaces().filter(({ namespace }) => names.includes(namespace.name));
-  if (awaited.length === 0) return;
-  const done = new AbortController();
-  const limit = setTimeout(CONNECT_WAIT_MS, undefined, { signal: done.signal }).catch(() => {});
-  await Promise.race([Promise.allSettled(awaited.map(({ ready }) => ready)), limit]);
-  done.abort();
+export async function waitForServers(host: Host, ctx: ExtensionContext, isAwaited = (_name: string) => true) {
+  const deadline = performance.now() + CONNECT_MS;
+  while (connecting(host, ctx).some(isAwaited) && performance.now() < deadline) await setTimeout(POLL_MS);
 }

@@ -61,13 +61,14 @@ pub fn report(settings: &Settings, problems: &[String], found: &Installation) ->
     let mut report = Report::titled("ToolFlow doctor");
     report
         .say(Tone::Plain, format!("ToolFlow {version}, engine {ENGINE_VERSION} ({build}), Pi {pi}, {runtime}, {git}"));
-    diagnosis.write(&mut report);
+    in_force.write(found, &mut report);
     stores::write(&found.stores, &mut report);
     report.heading("Debug log");
     let is_logging = settings.debug || in_force.get("toolflow.display.debug") == true;
     let state = if is_logging { "On: " } else { "Off. With toolflow.debug set to true, decisions go to " };
     report.push(Line::of(Tone::Plain, state).and(Tone::Plain, &found.debug_log));
-    in_force.write(found, &mut report);
+    // Last, since in a terminal the end is what stays in view.
+    diagnosis.write(&mut report);
     report
 }
 

@@ -102,7 +102,7 @@ impl Signature {
         if !line.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) {
             return Ok(false);
         }
-        let is_for_first = self.fields.first().is_some_and(|field| field.shape.allows("object"));
+        let is_for_first = self.fields.first().is_some_and(|it| it.shape.allows("object") || it.items.allows("object"));
         let object = match serde_json::from_str(line) {
             Ok(Value::Object(object)) => object,
             Err(error) if !is_for_first => return Err(fault(None, format!("the arguments are not JSON: {error}"))),

@@ -14,7 +14,7 @@ import { storesOf } from "./stores.ts";
 
 export async function examine(host: Host, ctx: ExtensionContext): Promise<void> {
   const { pi } = host;
-  if (!ctx.hasUI) await waitForServers(pi);
+  if (!ctx.hasUI) await waitForServers(host, ctx);
   const { packages, toolRouter = null } = pi.getSettings() as { packages?: unknown; toolRouter?: unknown };
   const packaged = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), "utf8");
   const report = host.engine.doctor({
@@ -32,7 +32,7 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
     display: displayFacts(host),
     routing: host.routingProblems(),
     tools: pi.getAllTools().flatMap(({ name, exposure }) => (exposure === "hidden" ? [] : name)),
-    connecting: connecting(pi),
+    connecting: connecting(host, ctx),
     extensions: extensionsOf(pi),
     templates: pi.getCommands().flatMap(({ name, source }) => (source === "prompt" ? name : [])),
     stores: storesOf(ctx.cwd),

@@ -13,7 +13,7 @@ import { aboutField, help, listing, outcomeReport, summaryOf, usageOf } from "./
 import { Run } from "./run.ts";
 import { askForInput } from "./screens/form.ts";
 import { pickTool } from "./screens/picker.ts";
-import { showProgress } from "./screens/progress.ts";
+import { runInView } from "./screens/progress.ts";
 
 /** A phase changes at the end of the model's turn, so outside one this tool would leave the task half way. */
 const END_PHASE = "end_phase";
@@ -90,10 +90,10 @@ export class ToolCommand {
 
   async #browse(ctx: ExtensionContext, isPicking: boolean): Promise<void> {
     const { pi } = this.#host;
-    if (!ctx.hasUI) await waitForServers(pi);
+    if (!ctx.hasUI) await waitForServers(this.#host, ctx);
     const [tools, active] = [this.#tools(), new Set(pi.getActiveTools())];
     if (tools.length === 0) return print(ctx, "Pi has no tools in this session.");
-    if (!isPicking) return showReport(pi, ctx, listing(tools, active, connecting(pi)));
+    if (!isPicking) return showReport(pi, ctx, listing(tools, active, connecting(this.#host, ctx)));
     const search = { text: "" };
     for (;;) {
       const info = await pickTool(ctx, tools, active, search);
@@ -105,18 +105,14 @@ export class ToolCommand {
   }
 
   async #find(name: string, ctx: ExtensionContext): Promise<ToolInfo> {
-    const { pi, engine } = this.#host;
+    const { engine } = this.#host;
     if (name === END_PHASE) throw new Error(`${name} is the model's. To change the phase, use /toolflow phase.`);
     const lookUp = () => this.#tools().find((tool) => tool.name === name);
-    if (!lookUp())
-      await waitForServers(
-        pi,
-        connecting(pi).filter((it) => !ctx.hasUI || name.startsWith(`${it}__`)),
-      );
+    if (!lookUp()) await waitForServers(this.#host, ctx, (server) => name.startsWith(`${server}__`));
     const found = lookUp();
     if (found) return found;
     const names = this.#tools().map((tool) => tool.name);
-    const [meant, late] = [engine.toolsMeant(name, names), connecting(pi)];
+    const [meant, late] = [engine.toolsMeant(name, names), connecting(this.#host, ctx)];
     const hint = meant.length > 0 ? `Did you mean ${meant.join(" or ")}?` : "/tool lists those that Pi has loaded.";
     const more = late.length > 0 ? ` Still connecting: ${late.join(", ")}.` : "";
     throw new Error(`there is no tool ${oneLine(name).slice(0, 80)}. ${hint}${more}`);
@@ -137,7 +133,7 @@ export class ToolCommand {
     const run = new Run(this.#host, ctx, tool, input);
     this.#runs.set(run, mayWrite(info));
     run.outcome.then(() => this.#runs.delete(run));
-    await showProgress(ctx, run, tool.name, input);
+    await runInView(ctx, run, tool.name, input);
     const outcome = await run.outcome;
     if (this.#isShutDown) return;
     this.#host.debug?.("manual run", { tool: tool.name, status: outcome.status });

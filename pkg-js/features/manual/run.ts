@@ -25,6 +25,8 @@ export class Run {
   /** The latest update. Each holds all that the tool has to show so far. */
   partial: Result | undefined;
   readonly outcome: Promise<Outcome>;
+  /** Nothing runs before this is called. */
+  readonly start: () => void;
   readonly #host: Host;
   readonly #ctx: ExtensionContext;
   readonly #controller = new AbortController();
@@ -35,7 +37,9 @@ export class Run {
   constructor(host: Host, ctx: ExtensionContext, tool: Tool, input: Input) {
     this.#host = host;
     this.#ctx = ctx;
-    this.outcome = this.#run(tool, input);
+    const started = Promise.withResolvers<void>();
+    this.start = started.resolve;
+    this.outcome = started.promise.then(() => this.#run(tool, input));
   }
 
   get milliseconds(): number {

@@ -1,7 +1,7 @@
 // Pi's tools, as the engine is told of them.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Exposure, ToolSpec } from "../../engine.ts";
-import type { McpExposures } from "./exposures.ts";
+import type { McpExposures } from "../../host/exposures.ts";
 
 export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */

@@ -1,11 +1,11 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Engine, Mounts, Router, Task, ToolRegistration } from "../../engine.ts";
+import { McpExposures } from "../../host/exposures.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
 import { phaseOf } from "../../host/stored-task.ts";
 import { Catalog, LOADER } from "./catalog.ts";
-import { McpExposures } from "./exposures.ts";
 
 const ENTRY = "toolflow-routing";
 const VERSION = 1;

@@ -1,5 +1,5 @@
 // The end of a running tool's output, as it comes.
-import { setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { oneLine, plain } from "../../../ui/lines.ts";
 import type { Input } from "../arguments.ts";
@@ -11,12 +11,10 @@ const WIDGET = "toolflow-tool";
 const MOST_ROWS = 10;
 const LONGEST_ROW = 500;
 const REDRAW_MS = 100;
-/** A tool that is done by then shows no view at all. */
-const QUIET_MS = 30;
 
-/** Returns when the run has ended. */
-export async function showProgress(ctx: ExtensionContext, run: Run, name: string, input: Input): Promise<void> {
-  if (!ctx.hasUI || (await Promise.race([run.outcome, setTimeout(QUIET_MS)]))) return;
+/** Starts the run, and where there is a UI, shows it until it has ended. */
+export async function runInView(ctx: ExtensionContext, run: Run, name: string, input: Input): Promise<void> {
+  if (!ctx.hasUI) return run.start();
   const call = callText(input);
   let seen: { partial: Run["partial"]; rows: string[] } = { partial: undefined, rows: [] };
   /** However fast updates come, only those that are drawn are read. */
@@ -40,9 +38,12 @@ export async function showProgress(ctx: ExtensionContext, run: Run, name: string
         sent = latest();
         ui.setWidget(WIDGET, [`Running ${oneLine(name)}. /tool --abort stops it.`, ...sent]);
       };
+      run.start();
       await run.outcome;
       return ui.setWidget(WIDGET, undefined);
     }
+    // Only once the view is up, since it would cover a question that the tool asked before.
+    setImmediate().then(run.start);
     await showDialog(ctx, ({ tui, theme, keys, close }) => {
       redraw = () => tui.requestRender();
       run.outcome.then(() => close());

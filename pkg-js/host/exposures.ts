@@ -10,6 +10,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 
 interface Entry {
+  enabled?: boolean;
   exposure?: string;
   toolExposure?: Record<string, string>;
 }
@@ -28,8 +29,8 @@ export class McpExposures {
       const namespace = `mcp__${identifier(name)}`;
       // An entry that says nothing of how to connect changes the one before it.
       const base = ["command", "url", "type"].some((key) => key in config) ? {} : this.#servers.get(namespace);
-      const { exposure, toolExposure } = { ...base, ...config } as Entry;
-      this.#servers.set(namespace, { exposure, toolExposure });
+      const { enabled, exposure, toolExposure } = { ...base, ...config } as Entry;
+      this.#servers.set(namespace, { enabled, exposure, toolExposure });
     }
   }
 
@@ -42,6 +43,11 @@ export class McpExposures {
     const matches = ([key]: readonly [string, string]) => new RegExp(`^${key.replace(/\*+/g, ".*")}$`).test(own);
     const [, exposure = server.exposure] = overrides.find(([key]) => key === own) ?? overrides.find(matches) ?? [];
     return exposure !== "deferred";
+  }
+
+  /** The namespaces of the servers that are enabled and `direct`. */
+  direct(): string[] {
+    return [...this.#servers].flatMap(([name, it]) => (it.enabled !== false && it.exposure === "direct" ? name : []));
   }
 
   hasDeferred(namespace: string): boolean {
