@@ -14,7 +14,21 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay, manual, doctor] = await Promise.all([
+  const [
+    { Host },
+    dehydrate,
+    guard,
+    workflow,
+    routing,
+    rows,
+    batch,
+    overlay,
+    readCache,
+    inspect,
+    ledger,
+    manual,
+    doctor,
+  ] = await Promise.all([
     import("./host/host.ts"),
     import("./features/dehydrate/index.ts"),
     import("./features/guard/index.ts"),
@@ -23,12 +37,17 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     import("./features/rows/index.ts"),
     import("./features/batch/index.ts"),
     import("./features/overlay/index.ts"),
+    import("./features/read-cache/index.ts"),
+    import("./features/inspect/index.ts"),
+    import("./features/ledger/index.ts"),
     import("./features/manual/index.ts"),
     import("./features/doctor/index.ts"),
   ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
+  readCache.register(host);
+  ledger.register(host);
   // After the digests, so that what the guard adds to a result is never digested away.
   guard.register(host);
   // After the guard, so that a read-only phase finds protected files already put back.
@@ -39,6 +58,7 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   // After the workflow, since it follows the tools that a phase has mounted.
   batch.register(host);
   overlay.register(host);
+  inspect.register(host);
   manual.register(host);
   doctor.register(host);
 }

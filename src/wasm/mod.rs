@@ -3,6 +3,7 @@
 mod dehydrate;
 mod doctor;
 mod guard;
+mod inspect;
 mod manual;
 mod routing;
 mod workflow;
@@ -12,7 +13,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::config::{self, Settings};
 use crate::dehydrate::Dehydrator;
-use crate::ledger::{self, Saving};
 
 #[wasm_bindgen]
 pub struct Engine {
@@ -48,9 +48,9 @@ impl Engine {
         crate::tokens::estimate(text)
     }
 
-    #[wasm_bindgen(js_name = savingsReport)]
-    pub fn savings_report(&self, savings: Vec<Ts<Saving>>) -> Result<String, JsError> {
-        Ok(ledger::report(&all_to_rust(&savings)?))
+    #[wasm_bindgen(js_name = jsonTokens)]
+    pub fn json_tokens(&self, json: &str) -> usize {
+        crate::tokens::estimate_json(json)
     }
 }
 
