@@ -3,6 +3,6 @@ import { run } from "../scripts/run.ts";
 import { ensureSearchTools } from "../scripts/toolchain.ts";
 
 ensureSearchTools();
-const ALL = ["digest", "guard", "workflow", "routing", "terminal", "overhead"];
+const ALL = ["digest", "guard", "workflow", "routing", "terminal", "manual", "overhead"];
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : ALL) run("node", [`bench/${name}.ts`]);

@@ -4,11 +4,14 @@
 
 pub mod config;
 pub mod display;
+pub mod doctor;
 pub mod guard;
 pub mod inspect;
 pub mod ledger;
+pub mod manual;
 pub mod reads;
 pub mod report;
+pub mod spelling;
 pub mod usage;
 mod wasm;
 

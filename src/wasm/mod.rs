@@ -1,8 +1,10 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
 mod dehydrate;
+mod doctor;
 mod guard;
 mod inspect;
+mod manual;
 mod routing;
 mod workflow;
 
