@@ -1,22 +1,17 @@
-// The disk as the engine asks about it. The engine's paths have forward slashes, and `C:\x` is `/c/x`.
+// The disk as the engine asks about it.
 import { spawnSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Disk, Place } from "../engine.ts";
+import { spellingOn } from "./spelling.ts";
 
 const WINDOWS = process.platform === "win32";
 const MAX_READ_BYTES = 4 << 20;
 const MAX_ANSWER_BYTES = 8 << 20;
 const ANSWER_TIMEOUT_MS = 3000;
 
-export function toEngine(path: string): string {
-  return WINDOWS ? path.replaceAll("\\", "/").replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`) : path;
-}
-
-export function toNative(path: string): string {
-  return WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
-}
+export const { composed, toEngine, toNative } = spellingOn(process.platform);
 
 function orNothing<T>(attempt: () => T): T | undefined {
   try {
@@ -65,7 +60,7 @@ export const disk: Disk = {
   list(folder) {
     const entries = orNothing(() => readdirSync(toNative(folder), { withFileTypes: true })) ?? [];
     return entries
-      .map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${entry.name}/`)
+      .map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${composed(entry.name)}/`)
       .join("");
   },
   read: (path) =>
@@ -75,6 +70,7 @@ export const disk: Disk = {
       if (!stats?.isFile() || stats.size > MAX_READ_BYTES) return undefined;
       return stats.size === 0 ? "" : readFileSync(toNative(path), "utf8");
     }),
+  composed,
   variable: (name) => (Object.hasOwn(process.env, name) ? process.env[name] : undefined),
   ask,
 };

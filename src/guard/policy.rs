@@ -63,7 +63,12 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(settings: GuardSettings, place: Place, disk: &dyn Disk) -> Self {
+    pub fn new(mut settings: GuardSettings, place: Place, disk: &dyn Disk) -> Self {
+        for glob in settings.protect.iter_mut().chain(&mut settings.exempt).filter(|glob| !glob.source.is_ascii()) {
+            if let Ok(composed) = disk.composed(&glob.source).try_into() {
+                *glob = composed;
+            }
+        }
         let real_cwd = real_path(disk, &place.cwd, true);
         // A repository of dotfiles does not make the whole home folder one project.
         let home = real_path(disk, &place.home, true);
@@ -75,8 +80,7 @@ impl Guard {
             .to_string();
         let pointer = disk.read(&path::join(&root, ".git"));
         let shared_git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map(|own| {
-            let own = if place.windows { path::from_windows(own.trim()) } else { own.trim().into() };
-            let own = path::join(&root, &own);
+            let own = place.join(&root, own.trim());
             let common = disk.read(&path::join(&own, "commondir")).unwrap_or_default();
             real_path(disk, &path::join(&own, common.trim()), true)
         });
@@ -95,10 +99,10 @@ impl Guard {
     pub fn allow(&mut self, typed: &str, disk: &dyn Disk) -> Result<String, String> {
         let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
         let word = unquoted.unwrap_or(typed);
-        let word = if self.place.windows { path::from_windows(word) } else { word.into() };
+        let word = self.place.slashed(word);
         let resolve = |word: &str| match word.strip_prefix("~/") {
             Some(rest) => path::join(&self.place.home, rest),
-            None => path::join(&self.place.cwd, word),
+            None => self.place.join(&self.place.cwd, word),
         };
         // Pi's editor completes file names after an `@`.
         let spellings = [resolve(&word), resolve(word.trim_start_matches('@'))];

@@ -1,7 +1,10 @@
-//! The engine's only view of the world. Paths are absolute, with forward slashes; `C:\x` is `/c/x`.
+//! The engine's only view of the world. Paths are absolute, with forward slashes; `C:\x` is `/c/x`, and
+//! `\\server\share` is `/unc/server/share`.
 
 use serde::Deserialize;
 use tsify::Tsify;
+
+use super::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +37,11 @@ pub trait Disk {
     fn is_agents_own(&self, _path: &str) -> bool {
         false
     }
+    /// Where the file system takes `e` with a combining accent for `é`, as a Mac's does, the text with such letters
+    /// composed. `list` gives names in that form.
+    fn composed(&self, text: &str) -> String {
+        text.into()
+    }
     /// A variable of the environment in which commands start.
     fn variable(&self, name: &str) -> Option<String>;
     /// The output of a listing that succeeded. The engine builds these itself: git's lists and archives' members.
@@ -50,4 +58,16 @@ pub struct Place {
     pub ignores_case: bool,
     /// Whether paths may have drive letters and backslashes.
     pub windows: bool,
+}
+
+impl Place {
+    /// A word as an absolute path, if it is said in `folder`.
+    pub fn join(&self, folder: &str, word: &str) -> String {
+        if self.windows { path::join_windows(folder, word) } else { path::join(folder, word) }
+    }
+
+    /// With forward slashes between its names.
+    pub fn slashed(&self, word: &str) -> String {
+        if self.windows { word.replace('\\', "/") } else { word.into() }
+    }
 }

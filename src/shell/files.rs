@@ -47,7 +47,7 @@ impl<'a> Files<'a> {
                 "" | "." => {}
                 ".." => real = path::parent(&real).into(),
                 _ => {
-                    let next = path::join(&real, &name);
+                    let next = path::join(&real, &if name.is_ascii() { name } else { self.disk.composed(&name) });
                     let follows = links < MAX_LINKS && (follow_last || !pending.is_empty());
                     match follows.then(|| self.entry(&next)?.target).flatten() {
                         Some(target) => {

@@ -267,8 +267,7 @@ impl<'a> Machine<'a> {
 
     /// A word as an absolute path, unless it or the folder that it starts from is unknown.
     pub fn absolute(&self, word: &str) -> Option<String> {
-        let word = if self.place.windows { &path::from_windows(word) } else { word };
-        Some(path::join(&self.scope.cwd, word)).filter(|path| is_known(path) && path.len() <= MAX_PATH_BYTES)
+        Some(self.place.join(&self.scope.cwd, word)).filter(|path| is_known(path) && path.len() <= MAX_PATH_BYTES)
     }
 
     pub fn real(&self, word: &str, follow_last: bool) -> Option<String> {

@@ -135,7 +135,11 @@ impl Machine<'_> {
 
     /// Where `source` lands when it is sent to `destination`, which may be a folder.
     pub fn landing(&self, source: &str, destination: &str) -> String {
-        if self.is_folder(destination) { format!("{destination}/{}", path::name(source)) } else { destination.into() }
+        if self.is_folder(destination) {
+            format!("{destination}/{}", path::name(&self.place.slashed(source)))
+        } else {
+            destination.into()
+        }
     }
 
     /// Copies or moves `source` to exactly `destination`.

@@ -98,16 +98,21 @@ fn percent_decoded(text: &str) -> String {
 impl Machine<'_> {
     /// Pi takes `~` and `file://`, and removes `..` before it follows any link.
     fn as_pi_resolves(&self, word: &str, must_exist: bool) -> String {
-        let word = if self.place.windows { &path::from_windows(word) } else { word };
+        let word = &self.place.slashed(word);
         let word = match (word.strip_prefix("file://"), word.strip_prefix('~')) {
             (Some(url), _) => {
                 let path = percent_decoded(url.trim_start_matches("localhost").split(['?', '#']).next().unwrap_or(url));
-                if self.place.windows { path::from_windows(path.trim_start_matches('/')) } else { path }
+                match path.strip_prefix('/') {
+                    _ if !self.place.windows => path,
+                    Some(local) => local.into(),
+                    None if path.get(1..2) == Some(":") => path,
+                    None => format!("//{path}"),
+                }
             }
             (_, Some(rest)) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", self.place.home),
             _ => word.into(),
         };
-        let written = path::tidy(&path::join(&self.place.cwd, &word));
+        let written = path::tidy(&self.place.join(&self.place.cwd, &word));
         // For a file that must exist, Pi also tries plain spaces and curly apostrophes.
         let spaced = written.replace(|letter: char| letter.is_whitespace() && !letter.is_ascii(), " ");
         let spellings = [written.clone(), written.replace('\'', "\u{2019}"), spaced];

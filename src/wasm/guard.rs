@@ -13,6 +13,7 @@ export interface Disk {
     /** Each entry as `f`, `d` or `l`, then its name, then a slash: one string crosses the boundary far faster than many. */
     list(folder: string): string;
     read(path: string): string | undefined;
+    composed(text: string): string;
     variable(name: string): string | undefined;
     ask(folder: string, program: string, args: string[]): string | undefined;
     isAgentsOwn?(path: string): boolean;
@@ -29,6 +30,8 @@ extern "C" {
     fn host_list(this: &HostDisk, folder: &str) -> String;
     #[wasm_bindgen(method, js_name = read)]
     fn host_read(this: &HostDisk, path: &str) -> Option<String>;
+    #[wasm_bindgen(method, js_name = composed)]
+    fn host_composed(this: &HostDisk, text: &str) -> String;
     #[wasm_bindgen(method, js_name = variable)]
     fn host_variable(this: &HostDisk, name: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = ask)]
@@ -62,6 +65,10 @@ impl Disk for HostDisk {
 
     fn is_agents_own(&self, path: &str) -> bool {
         self.host_is_agents_own(path).unwrap_or(false)
+    }
+
+    fn composed(&self, text: &str) -> String {
+        self.host_composed(text)
     }
 
     fn variable(&self, name: &str) -> Option<String> {

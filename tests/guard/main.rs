@@ -4,7 +4,9 @@
 mod after;
 mod effects;
 mod limits;
+mod platforms;
 mod policy;
 mod properties;
 mod sandbox;
 mod verdicts;
+mod volume;

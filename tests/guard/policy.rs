@@ -2,7 +2,6 @@
 
 use serde_json::json;
 use toolflow::guard::{Guard, Rule};
-use toolflow::shell::path::from_windows;
 
 use crate::sandbox::{Sandbox, bash};
 
@@ -86,12 +85,4 @@ fn the_project_is_the_repository_around_the_working_folder() {
 fn an_env_file_that_is_a_link_is_protected_too() {
     let sandbox = Sandbox::with(&["../home/shared", ".env -> ../home/shared"]);
     assert!(is_refused(&sandbox, &sandbox.guard(json!({})), "echo > .env"));
-}
-
-#[test]
-fn windows_paths_have_one_spelling() {
-    for spelling in [r"C:\app\.env", "c:/app/.env", r"\\?\C:\app\.env", "/mnt/c/app/.env", "/cygdrive/c/app/.env"] {
-        assert_eq!(from_windows(spelling), "/c/app/.env");
-    }
-    assert_eq!(from_windows("/mnt/data/x"), "/mnt/data/x");
 }

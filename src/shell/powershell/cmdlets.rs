@@ -156,8 +156,12 @@ impl Machine<'_> {
 
     /// The paths that a call names, with wildcards expanded, or else those that are piped to it.
     fn paths(&mut self, bound: &Bound, piped: Option<Values>) -> Values {
-        let mut paths = bound.all("literalpath");
-        for word in bound.all("path") {
+        // The `?` of a long path's prefix is no wildcard.
+        let plain =
+            |word: String| if word.starts_with("//") && self.place.windows { path::from_windows(&word) } else { word };
+        let [mut paths, patterns] =
+            ["literalpath", "path"].map(|name| bound.all(name).into_iter().map(plain).collect::<Values>());
+        for word in patterns {
             let word = word.strip_prefix("~/").map_or(word.clone(), |rest| path::join(&self.place.home, rest));
             let is_pattern = is_known(&word) && has_wildcard(&word);
             paths.extend(if is_pattern { self.glob(&word, true, true) } else { vec![word] });
