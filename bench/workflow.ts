@@ -65,7 +65,7 @@ async function checkpoints(): Promise<void> {
   await setTimeout(2100);
   git(cwd, "status");
   const store = new Store(cwd, 2 * FILES);
-  const take = () => millisecondsOf(async () => store.keep(await store.take()));
+  const take = () => millisecondsOf(async () => store.keep(await store.take({ isForRollback: true })));
   const rows: Record<string, object> = { first: { "checkpoint, ms": rounded(await take()) } };
   for (const changed of [0, 10]) {
     const [ours, status]: [number[], number[]] = [[], []];

@@ -62,9 +62,12 @@ test("Pi's compaction keeps the task's state, whatever the summary says", async 
   );
   for (const _ of [1, 2]) {
     pi.model.setResponses(Array(2).fill(fauxAssistantMessage("Things happened.")));
-    const { summary } = await pi.session.compact();
-    assert.match(summary, /Things happened.*Make the answer 42.*Steps: write 42.*M answer.txt.*phase: Implement/s);
+    await pi.session.compact();
     await pi.play("Go on", ...names.slice(0, 3).map(read));
+    assert.match(
+      pi.sent.at(-4).text,
+      /Things happened.*Make the answer 42.*Steps: write 42.*M answer.txt.*phase: Implement/s,
+    );
     assert.equal(pi.sent.at(-1).text.match(/phase: Implement/g).length, 1);
   }
 });

@@ -174,3 +174,20 @@ test("rollback spares files that were ignored before, and an earlier rollback ca
   await pi.play(`/toolflow rollback ${id} --yes`);
   assert.deepEqual(exist("notes.md", "lib/a.js"), [true, true]);
 });
+
+test("a file that was ignored is spared however it was moved or edited, and a renamed one is not", async (t) => {
+  const text = "A line that stays.\n".repeat(20);
+  const cwd = project({ "src/a.js": text, "b.js": "b\n", ".gitignore": "/src/*.json\n/cache/\n" });
+  sh(cwd, "mkdir cache logs; touch cache/kept cache/taken src/one.json src/two.json src/three.json mine logs/a");
+  sh(cwd, "echo /mine > .git/info/exclude; echo /logs/a >> .git/info/exclude; sleep 0.1");
+  const pi = await open(t, { cwd });
+  await pi.play("/toolflow phase implement");
+  // Unlike `>>`, `sed -i` makes a new file, so a birth time tells nothing.
+  sh(cwd, "mv src lib; mv cache store; mv store/taken lib/three.json .; mv three.json 3.txt; : > .git/info/exclude");
+  sh(cwd, "for f in lib/* store/kept taken 3.txt mine logs/new b.js; do echo more >> $f; done");
+  sh(cwd, "sed -i.bak s/more/other/ lib/two.json store/kept mine; rm lib/*.bak store/*.bak mine.bak");
+  await pi.play("/toolflow rollback --yes");
+  const files = fs.globSync("**", { cwd }).filter((path) => fs.statSync(join(cwd, path)).isFile());
+  const spared = ["3.txt", "lib/one.json", "lib/two.json", "logs/a", "mine", "store/kept", "taken"];
+  assert.deepEqual(files.sort(), [...spared, "b.js", "src/a.js"].sort());
+});

@@ -265,3 +265,16 @@ test("the switch turns tasks off", async (t) => {
   assert.match(pi.notices.at(-1), /switched off/);
   assert.equal(pi.sent.length, 0);
 });
+
+test("a stopped task can be resumed after a phase that was entered by hand", async (t) => {
+  for (const commands of [["phase review"], ["phase research", "phase off"]]) {
+    const pi = await open(t);
+    await pi.play("/toolflow Fix the answer", end("Steps: write 42"));
+    for (const command of ["reset", ...commands]) await pi.play(`/toolflow ${command}`);
+    await pi.play("/toolflow resume", write("answer.txt", "42\n"), end("Done"), end("Right"));
+    assert.match(pi.notices.at(-1), /^Task complete/);
+    await pi.play("/toolflow phase review");
+    await pi.play("/toolflow resume");
+    assert.match(pi.notices.at(-1), /no unfinished task/);
+  }
+});

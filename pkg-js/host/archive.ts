@@ -9,6 +9,12 @@ import type { ArchivedLog } from "../engine.ts";
 const FOLDER = `${CONFIG_DIR_NAME}/toolflow/runs`;
 /** Nothing else in the folder is ever deleted. */
 const LOG_NAME = /^(\w+)-(\d+)\.log$/;
+const IGNORE_ALL = "*\n";
+
+/** Whether a path, as the model is told it, is that of a log. */
+export function isLogPath(path: unknown): boolean {
+  return typeof path === "string" && path.startsWith(`${FOLDER}/`) && LOG_NAME.test(path.slice(FOLDER.length + 1));
+}
 
 export class Archive {
   readonly #project: string;
@@ -34,7 +40,7 @@ export class Archive {
     return join(this.#project, path);
   }
 
-  /** Stores the bytes, or the file that holds them. A log is there whole or not at all. */
+  /** Stores the bytes, or the file that holds them. If that fails, no part of the log stays. */
   async store(path: string, source: Uint8Array | string): Promise<void> {
     this.#prepare();
     const target = this.resolve(path);
@@ -71,10 +77,13 @@ export class Archive {
   #prepare(): void {
     this.#refuseLinks();
     const ignoreFile = join(this.#folder, ".gitignore");
-    if (existsSync(ignoreFile)) return;
+    // A full disk or a killed Pi can leave it empty.
+    if (lstatSync(ignoreFile, { throwIfNoEntry: false })?.size === IGNORE_ALL.length) return;
     mkdirSync(join(this.#folder, ".."), { recursive: true });
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(ignoreFile, "*\n");
+    // Removed first, since writing would go through a link.
+    rmSync(ignoreFile, { force: true });
+    writeFileSync(ignoreFile, IGNORE_ALL);
   }
 
   /** A cloned project could point the folder anywhere, and logs can hold secrets. */

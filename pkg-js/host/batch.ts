@@ -25,5 +25,7 @@ export interface BatchItem {
 
 export function batchOf(details: unknown): BatchItem[] | undefined {
   const record = (details as { batch?: BatchRecord } | undefined)?.batch;
-  return record?.version === 1 && Array.isArray(record.items) ? record.items : undefined;
+  const isSound = (item: BatchItem) =>
+    Array.isArray(item?.span) && [item.label, item.error ?? "", item.diff ?? ""].every((it) => typeof it === "string");
+  return record?.version === 1 && Array.isArray(record.items) && record.items.every(isSound) ? record.items : undefined;
 }

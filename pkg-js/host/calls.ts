@@ -7,7 +7,8 @@ export const READERS = new Set(["read", "grep", "find", "ls", "codemode", "tool_
 const KNOWN_TOOLS = new Set(["bash", "powershell", "write", "edit"]);
 
 /** `prefix` is Pi's `shellCommandPrefix`. */
-export function callOf(pi: ExtensionAPI, { toolName, input }: ToolCallEvent, prefix: unknown): ToolCall {
+export function callOf(pi: ExtensionAPI, event: ToolCallEvent, prefix: unknown): ToolCall {
+  const { toolName, input } = throughGateway(event);
   const tool = KNOWN_TOOLS.has(toolName) ? undefined : pi.getAllTools().find(({ name }) => name === toolName);
   const isFileTool = toolName === "write" || toolName === "edit";
   return {
@@ -19,4 +20,17 @@ export function callOf(pi: ExtensionAPI, { toolName, input }: ToolCallEvent, pre
     readOnly: tool?.annotations?.readOnlyHint === true,
     shellPrefix: typeof prefix === "string" ? prefix : undefined,
   };
+}
+
+/** pi-mcp-adapter's one tool, `mcp`, stands for any of its servers' tools, and for actions such as `install`. */
+function throughGateway({ toolName, input }: ToolCallEvent): { toolName: string; input: unknown } {
+  if (toolName !== "mcp") return { toolName, input };
+  const { tool, args = {}, action } = input as Record<string, unknown>;
+  if (typeof action === "string") return { toolName: `mcp_${action}`, input };
+  if (typeof tool !== "string") return { toolName, input };
+  try {
+    return { toolName: `mcp__${tool}`, input: typeof args === "string" ? JSON.parse(args) : args };
+  } catch {
+    return { toolName: `mcp__${tool}`, input: {} };
+  }
 }

@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
+import { isLogPath } from "./archive.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 /** How long a large log may hold up the terminal at a time. */
@@ -33,7 +34,17 @@ export interface DigestRecord {
 
 export function recordOf(details: unknown): RunRecord | undefined {
   const record = (details as { toolflow?: RunRecord } | undefined)?.toolflow;
-  return record?.version === RECORD_VERSION ? record : undefined;
+  return record?.version === RECORD_VERSION && isSound(record) ? record : undefined;
+}
+
+/** Checked without the engine, since rows are drawn from records. */
+function isSound({ digest, findings }: RunRecord): boolean {
+  const areCounts = (...values: unknown[]) => values.every((it) => Number.isSafeInteger(it) && Number(it) >= 0);
+  if (digest !== undefined) {
+    if (typeof digest?.title !== "string" || !isLogPath(digest.archive)) return false;
+    if (!areCounts(digest.number, digest.saving?.sentTokens, ...Object.values(digest.saving ?? {}))) return false;
+  }
+  return !findings || (Array.isArray(findings.failures) && areCounts(findings.testsRun, findings.testsSkipped));
 }
 
 export function recordsOf(entries: SessionEntry[]): RunRecord[] {

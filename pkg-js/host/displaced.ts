@@ -2,9 +2,9 @@
 // `<agent folder>/toolflow/displaced/<time>-<random>/` holds `about.json` and, in `content/`, the file under its own name.
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, sep } from "node:path";
+import { basename, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { statsOf, toNative } from "./disk.ts";
+import { statsOf, toEngine, toNative } from "./disk.ts";
 import type { Version } from "./versions.ts";
 
 const FORMAT = 1;
@@ -33,28 +33,27 @@ export class Displaced {
   /** Returns the path of the copy, which exists by then. */
   keep(path: string, { stats, content }: Version, reason: string): string {
     if (!content) throw new Error("it is too large to keep, or not a readable file");
-    const time = new Date().toISOString();
-    const folder = mkdtempSync(join(this.#writableStore(), `${time.replace(/[-:]|\..*/g, "")}-`));
-    const copy = join(folder, "content", basename(path));
-    const kind = stats.isSymbolicLink() ? "link" : "file";
     const about: About = {
       format: FORMAT,
       project: this.#project,
       path: toNative(path),
-      kind,
+      kind: stats.isSymbolicLink() ? "link" : "file",
       mode: stats.mode & 0o7777,
-      time,
+      time: new Date().toISOString(),
       reason,
     };
-    try {
-      mkdirSync(join(folder, "content"), { mode: 0o700 });
-      writeFileSync(copy, content, { mode: 0o600, flush: true });
-      writeFileSync(join(folder, "about.json"), `${JSON.stringify(about, null, 2)}\n`, { mode: 0o600 });
-    } catch (error) {
-      rmSync(folder, { recursive: true, force: true });
-      throw error;
+    let failure: unknown;
+    // The agent folder can be read-only or full, or lie within the project, where no secret may go.
+    for (const store of stores()) {
+      try {
+        mkdirSync(store, { recursive: true, mode: 0o700 });
+        const isInProject = `${toEngine(realpathSync.native(store))}/`.startsWith(`${toEngine(this.#project)}/`);
+        if (isOurs(store) && !isInProject) return write(store, about, content);
+      } catch (error) {
+        failure ??= error;
+      }
     }
-    return copy;
+    throw failure ?? new Error("every place for it lies within the project");
   }
 
   /** This project's versions, the newest first. */
@@ -65,9 +64,10 @@ export class Displaced {
         try {
           const about: About = JSON.parse(readFileSync(join(folder, "about.json"), "utf8"));
           const copy = join(folder, "content", basename(about.path));
-          return about.format === FORMAT && about.project === this.#project ? [{ ...about, folder, copy }] : [];
+          const isSound = about.format === FORMAT && typeof about.time === "string";
+          return isSound && about.project === this.#project ? [{ ...about, folder, copy }] : [];
         } catch {
-          // Another Pi is writing or pruning it, or it is not ours.
+          // Another Pi is writing or pruning it, or it is damaged.
           return [];
         }
       }),
@@ -80,20 +80,20 @@ export class Displaced {
       if (Date.now() - Date.parse(time) > keepDays * DAY_MS) rmSync(folder, { recursive: true, force: true });
     }
   }
+}
 
-  /** The agent folder can be read-only, or lie within the project, where no secret may go. */
-  #writableStore(): string {
-    let failure: unknown = new Error("every place for it lies within the project");
-    for (const store of stores()) {
-      try {
-        mkdirSync(store, { recursive: true, mode: 0o700 });
-        if (isOurs(store) && !realpathSync(store).startsWith(join(this.#project, sep))) return store;
-      } catch (error) {
-        failure = error;
-      }
-    }
-    throw failure;
+function write(store: string, about: About, content: Buffer): string {
+  const folder = mkdtempSync(join(store, `${about.time.replace(/[-:]|\..*/g, "")}-`));
+  const copy = join(folder, "content", basename(about.path));
+  try {
+    mkdirSync(join(folder, "content"), { mode: 0o700 });
+    writeFileSync(copy, content, { mode: 0o600, flush: true });
+    writeFileSync(join(folder, "about.json"), `${JSON.stringify(about, null, 2)}\n`, { mode: 0o600, flush: true });
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
   }
+  return copy;
 }
 
 function stores(): string[] {

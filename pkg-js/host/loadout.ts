@@ -125,13 +125,19 @@ export class Loadout {
   #observe(tools: ToolInfo[], active: Set<string>): Set<string> {
     const { held, chosen } = this.#books;
     const wanted = new Set<string>();
-    for (const { name, exposure } of tools) {
+    // An extension that leaves a read-only mode puts back the list that it saved, which says nothing of claims since.
+    const isStale = this.#left.get("write") === false && active.has("write");
+    const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
+    for (const tool of tools) {
+      const { name, exposure } = tool;
       const isActive = active.has(name);
       // Pi cannot unregister a tool, so one that a server withdraws is hidden. That is nobody's choice.
       if (exposure === "hidden") this.#left.delete(name);
       else if (this.#left.get(name) === !isActive) {
         held.delete(name);
-        chosen.set(name, isActive);
+        if (isStale) chosen.delete(name);
+        else chosen.set(name, isActive);
+        if (mounted.has(name) && !this.#isMerelyOff(tool)) held.set(name, true);
         this.#left.set(name, isActive);
       }
       const isWanted = held.get(name) ?? isActive;
@@ -188,9 +194,12 @@ function replay(entries: SessionEntry[]): Books {
 function enter(books: Books, changes: Changes): void {
   for (const name of BOOKS) {
     const book: Map<string, unknown> = books[name];
-    for (const [key, value] of changes[name] ?? []) {
+    const isSound = (value: unknown) =>
+      name === "claims" ? Object.values(value ?? [0]).every(Array.isArray) : typeof value === "boolean";
+    // What is damaged is passed over. Features state their claims again before each request.
+    for (const [key, value] of Array.isArray(changes[name]) ? changes[name].filter(Array.isArray) : []) {
       if (value === null) book.delete(key);
-      else book.set(key, value);
+      else if (isSound(value)) book.set(key, value);
     }
   }
 }

@@ -1,18 +1,28 @@
 // A task's state in the session. Each entry holds all of it, so the last on a branch is the one that counts.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { PhaseRules, Task } from "../engine.ts";
+import type { Host } from "./host.ts";
 
 export const TASK_ENTRY = "toolflow-task";
 const VERSION = 1;
 
-/** The branch's latest task, running or not. One that a later release wrote is not read. */
-export function storedTask({ sessionManager }: ExtensionContext): Task | undefined {
-  const entry = sessionManager.getBranch().findLast((it) => it.type === "custom" && it.customType === TASK_ENTRY);
-  const task = entry?.type === "custom" ? (entry.data as Task | undefined) : undefined;
-  return task?.version === VERSION ? task : undefined;
+/**
+ * The branch's latest task, running or not, or the latest that `isWanted`. A damaged entry gives way to the one before
+ * it. If a later release wrote one, there is none.
+ */
+export function storedTask(host: Host, ctx: ExtensionContext, isWanted = (_task: Task) => true): Task | undefined {
+  for (const entry of ctx.sessionManager.getBranch().toReversed()) {
+    if (entry.type !== "custom" || entry.customType !== TASK_ENTRY) continue;
+    const task = entry.data as Task;
+    if (task?.version > VERSION) return undefined;
+    if (!host.engine.isTask(task)) {
+      host.warnOnce(ctx, "stored task", "a task's state in this session is damaged, so its last sound state is used.");
+    } else if (isWanted(task)) return task;
+  }
+  return undefined;
 }
 
-/** The current phase, told without the engine so that a resumed session need not load it. */
+/** The current phase, told without the engine since every hook asks. */
 export function phaseOf(task: Task | undefined): PhaseRules | undefined {
   return task && !task.ending ? task.phases[task.visits.at(-1)?.phase ?? -1] : undefined;
 }

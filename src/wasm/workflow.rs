@@ -6,7 +6,7 @@ use super::{Engine, all_to_rust};
 use crate::shell::{self, Disk, Place, ToolCall, path};
 use crate::tokens;
 use crate::workflow::craft::{self, Flaw, Project};
-use crate::workflow::{self, Event, Situation, Step, Suspect, Task, Tool, ToolClaim};
+use crate::workflow::{self, Event, RollbackTarget, Situation, Step, Suspect, Task, Tool, ToolClaim};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -102,10 +102,15 @@ impl Engine {
         craft::inspect(diff, &project).iter().map(|flaw| Ok(flaw.into_ts()?)).collect()
     }
 
-    /// The index of the visit whose start `/toolflow rollback <name>` returns to.
+    /// Whether what a session holds is a task.
+    #[wasm_bindgen(js_name = isTask)]
+    pub fn is_task(&self, task: Ts<Task>) -> bool {
+        task.to_rust().is_ok_and(|task| task.is_sound())
+    }
+
     #[wasm_bindgen(js_name = rollbackTarget)]
-    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
-        task.to_rust()?.rollback_target(name).map_err(refused)
+    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<Ts<RollbackTarget>, JsError> {
+        Ok(task.to_rust()?.rollback_target(name).map_err(refused)?.into_ts()?)
     }
 
     /// One line, such as `✓ Research → ● Implement → ○ Review`.

@@ -136,17 +136,10 @@ impl Task {
         })
     }
 
-    /// The visit whose start a rollback returns to. With no name, it is the current one, or the first once all is over.
-    pub fn rollback_target(&self, name: &str) -> Result<usize, String> {
-        match name.to_ascii_lowercase().as_str() {
-            "" if self.ending.is_none() => Ok(self.visits.len().saturating_sub(1)),
-            "" | "start" => Ok(0),
-            name => {
-                let phase = self.phase_named(name)?;
-                let latest = self.visits.iter().rposition(|visit| visit.phase == phase);
-                latest.ok_or_else(|| format!("{} has not been entered.", self.phases[phase].title()))
-            }
-        }
+    /// Whether a task that was read back is one that `step` could have made, as far as the engine relies on that.
+    pub fn is_sound(&self) -> bool {
+        let mut indexes = self.visits.iter().map(|visit| visit.phase).chain(self.undo_phase);
+        !self.visits.is_empty() && indexes.all(|phase| phase < self.phases.len())
     }
 
     /// Whether the pipeline leads through this phase.

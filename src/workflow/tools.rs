@@ -9,8 +9,9 @@ use toolflow_shell::pattern::Wildcard;
 
 pub const END_TOOL: &str = "end_phase";
 const CORE: &str = "read|grep|find|ls|bash|powershell|edit|write";
-/// They act only through other tools, whose calls are judged one by one.
-const GATEWAYS: &str = "codemode|tool_search";
+/// They act only through other tools, whose calls are judged one by one. The last two are pi-mcp-adapter's and
+/// pi-web-access's.
+const GATEWAYS: &str = "codemode|tool_search|mcp|web_enable";
 /// Words in the name of a tool that does not say whether it is read-only.
 const READING: &str = "read|get|list|search|find|view|show|stat|info|grep|glob|fetch|query|describe|lookup|resolve|\
     inspect|diff|status|log|logs|docs|tree|think|thinking|ask|question|questionnaire|todo|extract|scrape|crawl|hover|\

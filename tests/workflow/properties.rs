@@ -34,6 +34,7 @@ fn no_sequence_of_events_strands_a_task() {
         for _ in 0..random.u8(..30) {
             task = task.step(any_event(&mut random)).task;
             assert_eq!(serde_json::from_value::<Task>(json!(task)).unwrap(), task, "seed {seed}");
+            assert!(task.is_sound(), "seed {seed}");
             let claim = claim(&task, &tools);
             match task.phase() {
                 Some(phase) => {

@@ -49,19 +49,23 @@ export function register(host: Host): void {
 
   /** Without an id, ends every call that is still open. */
   async function finish(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
-    if (!project?.watch.isOpen(id)) return;
-    let account: Account | undefined;
-    try {
-      account = await project.watch.end(id, ctx, mayAsk);
-    } catch (error) {
-      host.recover(error);
-      const text = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
-      account = { model: text, user: text };
+    const watch = project?.watch;
+    const accounts: (Account | undefined)[] = [];
+    const toBoth = (text: string) => ({ model: text, user: text });
+    if (watch?.isOpen(id)) {
+      try {
+        accounts.push(await watch.end(id, ctx, mayAsk));
+      } catch (error) {
+        host.recover(error);
+        const cause = messageOf(error);
+        accounts.push(toBoth(`ToolFlow's guard could not check the protected files after this call (${cause}).`));
+      }
+      scheduleRefresh(ctx, REFRESH_DELAY_MS);
     }
-    scheduleRefresh(ctx, REFRESH_DELAY_MS);
-    if (account === undefined) return;
-    warn(ctx, account.user);
-    untold.push(account.model);
+    const news = [...accounts, ...(watch?.rescue.save() ?? []).map(toBoth)].filter((one) => one !== undefined);
+    if (news.length === 0) return;
+    warn(ctx, news.map(({ user }) => user).join("\n"));
+    untold.push(...news.map(({ model }) => model));
   }
 
   function reset(): void {

@@ -10,6 +10,7 @@ import { historyOf } from "./git.ts";
 import { Inventory } from "./inventory.ts";
 import { type Calls, isUnchanged, type Memory, Own } from "./own.ts";
 import { remedy } from "./remedy.ts";
+import { Rescue } from "./rescue.ts";
 
 /** The longest that a call waits for the first walk, which has seen the top of the project by then. */
 const FIRST_WALK_MS = 5000;
@@ -19,11 +20,13 @@ const MAX_MEMORY_BYTES = 256 << 20;
 export class Watch {
   readonly inventory: Inventory;
   readonly own: Own;
+  readonly rescue = new Rescue();
   readonly #guard: () => Guard;
   readonly #running = new Set<string>();
   #actors: Actors[] = [];
   #created: string[] = [];
   #memories = new Map<string, Memory>();
+  #root = "";
   #startedAt = 0;
   #hasWaited = false;
   /** A call must not start while files are being put back or the user is being asked. */
@@ -67,11 +70,17 @@ export class Watch {
     const account = this.#claim({ startedAt: this.#startedAt, actors, named, before: this.#memories }).then(() =>
       this.#settle(actors, mayAsk && ctx.hasUI ? ctx : undefined),
     );
-    this.#settling = account.catch(() => undefined);
+    this.#settling = account.catch(() => {
+      // With no judgement nothing may be put back, but what was there must not be forgotten.
+      const differing = [...this.#memories.values()].filter((memory) => !isUnchanged(memory));
+      for (const { file, version } of differing) this.rescue.hold(this.#root, file.path, version);
+    });
+    await this.#settling;
     return account;
   }
 
   #remember(): void {
+    this.#root = this.#guard().root();
     const earlier = this.#memories;
     this.#memories = new Map();
     let bytes = 0;
@@ -132,11 +141,15 @@ export class Watch {
     const findings = this.#guard().judge(differences, actors);
     if (findings.length === 0) return undefined;
 
-    const store = new Displaced(this.#guard().root());
+    const store = new Displaced(this.#root);
     const handled = await remedy(findings, (path) => this.#memories.get(path)?.version, store, asker);
     for (const { path } of findings) this.inventory.suspect(path);
+    const account = this.#guard().account(handled);
     if (handled.some(({ keptAt }) => keptAt)) store.prune(this.#guard().keepDays());
-    return this.#guard().account(handled);
+    for (const { finding } of handled.filter(({ isRestored, keptAt }) => !isRestored && !keptAt)) {
+      this.rescue.hold(this.#root, finding.path, this.#memories.get(finding.path)?.version);
+    }
+    return account;
   }
 
   /** The protected files at new paths, if a folder has vanished and so may have been renamed. */

@@ -127,7 +127,7 @@ export class Cockpit {
   }
 
   #state(theme: Theme, width: number, isBrief: boolean): string[] {
-    const status = this.#host.engine.taskStatus(storedTask(this.#ctx), this.#host.pi.getActiveTools(), []);
+    const status = this.#host.engine.taskStatus(storedTask(this.#host, this.#ctx), this.#host.pi.getActiveTools(), []);
     return plain(status)
       .split("\n")
       .flatMap((line) => labelled(line.slice(0, LABEL_WIDTH), line.slice(LABEL_WIDTH), theme, width, isBrief ? 2 : 3));

@@ -67,7 +67,9 @@ export class Catalog {
 /** Tools that ask the user or lead to other tools are needed on no prompt's evidence, so they count as core. */
 function exposureOf({ name, exposure, namespace, reachesTools, sourceInfo }: ToolInfo, ownPath?: string): Exposure {
   const isPis = PIS_OWN.has(name) || (sourceInfo.source === "builtin" && !namespace);
-  if (isPis || reachesTools || exposure === "model-only" || sourceInfo.path === ownPath) return "core";
+  // pi-mcp-adapter's gateway does not say that it leads to other tools.
+  if (isPis || reachesTools || name === "mcp" || exposure === "model-only" || sourceInfo.path === ownPath)
+    return "core";
   return exposure as Exposure;
 }
 

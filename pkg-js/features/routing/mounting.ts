@@ -1,6 +1,6 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Engine, Mounts, Router, Task, ToolRegistration } from "../../engine.ts";
+import { type Engine, isTrap, type Mounts, type Router, type Task, type ToolRegistration } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
 import { phaseOf } from "../../host/stored-task.ts";
@@ -175,7 +175,12 @@ export class Mounting {
     const { engine } = this.#host;
     if (this.#built?.engine !== engine) {
       const router = engine.router(JSON.stringify(this.#settings().toolRouter ?? null));
-      router.restore(this.#stored);
+      try {
+        router.restore(this.#stored);
+      } catch (error) {
+        // A damaged entry costs its mounts, which routing makes anew.
+        if (isTrap(error)) throw error;
+      }
       for (const registration of this.#registrations.values()) router.register(registration);
       this.#built = { engine, router };
     }

@@ -1,5 +1,6 @@
 // Runs the project's checks: once before anything is changed, and at each attempt to end a phase that has them.
-import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createLocalBashOperations, type ExtensionContext } from "@earendil-works/pi-coding-agent";
@@ -36,10 +37,11 @@ export class Checks {
     const flow = this.#flow;
     const task = flow.running;
     if (!task || task.baseline || flow.phase?.readOnly) return;
+    const stop = this.#stop;
     this.#baseline ??= this.run(ctx, ctx.signal, true)
       .then((baseline) => void (flow.task?.id === task.id && flow.step({ baseline })))
       .finally(() => {
-        this.#baseline = undefined;
+        if (stop === this.#stop) this.#baseline = undefined;
       });
     await this.#baseline;
   }
@@ -48,6 +50,8 @@ export class Checks {
   abort(): void {
     this.#stop.abort();
     this.#stop = new AbortController();
+    // The next run must not wait for one that is dying, and fail with it.
+    this.#baseline = undefined;
   }
 
   /** Throws if it is aborted. */
@@ -65,11 +69,11 @@ export class Checks {
       const name = command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1…");
       this.#flow.showFooter(ctx, `${isBaseline ? "baseline" : "checking"}: ${name}`);
       onCheck?.(command);
-      const folder = mkdtempSync(join(tmpdir(), "toolflow-check-"));
+      const log = join(tmpdir(), `toolflow-check-${randomUUID()}.log`);
       try {
-        runs.push(await this.#check(command, join(folder, "log"), ctx, stop, isBaseline));
+        runs.push(await this.#check(command, log, ctx, stop, isBaseline));
       } finally {
-        rmSync(folder, { recursive: true, force: true });
+        rmSync(log, { force: true });
         this.#flow.showFooter(ctx);
       }
     }
@@ -78,14 +82,15 @@ export class Checks {
 
   async #check(command: string, log: string, ctx: ExtensionContext, signal: AbortSignal, isBaseline: boolean) {
     const { engine } = this.#flow.host;
-    const { status, passed, interrupted, tail, bytes } = await this.#execute(command, log, ctx, signal);
+    const { status, passed, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
     const run: Checked = { command, passed, output: "", failures: [], archive: undefined };
     if (passed) return run;
 
     const truncated = bytes > tail.length;
     const call = { tool: "bash", isShell: true, input: command, failed: true, status, interrupted, truncated };
     const digester = engine.digester(call);
-    if (digester) await feedFile(digester, log);
+    if (writeError) digester?.feed(tail);
+    else if (digester) await feedFile(digester, log);
     const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
     const { path, number } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
     const { digest, findings } = digester?.finish({ archive: path }, tail) ?? {};
@@ -93,6 +98,7 @@ export class Checks {
     run.output = `${inert(tail.subarray(-TAIL_BYTES).toString()).trim()}\n${status}`.trim();
     if (isBaseline || (!digest && bytes <= TAIL_BYTES)) return run;
     try {
+      if (writeError) throw writeError;
       await archive.store(path, log);
     } catch (error) {
       return { ...run, output: `[Only the end: the log could not be archived (${messageOf(error)})]\n${run.output}` };
@@ -107,21 +113,28 @@ export class Checks {
     return { ...run, archive: path, output: digest.text, digest: record };
   }
 
-  /** Runs it as Pi's bash tool would, with its output going to the file. */
+  /** Runs it as Pi's bash tool would, with its output going to the file. Its end survives a full disk. */
   async #execute(command: string, log: string, ctx: ExtensionContext, signal: AbortSignal) {
     const { pi } = this.#flow.host;
     const { shellPath, shellCommandPrefix = "" } = pi.getSettings();
     const timeout = this.#flow.settings.checkTimeoutSeconds;
-    const file = openSync(log, "w+", 0o600);
     let [exitCode, status, interrupted]: [number | null, string, boolean] = [null, "", false];
+    let [tail, bytes, isOver] = [Buffer.alloc(0), 0, false];
+    let file: number | undefined;
     let writeError: unknown;
     const onData = (data: Buffer) => {
+      if (isOver) return;
+      tail = Buffer.concat([tail, data]).subarray(-PI_TAIL_BYTES);
+      bytes += data.length;
       try {
-        if (!writeError) writeSync(file, data);
+        file ??= openSync(log, "wx", 0o600);
+        if (!writeError) writeFileSync(file, data);
       } catch (error) {
         writeError = error;
       }
     };
+    // So that a command with no output has a log too.
+    onData(tail);
     try {
       const shell = createLocalBashOperations(shellPath ? { shellPath } : {});
       // Test runners take CI to mean that nobody is there to watch or to answer.
@@ -132,13 +145,9 @@ export class Checks {
       interrupted = true;
       status = messageOf(error).startsWith("timeout") ? `Command timed out after ${timeout} seconds` : messageOf(error);
     }
-    if (writeError) status += ` (its output is incomplete: ${messageOf(writeError)})`;
-    writeError ??= "closed";
-    const bytes = fstatSync(file).size;
-    const tail = Buffer.alloc(Math.min(bytes, PI_TAIL_BYTES));
-    readSync(file, tail, 0, tail.length, bytes - tail.length);
-    closeSync(file);
+    isOver = true;
+    if (file !== undefined) closeSync(file);
     if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
-    return { status, passed: exitCode === 0, interrupted, tail, bytes };
+    return { status, passed: exitCode === 0, interrupted, tail, bytes, writeError };
   }
 }

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { print } from "../../host/output.ts";
+import { storedTask } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
 import type { Runner } from "./runner.ts";
 
@@ -53,7 +54,11 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
   const { flow } = runner;
   if (flow.task?.awaitsApproval) throw new Error("the plan awaits you: /toolflow approve, or say what to change.");
   requireModel(ctx);
-  if (!flow.task || flow.step("resume").next === "nothing") throw new Error("there is no unfinished task.");
+  // A phase that was entered by hand since then has no task of its own.
+  const task = storedTask(flow.host, ctx, ({ text }) => text !== "");
+  const step = task && flow.host.engine.step(task, "resume");
+  if (!step || step.next === "nothing") throw new Error("there is no unfinished task.");
+  flow.store(step.task);
   await enter(runner, ctx);
   await prompt(runner, "Go on with the task.", ctx);
 }

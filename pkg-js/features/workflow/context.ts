@@ -1,10 +1,8 @@
 // What the model has in its context: each phase's brief, the hand-off at a phase's end, and Pi's own compaction.
 import {
   type BoundaryState,
-  compact,
   type ExtensionContext,
   estimateTokens,
-  type SessionBeforeCompactEvent,
   type SessionBoundaryDraft,
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
@@ -18,9 +16,8 @@ import type { Runner } from "./runner.ts";
 
 /** A shorter diff is always shown whole. */
 const ARCHIVE_DIFF_FROM = 16_000;
-const STATE_IN_SUMMARY = /\n*<toolflow-state>.*<\/toolflow-state>/s;
 
-/** A stored format, as the `details` of a brief, or under `toolflow` in those of a compaction. */
+/** A stored format, as the `details` of a brief. Older sessions also have it under `toolflow` in those of a compaction. */
 export interface BriefDetails {
   version: 1;
   visit: string;
@@ -86,31 +83,11 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   return pays ? [...edits, draft] : [draft];
 }
 
-/** Has Pi write its summary as ever, and adds the task's state to it word for word. */
-export async function compactWithState(runner: Runner, event: SessionBeforeCompactEvent, ctx: ExtensionContext) {
-  const { preparation, customInstructions, signal } = event;
-  if (!ctx.model) return undefined;
+/** The brief that follows a compaction. Whoever wrote the summary, the task's state is given word for word. */
+export async function briefingAfterCompaction(runner: Runner, ctx: ExtensionContext) {
   const entries = entriesOfTask(runner, ctx);
-  const situation = { ...(await situationOf(runner, ctx, entries, true)), recap: true };
-  const { content, details } = messageOf(runner, {
-    ...situation,
-    words: [...wordsOf(entries), ...revisionsOf(entries)],
-  });
-  const previousSummary = preparation.previousSummary?.replace(STATE_IN_SUMMARY, "");
-  const stream = ctx.modelRegistry.streamSimple.bind(ctx.modelRegistry);
-  const own = { ...preparation, ...(previousSummary !== undefined && { previousSummary }) };
-  const result = await compact(
-    own,
-    ctx.model,
-    undefined,
-    undefined,
-    customInstructions,
-    signal,
-    ctx.thinkingLevel,
-    stream,
-  );
-  const summary = `${result.summary}\n\n<toolflow-state>\n${content}\n</toolflow-state>`;
-  return { compaction: { ...result, summary, details: { ...(result.details as object), toolflow: details } } };
+  const situation = await situationOf(runner, ctx, entries, true);
+  return messageOf(runner, { ...situation, recap: true, words: [...wordsOf(entries), ...revisionsOf(entries)] });
 }
 
 function messageOf({ flow }: Runner, situation: Situation) {

@@ -40,7 +40,7 @@ export async function endPhase(
   const flaws = [];
   if (progress?.changed.length && task.options.craftsmanship !== "off") {
     const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
-    for (const flaw of flow.host.engine.flaws(diff, files, workspace.root, disk)) flaws.push(flaw);
+    for (const flaw of flow.host.engine.flaws(diff ?? "", files, workspace.root, disk)) flaws.push(flaw);
   }
   if (flow.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
 

@@ -46,7 +46,7 @@ export class Flow {
 
   /** Takes up whatever the session's current branch holds. The loadout has restored its claims by itself. */
   restore(ctx: ExtensionContext): void {
-    const stored = storedTask(ctx);
+    const stored = storedTask(this.host, ctx);
     this.task = stored && !this.isOff ? stored : undefined;
     [this.isMoving, this.isPausing] = [false, false];
     if (!this.phase) this.claimTools();

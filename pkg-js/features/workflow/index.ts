@@ -97,10 +97,7 @@ export function register(host: Host): void {
   pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
   pi.on("agent_settled", (_event, ctx) => runner?.settled(ctx));
-  // If this fails, Pi compacts by itself and the phase's brief is sent again.
-  pi.on("session_before_compact", (event, ctx) =>
-    inPhase(ctx, async (runner) => (flow.running ? (await code()).compactWithState(runner, event, ctx) : undefined)),
-  );
+  pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner) => runner.afterCompaction()));
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
   pi.on("tool_call", async (event, ctx) => {

@@ -1,6 +1,6 @@
 // `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { inert, print, warn } from "../../host/output.ts";
+import { inert, messageOf, print, warn } from "../../host/output.ts";
 import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
 import { titleOf } from "./flow.ts";
 import type { Runner } from "./runner.ts";
@@ -17,21 +17,13 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   const { task } = flow;
   if (!task) throw new Error("there is no checkpoint, since no task or phase has been started in this session.");
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
-  if (name === "undo" && !task.undo) throw new Error("there is no rollback to undo.");
 
-  const isId = /^[0-9a-f]{20}$/.test(name);
-  const index = name === "undo" || isId ? undefined : flow.host.engine.rollbackTarget(task, name);
-  const visit = index === undefined ? undefined : task.visits[index];
-  const phase = visit && task.phases[visit.phase];
-  const moment = phase ? `at the start of ${titleOf(phase)}` : isId ? "at that checkpoint" : "before the last rollback";
-  const id = visit ? visit.checkpoint : isId ? name : task.undo;
+  const { checkpoint: id, visit: index, moment } = flow.host.engine.rollbackTarget(task, name);
   const target = store.open(id);
-  if (!id || !target)
-    throw new Error(
-      `the checkpoint from ${moment.replace(/^at /, "")} ${id ? "has been pruned" : "could not be taken"}.`,
-    );
+  if (!target) throw new Error(`the checkpoint of the files as they were ${moment} has been pruned, or is damaged.`);
+  const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
 
-  let plan = await planRestore(store, target, store.timeOf(id));
+  let plan = await makePlan();
   if (sizeOf(plan) === 0) {
     const hint = index ? " To go further back, name a phase, or start." : "";
     return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
@@ -42,11 +34,16 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     if (!ctx.hasUI) return print(ctx, `${question}\n${confirmed}\nNothing was changed. Add --yes to do it.`);
     if (!(await ctx.ui.confirm(inert(question), inert(confirmed)))) return print(ctx, "Nothing was changed.");
     // The user may have saved a file while being asked.
-    plan = await planRestore(store, target, store.timeOf(id));
+    plan = await makePlan();
   }
 
   // Stored before any file is touched, so that even a rollback that is cut short can be undone.
-  const replaced = store.keep(plan.now);
+  let replaced: string;
+  try {
+    replaced = store.keep(plan.now);
+  } catch (error) {
+    giveUp(error);
+  }
   const { reply, next } = flow.step({ restored: [index, replaced] });
   if (next === "moved") flow.present(ctx);
   const failures = await restore(store.git, plan);
@@ -63,6 +60,10 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     `So does /toolflow rollback ${replaced}, also after another rollback or task.`,
   ];
   await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
+}
+
+function giveUp(error: unknown): never {
+  throw new Error(`${messageOf(error)}. Nothing was changed.`);
 }
 
 function sizeOf({ changes, folders }: Plan): number {

@@ -9,7 +9,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../host/calls.ts";
 import { Checks } from "./checks.ts";
-import { briefing, handOff, isBriefed } from "./context.ts";
+import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
 import { endPhase } from "./ending.ts";
 import { type Flow, tell } from "./flow.ts";
 import { END_TOOL, NOTE } from "./names.ts";
@@ -17,7 +17,6 @@ import { ReadOnly } from "./read-only/gate.ts";
 import { Workspace } from "./workspace.ts";
 
 export * as commands from "./commands.ts";
-export { compactWithState } from "./context.ts";
 export { endPhase };
 
 /** How the model ends a phase when the user's `--tools` leaves it no tool for that. */
@@ -29,6 +28,8 @@ export class Runner {
   readonly checks: Checks;
   readonly readOnly: ReadOnly;
   #news: [string, "info" | "warning"] | undefined;
+  /** Set from a compaction until the first request that has a stored brief. */
+  #stopBridging: (() => void) | undefined;
 
   constructor(flow: Flow, ctx: ExtensionContext) {
     this.flow = flow;
@@ -48,7 +49,28 @@ export class Runner {
     flow.claimTools();
     if (isBriefed(this, ctx)) return undefined;
     await this.workspace.checkpoint(ctx);
-    return { message: await briefing(this, ctx) };
+    return { message: await this.#briefing(ctx) };
+  }
+
+  /**
+   * Pi takes only one extension's summary, so the state is not put into that. Within a run, the next request leaves
+   * before a message can be stored, and gets a copy of the brief that its turn's end stores.
+   */
+  afterCompaction(): void {
+    this.#stopBridging ??= this.flow.host.pi.on("context", async ({ messages }, ctx) => {
+      if (this.flow.phase && !isBriefed(this, ctx)) {
+        // If this fails, the turn's end tries again and tells the user.
+        const brief = await this.#briefing(ctx).catch((error) => this.flow.host.recover(error));
+        return brief ? { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] } : undefined;
+      }
+      this.#stopBridging?.();
+      this.#stopBridging = undefined;
+      return undefined;
+    });
+  }
+
+  #briefing(ctx: ExtensionContext) {
+    return (this.#stopBridging ? briefingAfterCompaction : briefing)(this, ctx);
   }
 
   /** Returns the reason to refuse the call, if there is one. */
@@ -68,7 +90,7 @@ export class Runner {
     // For tools that registered during the turn.
     flow.claimTools();
     if (isBriefed(this, ctx)) return undefined;
-    return { entries: [...event.entries, { type: "custom_message", ...(await briefing(this, ctx)) }] };
+    return { entries: [...event.entries, { type: "custom_message", ...(await this.#briefing(ctx)) }] };
   }
 
   async beforeSettle(event: AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {

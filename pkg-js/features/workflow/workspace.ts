@@ -21,7 +21,7 @@ export class Workspace {
   readonly #flow: Flow;
   #built: { engine: Engine; guard: Guard } | undefined;
   #isTooLarge = false;
-  #lastProblem = "";
+  #lastCause = "";
 
   constructor(flow: Flow, ctx: ExtensionContext) {
     this.#flow = flow;
@@ -42,19 +42,9 @@ export class Workspace {
     return this.#built.guard;
   }
 
-  /** The files as they are now. If that cannot be had, the user is told why, once. */
-  async take(ctx: ExtensionContext): Promise<Checkpoint | undefined> {
-    if (this.#isTooLarge) return undefined;
-    try {
-      return await this.store.take();
-    } catch (error) {
-      this.#isTooLarge = error instanceof TooLarge;
-      const what = this.#isTooLarge ? "is too large to checkpoint" : "could not be checkpointed";
-      const problem = `ToolFlow: this folder ${what}: ${messageOf(error)}. ${CONSEQUENCE}`;
-      if (problem !== this.#lastProblem) warn(ctx, problem);
-      this.#lastProblem = problem;
-      return undefined;
-    }
+  /** The files as they are now. */
+  take(ctx: ExtensionContext): Promise<Checkpoint | undefined> {
+    return this.#attempt(ctx, () => this.store.take());
   }
 
   /** Gives the current phase its checkpoint. */
@@ -63,9 +53,10 @@ export class Workspace {
     if (!flow.phase || flow.task?.visits.at(-1)?.checkpoint) return;
     const visit = flow.visitKey;
     flow.showFooter(ctx, "checkpoint");
-    const taken = await this.take(ctx).finally(() => flow.showFooter(ctx));
-    if (!taken || flow.visitKey !== visit) return;
-    flow.step({ checkpoint: this.store.keep(taken) });
+    const keep = async () => this.store.keep(await this.store.take({ isForRollback: true }));
+    const checkpoint = await this.#attempt(ctx, keep).finally(() => flow.showFooter(ctx));
+    if (!checkpoint || flow.visitKey !== visit) return;
+    flow.step({ checkpoint });
     if (flow.task?.visits.length !== 1) return;
     // Nothing waits for it, and the next task tries again.
     this.store.prune(flow.settings.keepDays).catch(() => undefined);
@@ -74,9 +65,27 @@ export class Workspace {
   /** What has changed since the task began, if that can be told. */
   async progress(ctx: ExtensionContext) {
     const start = this.store.open(this.#flow.task?.visits[0]?.checkpoint);
-    const now = start && (await this.take(ctx));
-    if (!start || !now) return undefined;
-    const changed = (await changesBetween(this.store.git, start, now)).map(describe);
-    return { now, changed, diff: () => this.store.diff(start, now) };
+    if (!start) return undefined;
+    return this.#attempt(ctx, async () => {
+      const now = await this.store.take();
+      const changed = (await changesBetween(this.store.git, start, now)).map(describe);
+      return { now, changed, diff: () => this.#attempt(ctx, () => this.store.diff(start, now)) };
+    });
+  }
+
+  /** A task goes on without its checkpoints. The user is told why, once. */
+  async #attempt<T>(ctx: ExtensionContext, work: () => Promise<T>): Promise<T | undefined> {
+    if (this.#isTooLarge) return undefined;
+    try {
+      return await work();
+    } catch (error) {
+      this.#isTooLarge = error instanceof TooLarge;
+      const what = this.#isTooLarge ? "is too large to checkpoint" : "could not be checkpointed";
+      // The words of one cause can differ in the name of a temporary file.
+      const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error).replace(/[\da-f-]{20,}/g, "");
+      if (cause !== this.#lastCause) warn(ctx, `ToolFlow: this folder ${what}: ${messageOf(error)}. ${CONSEQUENCE}`);
+      this.#lastCause = cause;
+      return undefined;
+    }
   }
 }

@@ -2,9 +2,12 @@
 // Paths are relative, and hold one byte in each character, since a file's name need not be UTF-8.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { existsSync, globSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, type Stats } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
+import { promisify } from "node:util";
+import { inflate } from "node:zlib";
 
 /** Whatever the user's configuration says, content goes in and out unchanged, and nothing else is run or written. */
 const CONFIG = [
@@ -24,12 +27,12 @@ const CONFIG = [
   "gc.packRefs=false",
   "index.skipHash=true",
 ];
-const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
 
 interface Run {
   index?: string;
-  /** Each is ended with a zero byte. */
+  /** Each is ended with the separator, which is a zero byte by default. */
   input?: string[];
+  separator?: string;
   config?: string[];
   /** In place of the project. */
   workTree?: string;
@@ -58,10 +61,7 @@ export class Git {
     mkdirSync(dirname(this.folder), { recursive: true, mode: 0o700 });
     const draft = mkdtempSync(`${this.folder}-`);
     try {
-      await run(draft, ["init", "-q", "--bare", "--template="], { GIT_DEFAULT_REF_FORMAT: "files" });
-      for (const name of ["info", "indexes", "points", "refs/points"])
-        mkdirSync(join(draft, name), { recursive: true });
-      writeFileSync(join(draft, "info", "attributes"), ATTRIBUTES);
+      await initialise(draft);
       renameSync(draft, this.folder);
     } catch (error) {
       rmSync(draft, { recursive: true, force: true });
@@ -69,10 +69,35 @@ export class Git {
     }
   }
 
-  run(args: string[], { index = "none", input, config = [], workTree = this.root }: Run = {}): Promise<string> {
+  /** Makes the store usable again. Git would trust a damaged object, and never write it anew. */
+  async repair(): Promise<void> {
+    if (!existsSync(this.folder)) return;
+    for (const name of globSync("objects/??/*", { cwd: this.folder }).filter((name) => !name.includes("tmp_"))) {
+      const file = join(this.folder, name);
+      const isCorrupt = (error: NodeJS.ErrnoException) => error.code?.startsWith("Z_");
+      if (await promisify(inflate)(await readFile(file)).then(() => false, isCorrupt)) rmSync(file, { force: true });
+    }
+    if (await this.run(["rev-parse", "--git-dir"]).catch(() => "")) return makeFolders(this.folder);
+    for (const name of ["HEAD", "HEAD.lock", "config", "config.lock"]) rmSync(join(this.folder, name), { force: true });
+    await initialise(this.folder);
+  }
+
+  /** Throws unless each object is there, with the content that its name promises. */
+  async verify(objects: string[]): Promise<void> {
+    if (objects.length === 0) return;
+    const args = ["rev-list", "--objects", "--verify-objects", "--quiet", "--stdin"];
+    await this.run(args, { input: objects, separator: "\n" }).catch(() => {
+      throw new Error(`the checkpoints in ${this.folder} are damaged`);
+    });
+  }
+
+  run(
+    args: string[],
+    { index = "none", input = [], separator = "\0", config = [], workTree = this.root }: Run = {},
+  ): Promise<string> {
     const env = { GIT_DIR: this.folder, GIT_WORK_TREE: workTree, GIT_INDEX_FILE: this.indexFile(index) };
     const excludes = this.excludesFile ? [`core.excludesFile=${this.excludesFile}`] : [];
-    return run(workTree, args, env, input, [...excludes, ...config]);
+    return run(workTree, args, env, input.map((item) => item + separator).join(""), [...excludes, ...config]);
   }
 
   /** For commands that end each item with a zero byte. */
@@ -114,20 +139,31 @@ export class Git {
   }
 }
 
-async function run(cwd: string, args: string[], own: object, input: string[] = [], config: string[] = []) {
+/** It keeps whatever the folder holds already. */
+async function initialise(folder: string): Promise<void> {
+  await run(folder, ["init", "-q", "--bare", "--template="], { GIT_DEFAULT_REF_FORMAT: "files" });
+  makeFolders(folder);
+}
+
+function makeFolders(folder: string): void {
+  for (const name of ["info", "indexes", "points", "refs/points"]) mkdirSync(join(folder, name), { recursive: true });
+}
+
+async function run(cwd: string, args: string[], own: object, input = "", config: string[] = []) {
   // Started from a git hook, Pi would inherit variables that point into the user's repository.
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", GIT_FLUSH: "0", ...own };
   const settings = [...CONFIG, ...config].flatMap((setting) => ["-c", setting]);
   const git = spawn("git", [...settings, ...args], { cwd, env, windowsHide: true });
   // If git ends early, its status says why.
-  git.stdin.on("error", () => {}).end(input.map((item) => `${item}\0`).join(""), "latin1");
-  const [[status], output, errors] = await Promise.all([
+  git.stdin.on("error", () => {}).end(input, "latin1");
+  const [[status, signal], output, errors] = await Promise.all([
     once(git, "close"),
     buffer(git.stdout),
     text(git.stderr),
   ]).catch((error) => Promise.reject(error.code === "ENOENT" ? new Error("git is not installed") : error));
   const foundNothing = status === 1 && args[0] === "check-ignore";
-  if (status !== 0 && !foundNothing) throw new Error(`git ${args[0]} failed: ${errors.trim().split("\n").at(-1)}`);
+  if (status !== 0 && !foundNothing)
+    throw new Error(`git ${args[0]} failed: ${signal ?? errors.trim().split("\n").at(-1)}`);
   return output.toString("latin1");
 }

@@ -1,11 +1,12 @@
 // What differs between two checkpoints, and putting the project back as one of them has it.
 import { randomUUID } from "node:crypto";
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../../host/output.ts";
 import { fromBytes, type Git, isIgnoreFile } from "./git.ts";
 import { type Checkpoint, foldersAbove, usualMode } from "./scan.ts";
+import { olderFiles } from "./spare.ts";
 import type { Store } from "./store.ts";
 
 const [LINK, EXECUTABLE] = ["120000", "100755"];
@@ -16,7 +17,7 @@ export interface Change {
   kind: "A" | "D" | "M";
   /** Git's mode and object for the earlier version. Missing if there was none, or if only permissions differ. */
   earlier?: { mode: string; object: string };
-  /** Git's object for an added file. */
+  /** Git's object for the later version. Missing if there is none, or if only permissions differ. */
   object?: string;
 }
 
@@ -46,10 +47,11 @@ export async function changesBetween(git: Git, from: Checkpoint, to: Checkpoint)
   const raw =
     from.tree === to.tree ? [] : await git.list(["diff-tree", "-r", "-z", "--no-renames", from.tree, to.tree]);
   for (let at = 0; at < raw.length; at += 2) {
-    const [mode = "", , object = "", added, status] = (raw[at] as string).slice(1).split(" ");
+    const [mode = "", , object = "", later, status] = (raw[at] as string).slice(1).split(" ");
     const path = raw[at + 1] as string;
     const kind = status === "A" || status === "D" ? status : "M";
-    changes.set(path, kind === "A" ? { path, kind, object: added } : { path, kind, earlier: { mode, object } });
+    const earlier = kind === "A" ? undefined : { mode, object };
+    changes.set(path, { path, kind, earlier, object: kind === "D" ? undefined : later });
   }
   const [before, after] = [new Map(from.modes), new Map(to.modes)];
   for (const path of [...before.keys(), ...after.keys()]) {
@@ -58,14 +60,26 @@ export async function changesBetween(git: Git, from: Checkpoint, to: Checkpoint)
   return [...changes.values()];
 }
 
+/** `takenAt` is when a checkpoint that was kept was taken. The store is sure to hold both sides of each change. */
 export async function planRestore(store: Store, target: Checkpoint, takenAt?: number): Promise<Plan> {
+  const verified = async () => {
+    const plan = await compare(store, target, takenAt);
+    await store.git.verify(plan.changes.flatMap(({ earlier, object }) => [earlier?.object ?? [], object ?? []].flat()));
+    return plan;
+  };
+  // Whatever the project still has can be stored anew.
+  return verified().catch(() => store.repair().then(verified, verified));
+}
+
+async function compare(store: Store, target: Checkpoint, takenAt: number | undefined): Promise<Plan> {
   const { git } = store;
-  let now = await store.take();
+  const isForRollback = takenAt !== undefined;
+  let now = await store.take({ isForRollback });
   let changes = await changesBetween(git, target, now);
   // A file that has become ignored only looks deleted, and must be saved before it is overwritten.
   const hidden = changes.filter(({ kind, path }) => kind === "D" && git.stats(path)?.isDirectory() === false);
   if (hidden.length > 0) {
-    now = await store.take(hidden.map(({ path }) => path));
+    now = await store.take({ also: hidden.map(({ path }) => path), isForRollback });
     changes = await changesBetween(git, target, now);
   }
   // And one that was ignored then only looks new.
@@ -74,7 +88,7 @@ export async function planRestore(store: Store, target: Checkpoint, takenAt?: nu
   const wasIgnored = haveRulesChanged ? await ignoredAt(git, target, added) : new Set();
   const skipped = new Set([...target.skipped, ...now.skipped]);
   changes = changes.filter(({ path }) => !skipped.has(path) && !wasIgnored.has(path));
-  const older = new Set(takenAt === undefined ? [] : olderThan(takenAt, changes, git));
+  const older = new Set(isForRollback ? await olderFiles(git, target, now, changes, takenAt) : []);
   changes = changes.filter(({ path }) => !older.has(path));
 
   const [before, after] = [new Map(target.folders), new Map(now.folders)];
@@ -87,18 +101,6 @@ export async function planRestore(store: Store, target: Checkpoint, takenAt?: nu
   };
   const folders = [...new Set([...before.keys(), ...after.keys()])].filter(differs);
   return { target, now, changes, folders, skipped: [...skipped], older: [...older] };
-}
-
-/** A file from before the checkpoint that is not in it was ignored then, by whatever rule, or has been moved in. */
-function olderThan(takenAt: number, changes: Change[], git: Git): string[] {
-  const known = new Set(changes.map(({ earlier }) => earlier?.object));
-  const mayBeRenamed = changes.some(({ earlier }) => earlier);
-  const isOlder = ({ kind, path, object }: Change) => {
-    const stats = kind === "A" && !known.has(object) ? git.stats(path) : undefined;
-    // One that was edited since may be a file of the checkpoint under a new name.
-    return stats && stats.birthtimeMs > 0 && stats.birthtimeMs < takenAt && (stats.mtimeMs < takenAt || !mayBeRenamed);
-  };
-  return changes.filter(isOlder).map(({ path }) => path);
 }
 
 /** Returns the paths that could not be put back, each with the reason. Nothing outside the plan is ever removed. */
@@ -140,13 +142,16 @@ export async function restore(git: Git, { target, now, changes, folders }: Plan)
   }
   const clear = rewritten.filter(({ path }) => !failures.has(path));
   const entries = clear.map(({ path, earlier }) => `${earlier?.mode} ${earlier?.object}\t${path}`);
-  await checkOut(git, entries, git.root);
+  const unwritten = await checkOut(git, entries, git.root);
 
   const modes = new Map(target.modes);
   for (const { path, earlier } of changes.filter(({ kind, earlier }) => kind !== "A" && earlier?.mode !== LINK)) {
     const isExecutable = earlier ? earlier.mode === EXECUTABLE : ((git.stats(path)?.mode ?? 0) & 0o100) !== 0;
-    attempt(path, (file) => chmodSync(file, modes.get(path) ?? usualMode(isExecutable, target.umask)));
+    const mode = modes.get(path) ?? usualMode(isExecutable, target.umask);
+    // Half of a private file is private too.
+    if (git.stats(path)?.isFile()) attempt(path, (file) => chmodSync(file, mode));
   }
+  for (const [path, reason] of unwritten) failures.set(path, reason);
   const kept = touched.filter((folder) => before.has(folder));
   for (const folder of kept) {
     attempt(folder, (file) => {
@@ -169,13 +174,20 @@ function isEmpty(git: Git, folder: string): boolean {
   }
 }
 
-/** `entries` are as `git ls-tree` prints them. */
-async function checkOut(git: Git, entries: string[], workTree: string): Promise<void> {
-  if (entries.length === 0) return;
+/** `entries` are as `git ls-tree` prints them. Returns the paths that could not be written, each with the reason. */
+async function checkOut(git: Git, entries: string[], workTree: string): Promise<[string, string][]> {
+  if (entries.length === 0) return [];
   const index = randomUUID();
   try {
     await git.run(["update-index", "-z", "--index-info"], { index, input: entries });
     await git.run(["checkout-index", "--all", "--force"], { index, workTree });
+    return [];
+  } catch (error) {
+    // Git goes on after a file that it cannot write, and so do we.
+    const paths = entries.map((entry) => entry.slice(entry.indexOf("\t") + 1));
+    const isIndexed = existsSync(git.indexFile(index));
+    const wrong = isIndexed ? await git.list(["ls-files", "-z", "-m"], { index, workTree }).catch(() => paths) : paths;
+    return wrong.map((path) => [path, messageOf(error)]);
   } finally {
     rmSync(git.indexFile(index), { force: true });
   }
@@ -186,11 +198,12 @@ async function ignoredAt(git: Git, { tree }: Checkpoint, paths: string[]): Promi
   const folder = mkdtempSync(join(tmpdir(), "toolflow-rules-"));
   try {
     const entries = await git.list(["ls-tree", "-r", "-z", tree]);
-    await checkOut(
+    const [failure] = await checkOut(
       git,
       entries.filter((entry) => isIgnoreFile(entry.slice(entry.indexOf("\t") + 1))),
       folder,
     );
+    if (failure) throw new Error(failure[1]);
     return await git.ignored(paths, folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });

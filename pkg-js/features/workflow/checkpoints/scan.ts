@@ -14,7 +14,7 @@ const SLICE = 1000;
 
 /** The project's files at one moment. A stored format: see docs/architecture.md before changing it. */
 export interface Checkpoint {
-  format: 1;
+  format: 1 | 2;
   tree: string;
   /** A file's mode is git's, less these bits, unless `modes` has it. */
   umask: number;
@@ -23,6 +23,21 @@ export interface Checkpoint {
   folders: [string, number][];
   /** Files that are too large, or cannot be read. */
   skipped: string[];
+  /** Only in format 2. */
+  ignored?: Ignored[];
+}
+
+/** An ignored file or folder: its path, and its inode and birth time if the file system records that. */
+export type Ignored = [path: string, identity: string];
+
+export function isCheckpoint(read: Checkpoint | undefined): read is Checkpoint {
+  if (read?.format !== 1 && read?.format !== 2) return false;
+  const arePairs = (list: unknown, type: string) =>
+    Array.isArray(list) && list.every((pair) => typeof pair?.[0] === "string" && typeof pair[1] === type);
+  const hasLists = arePairs(read.modes, "number") && arePairs(read.folders, "number") && Array.isArray(read.skipped);
+  return (
+    hasLists && arePairs(read.ignored ?? [], "string") && /^\w{40,}$/.test(read.tree) && Number.isInteger(read.umask)
+  );
 }
 
 /** What one scan leaves for the next. */

@@ -6,13 +6,23 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { ask } from "../../../host/disk.ts";
 import { fromBytes, Git } from "./git.ts";
-import { type Checkpoint, type Scanned, scan } from "./scan.ts";
+import { type Checkpoint, isCheckpoint, type Scanned, scan, TooLarge } from "./scan.ts";
+import { listIgnored } from "./spare.ts";
 
 const DAY_MS = 86_400_000;
 /** What merely running tests leaves behind, in projects that do not bother to ignore it. */
 const CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${CONFIG_DIR_NAME}/toolflow/`];
 /** A folder that is no repository seldom has a .gitignore. */
 const INSTALLED = ["node_modules/", ".venv/"];
+/** Content goes in and out unchanged, whatever the project's attributes say. */
+const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
+
+export interface Taking {
+  /** Files to hold even if they are ignored. */
+  also?: string[];
+  /** Also notes what is ignored, which a rollback to it needs. That costs another walk. */
+  isForRollback?: boolean;
+}
 
 interface Latest extends Scanned {
   index: string;
@@ -44,11 +54,20 @@ export class Store {
     this.#fixedRules = [...CACHES, ...(isRepository ? [] : INSTALLED), ...within, ""].join("\n");
   }
 
-  /** The project as it is now, with the files of `also` even if they are ignored. It lasts only if it is kept. */
-  take(also: string[] = []): Promise<Checkpoint> {
-    const taken = this.#queue.then(() => this.#take(also));
-    this.#queue = taken.catch(() => undefined);
-    return taken;
+  /** The project as it is now. It lasts only if it is kept. */
+  take(how: Taking = {}): Promise<Checkpoint> {
+    return this.#inTurn(() =>
+      this.#take(how).catch(async (error) => {
+        if (error instanceof TooLarge) throw error;
+        await this.#repair().catch(() => Promise.reject(error));
+        return this.#take(how);
+      }),
+    );
+  }
+
+  /** Clears out what is damaged, so that the next checkpoint stores every file anew. */
+  repair(): Promise<void> {
+    return this.#inTurn(() => this.#repair());
   }
 
   /** Returns its id. */
@@ -62,7 +81,7 @@ export class Store {
 
   open(id: string | undefined): Checkpoint | undefined {
     const checkpoint = id && /^\w+$/.test(id) ? this.#read<Checkpoint>(`points/${id}`) : undefined;
-    return checkpoint?.format === 1 ? checkpoint : undefined;
+    return isCheckpoint(checkpoint) ? checkpoint : undefined;
   }
 
   /** When a checkpoint was kept, by the file system's clock. */
@@ -74,7 +93,7 @@ export class Store {
   async ignored(paths: string[]): Promise<Set<string>> {
     await this.#prepare();
     const ignored = await this.git.ignored(paths);
-    const forced = ignored.size > 0 ? (this.#read<Latest>("latest")?.forced ?? []) : [];
+    const forced = ignored.size > 0 ? (this.#latest()?.forced ?? []) : [];
     const isForced = (path: string) => forced.some((file) => `${file}/`.startsWith(path.replace(/\/?$/, "/")));
     return new Set([...ignored].filter((path) => !isForced(path)));
   }
@@ -100,18 +119,30 @@ export class Store {
         return stats && Date.now() - stats.mtimeMs > days * DAY_MS;
       });
     const remove = (...path: string[]) => fs.promises.rm(join(...path), { recursive: true, force: true });
-    const latest = this.#read<Latest>("latest")?.index;
+    const latest = this.#latest()?.index;
     const expired = older(join(folder, "points"), keepDays);
     await Promise.all([
       ...older(dirname(folder), keepDays).map((name) => remove(dirname(folder), name)),
       ...older(join(folder, "indexes"), 1).map((name) => name !== latest && remove(folder, "indexes", name)),
+      ...older(folder, 1).map((name) => name.startsWith("draft-") && remove(folder, name)),
       ...expired.flatMap((id) => [remove(folder, "points", id), remove(folder, "refs", "points", id)]),
     ]);
     // The day's grace covers what another Pi has taken and not kept.
     if (expired.length > 0) await this.git.run(["gc", "--quiet", "--prune=1.day.ago"]);
   }
 
-  async #take(also: string[]): Promise<Checkpoint> {
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+
+  async #repair(): Promise<void> {
+    await this.git.repair();
+    fs.rmSync(join(this.git.folder, "latest"), { force: true });
+  }
+
+  async #take({ also = [], isForRollback }: Taking): Promise<Checkpoint> {
     const rules = await this.#prepare();
     const index = randomUUID();
     const earlier = this.#adopt(index);
@@ -119,6 +150,8 @@ export class Store {
       const rulesChanged = this.#isNew || earlier?.rules !== rules;
       const scanned = await scan(this.git, { index, earlier, maxFiles: this.#maxFiles, rulesChanged, also });
       const { tree } = scanned.checkpoint;
+      // Before the index is published, since another Pi may then take it away.
+      const ignored = isForRollback && (await listIgnored(this.git, index, scanned.checkpoint));
       if (tree !== earlier?.checkpoint.tree) this.#write("refs/latest", `${tree}\n`);
       this.#write(
         "latest",
@@ -126,7 +159,7 @@ export class Store {
       );
       if (earlier) fs.rmSync(this.git.indexFile(earlier.index), { force: true });
       this.#isNew = false;
-      return scanned.checkpoint;
+      return ignored ? { ...scanned.checkpoint, format: 2, ignored } : scanned.checkpoint;
     } catch (error) {
       fs.rmSync(this.git.indexFile(index), { force: true });
       throw error;
@@ -138,21 +171,29 @@ export class Store {
     await this.git.create();
     const read = (file?: string) => (file && fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "");
     const rules = `${read(this.#excludeFile)}\n${this.#fixedRules}`;
-    if (read(join(this.git.folder, "info", "exclude")) !== rules) this.#write("info/exclude", rules);
+    for (const [name, text] of Object.entries({ "info/exclude": rules, "info/attributes": ATTRIBUTES })) {
+      if (read(join(this.git.folder, name)) !== text) this.#write(name, text);
+    }
     return rules;
   }
 
   /** Git replaces an index and never writes into it, so a second name is as good as a copy, and keeps its time. */
   #adopt(index: string): Latest | undefined {
-    const latest = this.#read<Latest>("latest");
+    const latest = this.#latest();
+    if (!latest) return undefined;
     try {
-      if (latest?.checkpoint.format !== 1) return undefined;
       fs.linkSync(this.git.indexFile(latest.index), this.git.indexFile(index));
       return latest;
     } catch {
       // Another Pi has just replaced it, or there are no hard links here. Starting afresh is only slower.
       return undefined;
     }
+  }
+
+  #latest(): Latest | undefined {
+    const latest = this.#read<Latest>("latest");
+    const isSound = latest && isCheckpoint(latest.checkpoint) && /^[\w-]+$/.test(latest.index);
+    return isSound && [latest.recent, latest.forced, latest.absent].every(Array.isArray) ? latest : undefined;
   }
 
   #read<T>(name: string): T | undefined {
@@ -166,7 +207,12 @@ export class Store {
   /** Whole or not at all. The draft lies at the top, which also marks the store as in use. */
   #write(name: string, content: string): void {
     const draft = join(this.git.folder, `draft-${randomUUID()}`);
-    fs.writeFileSync(draft, content, { mode: 0o600 });
-    fs.renameSync(draft, join(this.git.folder, name));
+    try {
+      fs.writeFileSync(draft, content, { mode: 0o600 });
+      fs.renameSync(draft, join(this.git.folder, name));
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
+    }
   }
 }

@@ -33,11 +33,14 @@ export class ReadOnly {
     if (!task) return undefined;
     const { pi, engine } = host;
     const { place, root, guard, store } = this.#workspace;
-    const name = event.toolName;
-    const tool = this.#flow.tools().find((tool) => tool.name === name) ?? { name, readOnly: false, isOwn: false };
+    const call = callOf(pi, event, pi.getSettings().shellCommandPrefix);
+    const name = call.tool;
+    // A tool behind a gateway is not registered, so only its name tells what it does.
+    const unknown = { name, readOnly: name === event.toolName ? false : undefined, isOwn: false };
+    const tool = this.#flow.tools().find((tool) => tool.name === name) ?? unknown;
     if (!engine.admits(task, tool)) return engine.refusal(task, name, []);
 
-    const suspects = engine.suspects(callOf(pi, event, pi.getSettings().shellCommandPrefix), place, root, guard);
+    const suspects = engine.suspects(call, place, root, guard);
     if (!suspects) return undefined;
     if (suspects.length > 0) {
       // Without git nothing counts as ignored.

@@ -3,7 +3,7 @@
 import { rmSync } from "node:fs";
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { statsOf, toNative } from "../../../host/disk.ts";
+import { statsOf, toEngine, toNative } from "../../../host/disk.ts";
 import { Displaced } from "../../../host/displaced.ts";
 import { inert, messageOf } from "../../../host/output.ts";
 import { restore as restoreFile, versionOf } from "../../../host/versions.ts";
@@ -37,7 +37,7 @@ export async function undo(
   const plan = files && (await planRestore(store, files));
   const inGit = gitState.changedSince(gitFiles);
   const neighbours = endWatch();
-  const isOurs = ({ path }: Change) => !neighbours.paths.has(toNative(absolute(path)));
+  const isOurs = ({ path }: Change) => !neighbours.paths.has(toEngine(absolute(path)));
   const changes = plan?.changes.filter(isOurs) ?? [];
   if (changes.length + inGit.length + (plan?.folders.length ?? 0) === 0) return undefined;
   const list = listed([

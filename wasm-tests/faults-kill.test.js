@@ -1,0 +1,98 @@
+// Pi's real command line is killed in the middle of a write, and then continued.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
+import { ARCHIVE, buildLog, failingRun } from "../testkit/logs.ts";
+import { PACKAGE } from "../testkit/pi.ts";
+import { bash, end, git, project, put, write } from "../testkit/tasks.ts";
+import { ON_LINUX, ownStores, scripted, trippedGit } from "./support/faults.js";
+import { extension } from "./support/screens.js";
+import { open, snapshot } from "./support/tasks.js";
+
+/** The user's next Pi, on the same session and stores. */
+function reopen(t, { cwd, agentDir }) {
+  ownStores(t, agentDir);
+  const [file] = fs.globSync(join(agentDir, "sessions/*/*.jsonl"));
+  return open(t, { cwd, sessionManager: SessionManager.open(file) });
+}
+
+/** No signal can be aimed at one byte of a write, but the kernel's own for a file past its limit ends Pi as abruptly. */
+const killedAtByte = (bytes) =>
+  extension(`import { execSync } from "node:child_process";
+  export default (pi) => pi.on("tool_result", () => {
+    process.on("SIGXFSZ", () => {}).removeAllListeners("SIGXFSZ");
+    execSync("prlimit --core=0 --fsize=${bytes} --pid " + process.pid);
+  })`);
+
+for (const [bytes, name] of [
+  [0, ".gitignore"],
+  [1000, ".log"],
+]) {
+  test(`killed while archiving, within ${name}`, ON_LINUX, async (t) => {
+    const cli = scripted({ cwd: project(), packages: [killedAtByte(bytes), PACKAGE] });
+    const prompt = failingRun(cli.cwd, "job");
+    assert.equal((await cli.print(prompt)).status, null);
+    const runs = join(cli.cwd, ".pi/toolflow/runs");
+    const torn = fs.readdirSync(runs).find((file) => file.endsWith(name));
+    assert.equal(fs.statSync(join(runs, torn)).size, bytes);
+
+    const pi = await reopen(t, cli);
+    assert.equal(pi.file(ARCHIVE.exec((await pi.bash("sh job.sh")).text)[0]), buildLog("job", 300));
+    assert.equal(git(cli.cwd, "status", "--porcelain"), "?? job.out\n?? job.sh\n");
+  });
+}
+
+test("killed during a checkpoint, with git holding its lock", async (t) => {
+  const { PATH, arm } = trippedGit();
+  const cli = scripted({ cwd: project(), env: { PATH } });
+  const before = snapshot(cli.cwd, () => false);
+  const waitForLock = 'until [ -e "$GIT_INDEX_FILE.lock" ]; do sleep 0.01; done';
+  arm("update-index", `mkfifo "$0.in"; $GIT "$@" <> "$0.in" & ${waitForLock}; kill -9 $! $PPID; exit`);
+  assert.equal((await cli.print("Hello", "/toolflow Fix it")).status, null);
+  assert.equal(fs.globSync(join(cli.agentDir, "toolflow/checkpoints/*/indexes/*.lock")).length, 1);
+
+  const pi = await reopen(t, cli);
+  await pi.play("/toolflow resume", end("Plan"), write("answer.txt", "42\n"), end("Done"), end("Right"));
+  await pi.play("/toolflow rollback --yes");
+  assert.match(pi.notices.join("\n"), /^Task complete.*Put 1 path back/s);
+  assert.deepEqual(
+    snapshot(cli.cwd, () => false),
+    before,
+  );
+});
+
+test("killed halfway through a rollback, which can then be undone or finished", async (t) => {
+  const { PATH, arm } = trippedGit();
+  const cli = scripted(
+    { cwd: project(), env: { PATH } },
+    bash("echo 42 > answer.txt; echo Work | tee notes.md new"),
+    "?",
+  );
+  const before = snapshot(cli.cwd);
+  arm("checkout-index", "$GIT checkout-index --force answer.txt; : > notes.md; kill -9 $PPID; exit");
+  assert.equal((await cli.print("/toolflow --quick Fix it", "/toolflow rollback --yes")).status, null);
+
+  const pi = await reopen(t, cli);
+  assert.deepEqual(
+    [pi.file("answer.txt"), pi.file("notes.md"), fs.existsSync(join(cli.cwd, "new"))],
+    ["41\n", "", false],
+  );
+  await pi.play("/toolflow rollback undo --yes");
+  assert.deepEqual(["answer.txt", "notes.md", "new"].map(pi.file), ["42\n", "Work\n", "Work\n"]);
+  await pi.play("/toolflow rollback start --yes");
+  assert.deepEqual(snapshot(cli.cwd), before);
+});
+
+test("killed in a read-only phase, it leaves no watch that outlives it", async (t) => {
+  const cli = scripted({ cwd: project() }, bash("sh -c 'kill -9 $0' $PPID"));
+  assert.equal((await cli.print("/toolflow phase review", "Look")).status, null);
+  const watches = () => fs.readdirSync(join(cli.agentDir, "toolflow/watching")).length;
+  assert.equal(watches(), 1);
+  const pi = await reopen(t, cli);
+  put(cli.cwd, { "notes.md": "Saved meanwhile\n" });
+  await pi.play("/toolflow phase off");
+  await pi.bash("touch ran");
+  assert.deepEqual([watches(), pi.file("notes.md")], [0, "Saved meanwhile\n"]);
+});

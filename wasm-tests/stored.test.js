@@ -1,0 +1,85 @@
+// What earlier releases stored still means the same. archive.test.js and rows.test.js open the other samples.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { CATALOG } from "../testkit/catalog.ts";
+import { end, put, write } from "../testkit/tasks.ts";
+import { openStored, sample } from "./support/stored.js";
+import { snapshot } from "./support/tasks.js";
+
+const TIDES = "mcp__meteo__get_tides";
+const extras = (tools) => tools.filter((name) => name.startsWith("mcp__"));
+
+test("a task of version 1 goes on from its failed check to its end", async (t) => {
+  const pi = await openStored(t);
+  await pi.play("/toolflow status");
+  assert.match(pi.notices[0], /Make the answer 42\n.*✓ Research → ● Implement → ○ Review.*`make test` fail/s);
+  await pi.play("Go on", write("answer.txt", "42\n"), end("Written."), end("Right."));
+  assert.match(pi.sent[2].text, /phase: Review.*-41\n\+42/s);
+  assert.match(pi.notices.at(-1), /^Task complete/);
+});
+
+test("a brief of version 1 is not sent again, in a message or in a compaction", async (t) => {
+  const beforeCompaction = (entries) =>
+    entries.slice(
+      0,
+      entries.findIndex(({ type }) => type === "compaction"),
+    );
+  for (const edit of [undefined, beforeCompaction]) {
+    const pi = await openStored(t, { edit });
+    await pi.play("Go on");
+    assert.equal(pi.sent[0].text.match(/phase: Implement/g).length, 1);
+  }
+});
+
+test("claims and mounts of version 1 keep their tools, and give the user's back", async (t) => {
+  const pi = await openStored(t);
+  assert.deepEqual([extras(pi.tools()), pi.tools().includes("grep")], [[TIDES], true]);
+  await pi.play("/toolflow tools");
+  assert.match(pi.notices.at(-1), /meteo\/get_tides +~\d+ {2}pinned/);
+  await pi.play("/toolflow reset");
+  await pi.play("/toolflow --toolchain everything --quick Look");
+  assert.equal(extras(pi.tools()).length, CATALOG.length);
+  await pi.play("/toolflow reset");
+  assert.ok(!pi.tools().includes("grep"));
+});
+
+for (const format of [1, 2]) {
+  test(`a checkpoint of format ${format} rolls back`, async (t) => {
+    const checkpoints = `checkpoints-${format}.json`;
+    const pi = await openStored(t, { checkpoints });
+    // Only format 2 knows that this was there and ignored, by a rule that is gone.
+    put(pi.cwd, { "local.txt": "Ignored\n" });
+    await pi.play(`/toolflow rollback ${/"points\/(\w+)/.exec(sample(checkpoints))[1]} --yes`);
+    const files = snapshot(pi.cwd);
+    assert.deepEqual(
+      ["answer.txt", "notes.md", "private.txt", "link", "empty", "new.txt"].map((name) => files[name]),
+      ["100644 41\n", "100644 Notes\n", "100600 Mine\n", "120777 notes.md", "40755 false", undefined],
+    );
+    assert.equal("local.txt" in files, format === 2);
+  });
+}
+
+test("a displaced version of format 1 is listed, and can be copied back", async (t) => {
+  const pi = await openStored(t);
+  await pi.play("/toolflow displaced");
+  const [, name, copy] = /2027.* {2}(\S+), as a call left it\n {2}(.+)$/.exec(pi.notices[0]);
+  fs.copyFileSync(copy, join(pi.cwd, name));
+  assert.equal(pi.file(".env"), "KEY=theirs\n");
+});
+
+test("analytics and recent templates of version 1 still count", async (t) => {
+  const pi = await openStored(t);
+  put(pi.stores, {
+    [`analytics/${new Date().toISOString().slice(0, 10)}.jsonl`]: sample("analytics-1.jsonl").replace(
+      /"at":\d+/g,
+      `"at":${Date.now()}`,
+    ),
+    "recent-templates.json": sample("recent-templates-1.json"),
+  });
+  await pi.play("/tool-router-stats");
+  assert.match(pi.notices.at(-1), /days: 6\n.*of 3 decisions.*end_phase +2 █+ +50%/s);
+  await pi.play("/toolflow");
+  assert.match(pi.notices.at(-1), /Templates\n +fix-bug /);
+});

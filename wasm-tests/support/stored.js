@@ -1,0 +1,44 @@
+// The samples of wasm-tests/stored/, laid out where ToolFlow looks for them.
+import { hash } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
+import { install } from "../../testkit/catalog.ts";
+import { scratchFolder } from "../../testkit/pi.ts";
+import { put, SMALL_PROJECT } from "../../testkit/tasks.ts";
+import { ownStores } from "./faults.js";
+import { open } from "./tasks.js";
+
+export const sample = (name) => fs.readFileSync(join(import.meta.dirname, "../stored", name), "utf8");
+
+/** The files as the recorded task left them. */
+const { "notes.md": _, ...LEFT } = { ...SMALL_PROJECT, "answer.txt": "forty-two\n", "new.txt": "" };
+
+/** Resumes the recorded session, in the middle of Implement. `edit` may change its entries first. */
+export async function openStored(t, { checkpoints = "checkpoints-1.json", edit = (entries) => entries } = {}) {
+  const [cwd, stores] = [scratchFolder(), ownStores(t)];
+  const here = (name) => sample(name).replaceAll('"/project', `"${cwd}`);
+  const store = join(stores, "checkpoints", hash("sha256", cwd).slice(0, 20));
+  for (const [name, text] of Object.entries(JSON.parse(sample(checkpoints)))) {
+    put(store, { [name]: name.startsWith("objects/") ? Buffer.from(text, "base64") : text });
+    // Older than the project's files, as it was, and too young to be pruned.
+    fs.utimesSync(join(store, name), Date.now() / 1000 - 60, Date.now() / 1000 - 60);
+  }
+  fs.mkdirSync(join(store, "indexes"));
+  put(cwd, { ...LEFT, ".env": "KEY=mine\n" });
+  put(join(stores, "displaced/20270104T000000-sample"), JSON.parse(here("displaced-1.json")));
+
+  const entries = here("session-1.jsonl")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const file = join(scratchFolder("sessions"), "session.jsonl");
+  fs.writeFileSync(
+    file,
+    edit(entries)
+      .map((entry) => `${JSON.stringify(entry)}\n`)
+      .join(""),
+  );
+  const pi = await open(t, { cwd, extensions: [(pi) => install(pi)], sessionManager: SessionManager.open(file) });
+  return { ...pi, stores, store };
+}
