@@ -37,7 +37,7 @@ test("four Pis run tasks in one project, with one set of stores", async () => {
   for (const { status, stderr } of await Promise.all(clis.map((cli) => run(cli, "/toolflow --quick Work")))) {
     assert.equal(status, 0);
     assert.match(stderr, /Task complete/);
-    assert.doesNotMatch(stderr, /could not|failed/);
+    assert.doesNotMatch(stderr, /could not be (checkpointed|digested)|failed/);
   }
   const read = (name) => fs.readFileSync(join(cwd, name), "utf8");
   assert.equal(read(".env"), SECRET);

@@ -4,10 +4,14 @@ import { hash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import * as ai from "@earendil-works/pi-ai";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { ARCHIVE, buildLog, failingRun } from "../testkit/logs.ts";
+import { scratchFolder } from "../testkit/pi.ts";
 import { bash, end, put, write } from "../testkit/tasks.ts";
 import { disguised, keptIn } from "./support/guard-project.js";
-import { openStored } from "./support/stored.js";
+import { openScreen } from "./support/screens.js";
+import { openStored, sample } from "./support/stored.js";
 import { snapshot } from "./support/tasks.js";
 
 /** Digests, the guard, routing, a task and its rollback all work. */
@@ -82,6 +86,25 @@ test("a run record cannot name a file outside the archive", async (t) => {
   const pi = await openStored(t, { edit });
   await pi.play("/toolflow logs");
   assert.match(pi.notices.at(-1), /^No log/);
+});
+
+test("rows are drawn from results whose details have the wrong shape", async (t) => {
+  const cwd = scratchFolder();
+  const session = SessionManager.create(cwd, scratchFolder("sessions"));
+  session.appendMessage({ role: "user", content: "Go", timestamp: 0 });
+  const details = {
+    batch: { version: 1, items: [{ label: 7 }, null] },
+    toolflowLines: { version: 1, added: {} },
+    toolflow: { version: 1, digest: { saving: "x" } },
+  };
+  for (const { tool, input, text = "Ran" } of JSON.parse(sample("rows-1.json"))) {
+    const made = ai.fauxToolCall(tool, input);
+    session.appendMessage(ai.fauxAssistantMessage(made, { stopReason: "toolUse" }));
+    const result = { toolCallId: made.id, toolName: tool, content: [ai.fauxText(text)], details, isError: false };
+    session.appendMessage({ role: "toolResult", ...result, timestamp: 0 });
+  }
+  const pi = await openScreen(t, { cwd, args: ["--session", session.getSessionFile()] });
+  assert.match(await pi.ask("Hello"), /Edit 1 file ✓ & Write 1 file & Shell 1 command \+2 /);
 });
 
 const filesIn = (folder) => fs.globSync(join(folder, "**")).filter((path) => fs.statSync(path).isFile());

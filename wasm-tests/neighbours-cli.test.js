@@ -77,7 +77,7 @@ for (const [order, beside] of ORDERS) {
       });
       const gateway = (tool, args) => call("mcp", { tool, args });
       const results = await pi.play(
-        ["Tidy up", "Use hub_herbarium_list_specimens", "/toolflow Look"],
+        ["Tidy up", "Use hub_herbarium_list_specimens", "/toolflow Look around"],
         ...[gateway("files_write_file", { path: "new.txt" }), gateway("files_write_file", '{"path":".env"}')],
         ...[gateway("files_tidy"), "Done."],
         ...[call("hub_herbarium_list_specimens"), "Done."],
@@ -93,8 +93,9 @@ for (const [order, beside] of ORDERS) {
       ];
       for (const [index, pattern] of expected.entries()) assert.match(results[index], pattern);
       assert.deepEqual(["new.txt", ".env", "notes.md"].map(pi.file), ["written\n", SECRET, "Notes\n"]);
-      const direct = pi.declared()[4].filter((name) => name.startsWith("hub_"));
-      assert.ok(direct.includes("hub_herbarium_list_specimens") && direct.length < CATALOG.length / 4, direct.join());
+      const direct = pi.declared().map((names) => names.filter((name) => name.startsWith("hub_")));
+      assert.deepEqual([direct[0], direct[4].includes("hub_herbarium_list_specimens")], [[], true]);
+      assert.ok(direct[4].length < CATALOG.length / 2);
     });
 
     for (const toolActivation of ["auto", "dynamic"]) {

@@ -42,9 +42,18 @@ function isSound({ digest, findings }: RunRecord): boolean {
   const areCounts = (...values: unknown[]) => values.every((it) => Number.isSafeInteger(it) && Number(it) >= 0);
   if (digest !== undefined) {
     if (typeof digest?.title !== "string" || !isLogPath(digest.archive)) return false;
-    if (!areCounts(digest.number, digest.saving?.sentTokens, ...Object.values(digest.saving ?? {}))) return false;
+    const { logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens } = digest.saving ?? {};
+    if (!areCounts(digest.number, logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens))
+      return false;
   }
-  return !findings || (Array.isArray(findings.failures) && areCounts(findings.testsRun, findings.testsSkipped));
+  if (!findings) return true;
+  const { failures, testsRun, testsSkipped, areTests, finished, passed, digested } = findings;
+  const are = (type: string, values: unknown) => Array.isArray(values) && values.every((it) => typeof it === type);
+  return (
+    are("string", failures) &&
+    are("boolean", [areTests, finished, passed, digested]) &&
+    areCounts(testsRun, testsSkipped)
+  );
 }
 
 export function recordsOf(entries: SessionEntry[]): RunRecord[] {

@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Finding, Handled } from "../../engine.ts";
 import type { Displaced } from "../../host/displaced.ts";
 import { inert, messageOf } from "../../host/output.ts";
-import { restore, type Version, versionOf } from "../../host/versions.ts";
+import { isSameVersion, restore, type Version, versionOf } from "../../host/versions.ts";
 
 /** `asker` is missing when there is nobody to ask. */
 export async function remedy(
@@ -28,9 +28,11 @@ export async function remedy(
     try {
       // Read only now, since the user may have saved the file again while being asked.
       const [earlier, present] = [earlierOf(path), versionOf(path)];
-      const isInTheWay = present && !present.stats.isDirectory();
+      // Another Pi may have put it back already.
+      const isBack = isSameVersion(earlier, present);
+      const isInTheWay = present && !isBack && !present.stats.isDirectory();
       const keptAt = isInTheWay ? store.keep(path, present, "as a call left it") : undefined;
-      if (earlier) restore(path, earlier);
+      if (earlier && !isBack) restore(path, earlier);
       Object.assign(one, { isRestored: true, keptAt, error: undefined });
     } catch (error) {
       one.error = messageOf(error);

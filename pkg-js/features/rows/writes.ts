@@ -35,7 +35,8 @@ export function countWrittenLines(pi: ExtensionAPI): void {
 
 export function writtenLinesOf(args: { content?: unknown } | undefined, details: unknown): LineChanges {
   const stored = (details as { toolflowLines?: Stored } | undefined)?.toolflowLines;
-  return stored?.version === 1 ? stored : { added: linesOf(String(args?.content ?? "")).length, removed: 0 };
+  const isSound = stored?.version === 1 && [stored.added, stored.removed].every(Number.isInteger);
+  return isSound ? stored : { added: linesOf(String(args?.content ?? "")).length, removed: 0 };
 }
 
 /** A line that only moved is not counted, which keeps this linear where a diff is not. */
