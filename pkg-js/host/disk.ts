@@ -13,7 +13,7 @@ const ANSWER_TIMEOUT_MS = 3000;
 
 export const { composed, toEngine, toNative } = spellingOn(process.platform);
 
-function orNothing<T>(attempt: () => T): T | undefined {
+export function orNothing<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
   } catch {

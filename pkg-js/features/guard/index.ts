@@ -51,7 +51,7 @@ export function register(host: Host): void {
   async function finish(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
     const watch = project?.watch;
     const accounts: (Account | undefined)[] = [];
-    const toBoth = (text: string) => ({ model: text, user: text });
+    const toBoth = (text: string) => ({ model: text, user: text, restored: 0 });
     if (watch?.isOpen(id)) {
       try {
         accounts.push(await watch.end(id, ctx, mayAsk));
@@ -66,6 +66,8 @@ export function register(host: Host): void {
     if (news.length === 0) return;
     warn(ctx, news.map(({ user }) => user).join("\n"));
     untold.push(...news.map(({ model }) => model));
+    const restores = accounts[0]?.restored;
+    if (restores) host.mark({ restores });
   }
 
   function reset(): void {
@@ -82,7 +84,7 @@ export function register(host: Host): void {
     if (READERS.has(event.toolName) || isOff()) return undefined;
     try {
       const reason = await check(event, ctx);
-      return reason === undefined ? undefined : { block: true, reason };
+      return reason === undefined ? undefined : host.refuse(reason);
     } catch (error) {
       host.recover(error);
       const cause = `could not check this call (${messageOf(error)})`;
@@ -95,8 +97,7 @@ export function register(host: Host): void {
     await finish(event.toolCallId, ctx);
     // The model never sees a nested call's result, so the news waits for that of the outer call.
     if (event.parentToolCallId || untold.length === 0) return undefined;
-    const content = [...event.content, { type: "text" as const, text: untold.splice(0).join("\n") }];
-    return { content, structuredContent: event.structuredContent };
+    return host.withNote(event, untold.splice(0).join("\n"));
   });
 
   // A call that another extension refuses, or that is aborted before it starts, has no result.
