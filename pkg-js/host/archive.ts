@@ -13,7 +13,11 @@ const IGNORE_ALL = "*\n";
 
 /** Whether a path, as the model is told it, is that of a log. */
 export function isLogPath(path: unknown): boolean {
-  return typeof path === "string" && path.startsWith(`${FOLDER}/`) && LOG_NAME.test(path.slice(FOLDER.length + 1));
+  return (
+    typeof path === "string" &&
+    path.startsWith(`${ARCHIVE_FOLDER}/`) &&
+    LOG_NAME.test(path.slice(ARCHIVE_FOLDER.length + 1))
+  );
 }
 
 export class Archive {
