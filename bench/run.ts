@@ -1,6 +1,6 @@
 // Runs every benchmark, or those named: `npm run bench -- digest`.
 import { run } from "../scripts/run.ts";
 
-const ALL = ["digest", "guard", "workflow", "routing", "terminal"];
+const ALL = ["digest", "guard", "workflow", "routing", "terminal", "tasks"];
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : ALL) run("node", [`bench/${name}.ts`]);

@@ -1,13 +1,16 @@
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cache } from "./toolchain.ts";
 
-/** Installs a large npm package once, outside the checkout, and returns the folder that has its node_modules. */
-export function cachedPackage(spec: string): string {
-  const folder = join(cache, spec.replace(/\W+/g, "-").replace(/^-/, ""));
+/** Installs large npm packages once, outside the checkout, and returns the folder that has their node_modules. */
+export function cachedPackage(spec: string, ...more: string[]): string {
+  const suffix = more.length > 0 ? `-${hash("sha1", more.join()).slice(0, 6)}` : "";
+  const folder = join(cache, spec.replace(/\W+/g, "-").replace(/^-/, "") + suffix);
   if (!existsSync(join(folder, "complete"))) {
-    execFileSync("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--loglevel=error", spec]);
+    const quietly = ["--ignore-scripts", "--no-audit", "--loglevel=error"];
+    execFileSync("npm", ["install", "--prefix", folder, ...quietly, spec, ...more]);
     writeFileSync(join(folder, "complete"), "");
   }
   return folder;
