@@ -50,7 +50,9 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
         // Said once is enough, but two different failures may well share their first words or a value.
         let may_repeat =
             offer == KEPT_BY_USER || leads.contains(&index) || (joins_excerpt && line.cues.has(Cue::Value));
-        if spent + cost <= budget && (said.insert(line.identity) || may_repeat) {
+        // A report may name its place, and then start its stack there.
+        let gist = log.place(line).filter(|_| line.role == Role::Frame).unwrap_or(log.text(line).trim_ascii_start());
+        if spent + cost <= budget && (said.insert(gist) || may_repeat) {
             quoted[index] = true;
             spent += cost;
         }

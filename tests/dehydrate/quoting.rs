@@ -111,3 +111,31 @@ fn a_failed_run_that_only_repeats_one_complaint_shows_it() {
         check(shell("./validate", 1).digest(log), &["row 1: invalid date\n", " alike, from L4]"], &[]);
     }
 }
+
+#[test]
+fn values_under_their_keys_are_quoted_and_a_place_only_once() {
+    let failure = |n: usize| {
+        format!(
+            "not ok {n} should be deeply equivalent\n  ---\n    operator: deepEqual\n    expected: |-\n      [ {n} ]\n    \
+            actual: |-\n      {{ got{n}: 0 }}\n    at: Test.run (/app/test/a.js:{n}:7)\n    stack: |-\n      \
+            Error: should be deeply equivalent\n          at Test.run (/app/test/a.js:{n}:7)\n  ...\n{}",
+            passes(30)
+        )
+    };
+    let digest = shell("npm test", 1).digest((11..17).map(failure).collect::<String>()).unwrap();
+    for n in 11..17 {
+        assert!(digest.contains(&format!("[ {n} ]")) && digest.contains(&format!("got{n}:")), "{digest}");
+        assert_eq!(digest.matches(&format!("a.js:{n}:7")).count(), 1, "{digest}");
+    }
+}
+
+#[test]
+fn a_failed_test_keeps_its_place_below_a_dump_of_the_page() {
+    let page = "    <td\n      class=\"cell\"\n    >\n      Tea\n    </td>\n".repeat(120);
+    let log = format!(
+        " FAIL  src/a.test.tsx > lists\nTestingLibraryElementError: Unable to find an element\n<body>\n{page}</body>\n \
+        ❯ src/a.test.tsx:23:40\n\n FAIL  src/a.test.tsx > sorts\nAssertionError: expected 1 to be 2\n ❯ src/a.test.tsx:31:9\n{}",
+        passes(60)
+    );
+    check(shell("npm test", 1).digest(log), &["src/a.test.tsx:23:40", "src/a.test.tsx:31:9"], &[]);
+}

@@ -12,6 +12,8 @@ const NEAR: f32 = 10.0;
 const MESSAGE_REACH: f32 = 40.0;
 /// A test's report may run this far between telling lines: pytest prints whole functions.
 const REPORT_REACH: f32 = 200.0;
+/// And this far from its message to its place: Testing Library prints the whole page between them.
+const PLACE_REACH: f32 = 600.0;
 
 pub struct Finding {
     /// Indexes of its lines. The first is its head.
@@ -76,7 +78,12 @@ impl Finding {
     fn continues(&self, log: &Log, index: usize, role: Role, distance: f32) -> bool {
         let (line, above, head) = (&log.lines[index], &log.lines[index - 1], &log.lines[self.head()]);
         let follows_gap = line.number > above.number + 1;
-        if follows_gap || distance > if self.is_report() { REPORT_REACH } else { MESSAGE_REACH } {
+        let reach = match self.kind {
+            Role::Heading if self.message.is_some() && self.location.is_none() => PLACE_REACH,
+            _ if self.is_report() => REPORT_REACH,
+            _ => MESSAGE_REACH,
+        };
+        if follows_gap || distance > reach {
             return false;
         }
         let is_sure = self.kind.reports_failure();

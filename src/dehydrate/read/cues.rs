@@ -30,7 +30,7 @@ impl Cues {
         self.0 & 1 << cue as u32 != 0
     }
 
-    fn add(&mut self, cue: Cue) {
+    pub(super) fn add(&mut self, cue: Cue) {
         self.0 |= 1 << cue as u32;
     }
 }

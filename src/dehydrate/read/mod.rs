@@ -44,6 +44,16 @@ impl Log {
         &self.text[range.start as usize..range.end as usize]
     }
 
+    /// TAP puts a long value under its key, as `actual: |-` and then the value. That is as telling as the key.
+    fn mark_block_values(&mut self) {
+        for index in 1..self.lines.len() {
+            let (key, line) = (&self.lines[index - 1], &self.lines[index]);
+            if key.cues.has(Cue::Value) && line.indent > key.indent && self.text(key).ends_with(": |-") {
+                self.lines[index].cues.add(Cue::Value);
+            }
+        }
+    }
+
     /// Whether every line of the output is in `lines`.
     pub fn is_complete(&self) -> bool {
         self.lines.len() as u64 == self.total_lines

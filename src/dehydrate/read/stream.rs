@@ -118,6 +118,7 @@ impl Stream {
             }
         }
         log.text = String::from_utf8(text).expect("each line was cleaned");
+        log.mark_block_values();
         log
     }
 
