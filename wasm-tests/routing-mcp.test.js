@@ -96,6 +96,15 @@ test("mcp.json says which of a server's tools are deferred and which are codemod
   );
 });
 
+test("with Pi's default exposure, a server's resources bring no tool and no index", async (t) => {
+  const pi = await open(t, "codemode", "--resources");
+  await registered(pi, ALL.at(-1));
+  assert.ok(pi.session.getAllTools().some(({ name }) => name === "list_mcp_resources"));
+  await pi.ask("list the resources of the production database and read the logs");
+  assert.deepEqual(pi.declared(), ["read", "bash", "edit", "write", "codemode"]);
+  assert.doesNotMatch(pi.system(), /more_tools/);
+});
+
 test("hidden: no name mounts the tool", async (t) => {
   const server = { ...serverOf("direct"), toolExposure: { meteo_get_tides: "hidden" } };
   const pi = await openRouted(t, {

@@ -14,6 +14,8 @@ const LEAST_SHARE: f32 = 0.05;
 const SHARE_PER_WORD: f32 = 0.08;
 /// Tools that score less than this share of the best one are noise.
 const FLOOR: f32 = 0.1;
+/// The same for a server that surer evidence has passed over.
+const STRANGER_FLOOR: f32 = 0.2;
 const MOST_TOOLS: usize = 48;
 /// When the prompt leaves open which system it means, such as two issue trackers.
 const MOST_PROVIDERS: usize = 2;
@@ -36,6 +38,8 @@ pub struct Ask<'a> {
     pub phase: Option<&'a str>,
     /// The text is a search for tools, so it needs some.
     pub is_search: bool,
+    /// The text is a plan. It is long and full of code, so its words would fit tools by chance.
+    pub is_plan: bool,
 }
 
 struct Decider<'a> {
@@ -89,8 +93,9 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
     decider.serve_named_groups(budget as usize);
     let is_strict =
         decider.strategy == Strategy::Capability && router.rules_block.options("capability").strict_matching;
-    if ask.is_search || (!is_strict && (is_needy || needs::is_about_the_tools(&prompt, catalog))) {
-        decider.fill(budget as usize);
+    if ask.is_search || (!is_strict && !ask.is_plan && (is_needy || needs::is_about_the_tools(&prompt, catalog))) {
+        // The words of an order for code describe the code: its search box and its page fit many servers by chance.
+        decider.fill(budget as usize, is_needy && !ask.is_search && prompt.orders_code());
     }
     for (capability, _) in
         LEXICON.capabilities.iter().enumerate().filter(|(_, it)| it.phase.is_some() && it.phase == ask.phase)
@@ -245,20 +250,27 @@ impl Decider<'_> {
         }
     }
 
-    fn fill(&mut self, budget: usize) {
+    /// With `keeps_to_servers`, only from the servers that surer evidence has brought in.
+    fn fill(&mut self, budget: usize, keeps_to_servers: bool) {
         let catalog = &self.router.catalog;
         for (tool, traits) in self.router.traits.iter().enumerate().filter(|(_, traits)| traits.priority != 0.0) {
             self.ranking.scale(tool, 1.0 + 0.03 * traits.priority.clamp(-10.0, 10.0) as f32);
         }
-        let is_candidate =
-            |tool: usize| catalog.tools[tool].exposure != Exposure::Core && (self.is_open(tool) || self.is_taken(tool));
+        let in_use: Vec<usize> = self.picks.iter().map(|pick| catalog.tools[pick.tool].server).collect();
+        let is_stranger = |tool: usize| !in_use.is_empty() && !in_use.contains(&catalog.tools[tool].server);
+        let is_candidate = |tool: usize| {
+            catalog.tools[tool].exposure != Exposure::Core
+                && (self.is_open(tool) || self.is_taken(tool))
+                && !(keeps_to_servers && is_stranger(tool))
+        };
         let (mut best, mut passed_over) = (0.0_f32, 0);
         for (place, ranked) in self.ranking.best(catalog, &is_candidate).enumerate() {
             best = best.max(ranked.score);
             let tokens = catalog.tools[ranked.tool].tokens;
             // The best fit comes even if the sure picks have used the budget up, unless it is huge.
             let limit = if place == 0 { self.tokens.max(budget) + budget / 2 } else { budget };
-            if ranked.score < FLOOR * best || self.tokens + tokens > limit {
+            let floor = if is_stranger(ranked.tool) { STRANGER_FLOOR } else { FLOOR };
+            if ranked.score < floor * best || self.tokens + tokens > limit {
                 passed_over += 1;
             } else if !self.is_settled[ranked.tool] {
                 let words = self.ranking.words_for(ranked.tool);

@@ -28,8 +28,10 @@ pub struct Mount {
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
-    /// The prompt, or a task with its plan.
+    /// The prompt, or the task.
     pub text: String,
+    #[tsify(optional)]
+    pub plan: Option<String>,
     #[tsify(optional)]
     pub phase: Option<String>,
     /// The next request misses the cache anyway, so unused tools can go.
@@ -94,7 +96,12 @@ impl Router {
     /// What `route` would do.
     pub fn explain(&self, request: &Request) -> Decision {
         let mut picks =
-            decide::decide(self, Ask { text: &request.text, phase: request.phase.as_deref(), is_search: false });
+            decide::decide(self, Ask { text: &request.text, phase: request.phase.as_deref(), ..Ask::default() });
+        if let Some(text) = &request.plan {
+            let mut planned = decide::decide(self, Ask { text, is_plan: true, ..Ask::default() });
+            planned.retain(|pick| picks.iter().all(|it| it.tool != pick.tool));
+            picks.extend(planned);
+        }
         let mut strategy = self.rules_block.strategy().0;
         if let Some((name, tool)) = &request.chosen
             && let Some(&tool) = self.catalog.named(tool).iter().find(|&&tool| self.is_usable(tool))

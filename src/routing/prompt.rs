@@ -83,6 +83,12 @@ impl<'a> Prompt<'a> {
         self.clauses.iter().flat_map(|clause| &clause.phrases)
     }
 
+    /// Whether it opens with a verb such as "add", and asks for code.
+    pub fn orders_code(&self) -> bool {
+        let first = self.phrases().find(|phrase| !phrase.is(kind::FILLER));
+        first.is_some_and(|first| first.is(kind::CODE_VERB)) && self.clauses.iter().any(|clause| clause.is_coding)
+    }
+
     /// How many times it mentions something in code.
     pub fn code_marks(&self) -> usize {
         let nouns = self.phrases().chain(&self.refused).filter(|phrase| phrase.is(kind::CODE_NOUN)).count();

@@ -1,5 +1,5 @@
 use serde_json::json;
-use toolflow::routing::{Exposure, Request, ToolSpec};
+use toolflow::routing::{Exposure, Request, Source, ToolSpec};
 
 use crate::{CATALOG, check, corpus_format, full, names, request, router, router_of, specs};
 
@@ -108,4 +108,21 @@ fn each_phase_has_its_share() {
         share("review").contains(&full("browser/navigate")) && !share("review").contains(&full("devdocs/search_docs"))
     );
     assert_eq!(share("implement"), [""; 0]);
+}
+
+#[test]
+fn a_plan_mounts_what_it_names_and_nothing_on_its_words() {
+    let router = router(json!(null));
+    let plan = "Call get_tides. Then list the files, update the page and search the issues of each user.";
+    let sources = |request| router.explain(&request).tools.iter().map(|tool| tool.source).collect::<Vec<_>>();
+    assert!(sources(request(plan)).contains(&Source::Words));
+    let planned = sources(Request { plan: Some(plan.into()), ..request("rename the helper") });
+    assert!(planned.contains(&Source::Named) && !planned.contains(&Source::Words), "{planned:?}");
+}
+
+#[test]
+fn the_words_of_an_order_for_code_bring_no_further_server() {
+    let text = "Add a search box for the user list, with a status filter and a forecast. Check it on localhost:3000";
+    let tools = names(&router(json!(null)).explain(&request(text)));
+    assert!(!tools.is_empty() && tools.iter().all(|name| name.starts_with("mcp__browser__")), "{tools:?}");
 }

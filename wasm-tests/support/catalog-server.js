@@ -1,9 +1,14 @@
-// A stdio MCP server with the whole test catalog, as `server_tool`. Its argument is a file to wait for before it answers.
+// A stdio MCP server with the whole test catalog, as `server_tool`. Its argument is a file to wait for before it
+// answers, or `--resources` to offer those too.
 import { existsSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  ListResourcesRequestSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { CATALOG } from "../../testkit/catalog.ts";
 
 let tools = CATALOG.map(({ server, name, ...rest }) => ({ name: `${server}_${name}`, ...rest }));
@@ -21,5 +26,10 @@ server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
   }
   return { content: [{ type: "text", text: `ran ${params.name}` }] };
 });
-while (process.argv[2] && !existsSync(process.argv[2])) await setTimeout(20);
+if (process.argv[2] === "--resources") {
+  server.registerCapabilities({ resources: {} });
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [{ uri: "hub://notes", name: "notes" }] }));
+} else {
+  while (process.argv[2] && !existsSync(process.argv[2])) await setTimeout(20);
+}
 await server.connect(new StdioServerTransport());

@@ -6,6 +6,8 @@ import type { McpExposures } from "./exposures.ts";
 export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */
 const PIS_OWN = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
+/** They belong to no one server, and Pi gives them the widest exposure among the servers. */
+const RESOURCE_TOOLS = new Set(["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"]);
 
 export class Catalog {
   readonly #all: ToolInfo[];
@@ -23,9 +25,10 @@ export class Catalog {
     let configured: McpExposures | undefined;
     for (const tool of this.tools) {
       const { namespace, name } = tool.info;
-      if (tool.exposure !== "deferred" || !namespace) continue;
+      if (tool.exposure !== "deferred" || !(namespace || RESOURCE_TOOLS.has(name))) continue;
       configured ??= readExposures();
-      if (configured.isCodemode(namespace.name, name)) tool.exposure = "codemode";
+      const isCodemode = namespace ? configured.isCodemode(namespace.name, name) : configured.areAllCodemode();
+      if (isCodemode) tool.exposure = "codemode";
     }
   }
 

@@ -44,6 +44,10 @@ export class McpExposures {
     return exposure !== "deferred";
   }
 
+  areAllCodemode(): boolean {
+    return [...this.#servers.values()].every(({ exposure }) => exposure !== "deferred");
+  }
+
   hasDeferred(namespace: string): boolean {
     const { exposure, toolExposure } = this.#servers.get(namespace) ?? {};
     return [exposure, ...Object.values(toolExposure ?? {})].includes("deferred");

@@ -70,5 +70,6 @@ function contextOf(router: Router, request: Request): RoutingContext {
     const tool = byName.get(selection.name);
     return tool ? { ...tool, ...selection } : [];
   });
-  return { query: request.text, phase: request.phase, candidates, availableTools };
+  const query = [request.text, request.plan].filter(Boolean).join("\n");
+  return { query, phase: request.phase, candidates, availableTools };
 }

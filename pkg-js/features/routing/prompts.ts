@@ -31,9 +31,9 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     if (router.isEnabled) {
       const phase = host.phase.current;
       // What is about to be dropped is weighed against the whole task, and not its latest message alone.
-      const subject = how.cacheBreaks || how.startsPhase ? [phase?.task, phase?.plan, text] : [text];
-      const whole = [...new Set(subject)].filter(Boolean).join("\n");
-      const asked = { text: whole, phase: phase?.name, cacheBreaks: false, startsPhase: false, ...how };
+      const { task, plan } = (how.cacheBreaks || how.startsPhase ? phase : undefined) ?? {};
+      const whole = [...new Set([task, text])].filter(Boolean).join("\n");
+      const asked = { text: whole, plan, phase: phase?.name, cacheBreaks: false, startsPhase: false, ...how };
       const { request, confidence } = plugins.consult(router, asked);
       const earlier = untold?.decision;
       const decision = mounting.isOn ? router.route(request) : { ...router.explain(request), added: [], dropped: [] };
