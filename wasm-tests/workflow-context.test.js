@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
-import { bash, end, project, read, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { bash, end, project, read, SMALL_PROJECT, sendBack, write } from "../testkit/tasks.ts";
 import { ALL_TOOLS, open } from "./support/tasks.js";
 
 const names = Array.from({ length: 30 }, (_, index) => `src/part${index}.txt`);
@@ -41,6 +41,22 @@ test("the hand-off keeps the user's words, the plan and the earlier talk, and dr
   await pi.play("Go on", ...names.map(read), write("answer.txt", "42\n"), end("Wrote 42"));
   assert.match(pi.sent.at(-1).text, /Steps: write 42.*Wrote 42.*`make test` passed.*M answer.txt.*-41\n\+42/s);
   assert.equal(pi.sent.at(-1).text.match(/ToolFlow hand-off/g).length, 1);
+});
+
+test("the hand-off keeps what Research read of the plan's files, within a limit, and Review gets none", async (t) => {
+  const pi = await open(t, { cwd: large() });
+  const batch = { tool: "read_files", input: { paths: [names[1], names[2]] } };
+  const plan = `Change part1.txt:12 and \`${names[3]}\`, not art4.txt.`;
+  await pi.play("/toolflow Make the answer 42", batch, ...names.slice(3).map(read), read(names[3]), end(plan));
+  const shown = () => names.filter((name) => pi.sent.at(-1).text.includes(`body of ${name}`));
+  assert.deepEqual(shown(), names.slice(1, 4));
+  assert.equal(pi.sent.at(-1).messages.filter(({ role }) => role === "toolResult").length, 2);
+  assert.match(pi.sent.at(-1).text, /Files read\nsrc\/part1.txt, src\/part2.txt, /);
+  await pi.play("Go on", ...names.slice(4).map(read), write("answer.txt", "42\n"), end(`Changed ${names[5]}`));
+  assert.deepEqual(shown(), []);
+
+  await pi.play("Go on", ...names.map(read), sendBack(`Faults in ${names.join(", ")}`));
+  assert.ok(shown().length > 0 && shown().length < 6, `${shown()}`);
 });
 
 test("a short phase stays in the context, as does any with the hand-off off", async (t) => {

@@ -83,6 +83,11 @@ impl Engine {
         self.settings.workflow.hand_off && workflow::is_hand_off_worthwhile(dropped, added, kept, cache_breaks)
     }
 
+    #[wasm_bindgen(js_name = keptReadings)]
+    pub fn kept_readings(&self, task: Ts<Task>, readings: Ts<workflow::Readings>) -> Result<Vec<usize>, JsError> {
+        Ok(workflow::kept_readings(&task.to_rust()?, &readings.to_rust()?))
+    }
+
     /// The commands that ending the current phase runs, or for the baseline those of every phase.
     pub fn checks(
         &self,

@@ -8,8 +8,6 @@ use super::{Architecture, Craftsmanship, END_TOOL, Outcome, Phase, Role, Task, c
 
 const DIFF_TOKENS: usize = 12_000;
 const MOST_PATHS: usize = 60;
-/// A smaller saving is not worth the loss of what the model had read.
-const LEAST_SAVING: usize = 2000;
 
 /// What the host knows beyond the task's state.
 #[derive(Debug, Default, Deserialize, Tsify)]
@@ -29,13 +27,6 @@ pub struct Situation {
     pub is_compacting: bool,
     /// False when the user's `--tools` leaves out the tool that ends a phase.
     pub has_end_tool: bool,
-}
-
-/// Whether to replace `dropped` tokens with `added` ones, when `kept` tokens after the first edit must be cached anew.
-pub fn is_hand_off_worthwhile(dropped: usize, added: usize, kept: usize, cache_breaks_anyway: bool) -> bool {
-    // Writing a token to the cache costs what about twelve reads do, and a phase makes about as many requests.
-    let rewritten = if cache_breaks_anyway { 0 } else { kept + added };
-    dropped >= added + rewritten + LEAST_SAVING
 }
 
 /// `tokens` says what a text costs.

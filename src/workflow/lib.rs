@@ -17,6 +17,7 @@ mod brief;
 mod checks;
 pub mod craft;
 mod diff;
+mod hand_off;
 mod machine;
 mod options;
 mod read_only;
@@ -27,8 +28,9 @@ mod text;
 mod tools;
 
 pub use blueprint::blueprint;
-pub use brief::{Situation, brief, is_hand_off_worthwhile};
+pub use brief::{Situation, brief};
 pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
+pub use hand_off::{Reading, Readings, is_hand_off_worthwhile, kept_readings};
 pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
 pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};
 pub use read_only::{Suspect, suspects};

@@ -14,6 +14,7 @@ import { digestsOf, lastLogNumber } from "../../host/digests.ts";
 import { TASK_ENTRY } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
+import { keptReadings, pathsReadIn } from "./readings.ts";
 import type { Runner } from "./runner.ts";
 
 /** A shorter diff is always shown whole. */
@@ -58,7 +59,9 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
   const edits: SessionBoundaryDraft[] = [];
   let [dropped, kept] = [0, 0];
-  for (const [index, { sourceEntry, messages }] of visible.entries()) {
+  const readings = keptReadings(flow, visible);
+  for (const [index, entry] of visible.entries()) {
+    const { sourceEntry, messages } = entry;
     const [message] = messages;
     const tokens = messages.reduce((sum, it) => sum + estimateTokens(it), 0);
     const isOurs = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
@@ -66,7 +69,11 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
     const next = visible.slice(index + 1, index + 4).find(({ messages }) => messages[0]?.role !== "system");
     const isQuestion =
       message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
-    if (isQuestion || !(isOurs || message?.role === "assistant" || message?.role === "toolResult")) {
+    if (
+      isQuestion ||
+      readings.has(entry) ||
+      !(isOurs || message?.role === "assistant" || message?.role === "toolResult")
+    ) {
       kept += edits.length > 0 ? tokens : 0;
     } else {
       dropped += tokens;
@@ -154,12 +161,7 @@ async function situationOf(runner: Runner, ctx: ExtensionContext, entries: Sessi
       ? await workspace.progress(ctx)
       : undefined;
   const diff = isReview ? await progress?.diff() : undefined;
-  const read = entries.flatMap((entry) => {
-    const blocks = entry.type === "message" && entry.message.role === "assistant" ? entry.message.content : [];
-    return blocks.flatMap((block) =>
-      block.type === "toolCall" && block.name === "read" ? `${block.arguments.path}` : [],
-    );
-  });
+  const read = entries.flatMap((entry) => (entry.type === "message" ? pathsReadIn(entry.message) : []));
   const situation: Situation = {
     recap: false,
     words: [],
