@@ -16,6 +16,7 @@ export const ARMS = {
   "ToolFlow, declared": { hasToolFlow: true, exposure: "direct" },
   "ToolFlow, default": { hasToolFlow: true, exposure: "codemode" },
   "/toolflow, declared": { hasToolFlow: true, exposure: "direct", command: "/toolflow " },
+  "/toolflow, default": { hasToolFlow: true, exposure: "codemode", command: "/toolflow " },
 } satisfies Record<string, Arm>;
 
 const plain = (settings: object): Arm => ({ ...ARMS["ToolFlow, declared"], settings });
