@@ -134,7 +134,8 @@ fn a_failed_test_keeps_its_place_below_a_dump_of_the_page() {
     let page = "    <td\n      class=\"cell\"\n    >\n      Tea\n    </td>\n".repeat(120);
     let log = format!(
         " FAIL  src/a.test.tsx > lists\nTestingLibraryElementError: Unable to find an element\n<body>\n{page}</body>\n \
-        ❯ src/a.test.tsx:23:40\n\n FAIL  src/a.test.tsx > sorts\nAssertionError: expected 1 to be 2\n ❯ src/a.test.tsx:31:9\n{}",
+        ❯ src/a.test.tsx:23:40\n{}\n FAIL  src/a.test.tsx > sorts\nAssertionError: expected 1 to be 2\n ❯ src/a.test.tsx:31:9\n{}",
+        passes(20),
         passes(60)
     );
     check(shell("npm test", 1).digest(log), &["src/a.test.tsx:23:40", "src/a.test.tsx:31:9"], &[]);
