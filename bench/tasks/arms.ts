@@ -27,6 +27,7 @@ export const WITHOUT: Record<string, Arm> = {
   "ToolFlow, no digests": plain({ dehydrate: { enabled: false } }),
   "ToolFlow, no routing": plain({ routing: { enabled: false } }),
   "ToolFlow, no guard": plain({ guard: { enabled: false } }),
+  "ToolFlow, no read cache": plain({ readCache: { enabled: false } }),
   "/toolflow, no hand-off": phased({ workflow: { handOff: false } }),
   "/toolflow, no batch tools": phased({ display: { batchToolsEnabled: false } }),
 };
