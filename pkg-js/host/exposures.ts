@@ -50,6 +50,10 @@ export class McpExposures {
     return [...this.#servers].flatMap(([name, it]) => (it.enabled !== false && it.exposure === "direct" ? name : []));
   }
 
+  areAllCodemode(): boolean {
+    return [...this.#servers.values()].every(({ exposure }) => exposure !== "deferred");
+  }
+
   hasDeferred(namespace: string): boolean {
     const { exposure, toolExposure } = this.#servers.get(namespace) ?? {};
     return [exposure, ...Object.values(toolExposure ?? {})].includes("deferred");
