@@ -44,10 +44,10 @@ test("only the loadout changes the active tools", () => {
 });
 
 /** What any module may use. Crates of their own are held by their Cargo.toml. */
-const SHARED = ["report", "reads", "shell", "tokens", "usage"];
+const SHARED = ["report", "reads", "shell", "spelling", "tokens", "usage"];
 const ALSO = {
   config: ["dehydrate", "display", "guard", "routing", "workflow"],
-  doctor: ["config", "display"],
+  doctor: ["config", "display", "routing"],
   ledger: ["dehydrate"],
 };
 

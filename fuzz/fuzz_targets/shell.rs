@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let disk = &VOLUMES[usize::from(letter.is_ascii_uppercase())];
     let guard = Guard::new(GuardSettings::default(), disk.place.clone(), disk);
 
-    if let Verdict::Refuse { reason } = guard.check(&call, disk) {
+    if let Verdict::Refuse { reason, .. } = guard.check(&call, disk) {
         assert!(!reason.contains(|letter: char| letter.is_control() && letter != '\n'), "it has control codes");
     }
     if let Ok(analysis) = shell::analyse(&call, &disk.place, disk) {

@@ -205,6 +205,22 @@ class Engine {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
+     * The line of a failed command's output that best says why.
+     * @param {string} output
+     * @returns {string | undefined}
+     */
+    cause(output) {
+        const ptr0 = passStringToWasm0(output, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_cause(this.__wbg_ptr, ptr0, len0);
+        let v2;
+        if (ret[0] !== 0) {
+            v2 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v2;
+    }
+    /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      * @param {Task} task
      * @param {boolean} for_baseline
@@ -235,6 +251,19 @@ class Engine {
         return v4;
     }
     /**
+     * @param {string} answer
+     * @returns {ClosingWords | undefined}
+     */
+    closingWords(answer) {
+        const ptr0 = passStringToWasm0(answer, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.engine_closingWords(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
      * @param {Context} context
      * @param {Disk} disk
      * @returns {Report}
@@ -257,6 +286,28 @@ class Engine {
             throw takeFromExternrefTable0(ret[1]);
         }
         return ret[0] === 0 ? undefined : Digester.__wrap(ret[0]);
+    }
+    /**
+     * @param {DisplayFacts} display
+     * @returns {Report}
+     */
+    displayDoctor(display) {
+        const ret = wasm.engine_displayDoctor(this.__wbg_ptr, display);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {Installation} installation
+     * @returns {Report}
+     */
+    doctor(installation) {
+        const ret = wasm.engine_doctor(this.__wbg_ptr, installation);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * The names of the archives to delete.
@@ -329,6 +380,15 @@ class Engine {
         return ret !== 0;
     }
     /**
+     * Whether what a session holds is a task.
+     * @param {Task} task
+     * @returns {boolean}
+     */
+    isTask(task) {
+        const ret = wasm.engine_isTask(this.__wbg_ptr, task);
+        return ret !== 0;
+    }
+    /**
      * @param {string} json
      * @returns {number}
      */
@@ -337,6 +397,20 @@ class Engine {
         const len0 = WASM_VECTOR_LEN;
         const ret = wasm.engine_jsonTokens(this.__wbg_ptr, ptr0, len0);
         return ret >>> 0;
+    }
+    /**
+     * @param {Task} task
+     * @param {Readings} readings
+     * @returns {Uint32Array}
+     */
+    keptReadings(task, readings) {
+        const ret = wasm.engine_keptReadings(this.__wbg_ptr, task, readings);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayU32FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
     }
     /**
      * The line to append to the ledger, unless the session has made no request.
@@ -545,10 +619,9 @@ class Engine {
         }
     }
     /**
-     * The index of the visit whose start `/toolflow rollback <name>` returns to.
      * @param {Task} task
      * @param {string} name
-     * @returns {number}
+     * @returns {RollbackTarget}
      */
     rollbackTarget(task, name) {
         const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
@@ -557,7 +630,7 @@ class Engine {
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
-        return ret[0] >>> 0;
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
@@ -612,6 +685,27 @@ class Engine {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * Takes a tool's schema as JSON text, and the names of its properties in order.
+     * @param {string} schema
+     * @param {string[]} order
+     * @returns {Signature}
+     */
+    signature(schema, order) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(schema, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passArrayJsValueToWasm0(order, wasm.__wbindgen_malloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_signature(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        return Signature.__wrap(ret);
     }
     /**
      * @param {Task} task
@@ -707,6 +801,28 @@ class Engine {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {string} typed
+     * @param {string[]} tools
+     * @returns {string[]}
+     */
+    toolsMeant(typed, tools) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_toolsMeant(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v3;
     }
     /**
      * @param {Task} task
@@ -1165,6 +1281,83 @@ class Router {
 }
 if (Symbol.dispose) Router.prototype[Symbol.dispose] = Router.prototype.free;
 exports.Router = Router;
+
+/**
+ * One tool's fields. Its methods are described in `manual`.
+ */
+class Signature {
+    static __wrap(ptr) {
+        const obj = Object.create(Signature.prototype);
+        obj.__wbg_ptr = ptr;
+        SignatureFinalization.register(obj, obj.__wbg_ptr, obj);
+        return obj;
+    }
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        SignatureFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_signature_free(ptr, 0);
+    }
+    /**
+     * @param {string} line
+     * @returns {Completion[]}
+     */
+    complete(line) {
+        const ptr0 = passStringToWasm0(line, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.signature_complete(this.__wbg_ptr, ptr0, len0);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v2;
+    }
+    /**
+     * @returns {Field[]}
+     */
+    fields() {
+        const ret = wasm.signature_fields(this.__wbg_ptr);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * @param {string[]} answers
+     * @returns {Arguments}
+     */
+    fill(answers) {
+        const ptr0 = passArrayJsValueToWasm0(answers, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.signature_fill(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {string} line
+     * @returns {Arguments}
+     */
+    parse(line) {
+        const ptr0 = passStringToWasm0(line, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.signature_parse(this.__wbg_ptr, ptr0, len0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Signature.prototype[Symbol.dispose] = Signature.prototype.free;
+exports.Signature = Signature;
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
@@ -1264,6 +1457,13 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1);
             return ret;
         }, arguments); },
+        __wbg_composed_c154575adba180b4: function(arg0, arg1, arg2, arg3) {
+            const ret = arg1.composed(getStringFromWasm0(arg2, arg3));
+            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            const len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
         __wbg_done_21a969b4bf5772fb: function(arg0) {
             const ret = arg0.done;
             return ret;
@@ -1443,6 +1643,9 @@ const GuardFinalization = (typeof FinalizationRegistry === 'undefined')
 const RouterFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_router_free(ptr, 1));
+const SignatureFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_signature_free(ptr, 1));
 
 function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
@@ -1525,6 +1728,11 @@ function getArrayJsValueFromWasm0(ptr, len) {
     return result;
 }
 
+function getArrayU32FromWasm0(ptr, len) {
+    ptr = ptr >>> 0;
+    return getUint32ArrayMemory0().subarray(ptr / 4, ptr / 4 + len);
+}
+
 function getArrayU8FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
@@ -1557,6 +1765,14 @@ function getStringFromWasm0(ptr, len) {
         if (i === end) return str;
     }
     return decodeText(getUint8ArrayMemory0().subarray(ptr, ptr + len));
+}
+
+let cachedUint32ArrayMemory0 = null;
+function getUint32ArrayMemory0() {
+    if (cachedUint32ArrayMemory0 === null || cachedUint32ArrayMemory0.byteLength === 0) {
+        cachedUint32ArrayMemory0 = new Uint32Array(wasm.memory.buffer);
+    }
+    return cachedUint32ArrayMemory0;
 }
 
 let cachedUint8ArrayMemory0 = null;

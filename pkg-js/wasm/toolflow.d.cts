@@ -7,6 +7,7 @@ export interface Disk {
     /** Each entry as `f`, `d` or `l`, then its name, then a slash: one string crosses the boundary far faster than many. */
     list(folder: string): string;
     read(path: string): string | undefined;
+    composed(text: string): string;
     variable(name: string): string | undefined;
     ask(folder: string, program: string, args: string[]): string | undefined;
     isAgentsOwn?(path: string): boolean;
@@ -28,6 +29,41 @@ export interface Repeat {
      * Seconds from the earlier result to the file's last change. Missing when the file is not on this disk.
      */
     changedAfter?: number;
+}
+
+/**
+ * A file or a folder that ToolFlow writes.
+ */
+export interface Store {
+    name: string;
+    path: string;
+    exists: boolean;
+    files: number;
+    bytes: number;
+    /**
+     * There was no time to count all of it.
+     */
+    isCutShort: boolean;
+    /**
+     * Its permission bits, where the system has them.
+     */
+    mode: number | undefined;
+    /**
+     * Those of the folder that holds it.
+     */
+    outerMode: number | undefined;
+    /**
+     * Of a store that does not exist, whether it can be made.
+     */
+    isWritable: boolean;
+    /**
+     * It lies behind a link that ToolFlow does not follow.
+     */
+    isLinked: boolean;
+    /**
+     * The setting that bounds it.
+     */
+    bound: string | undefined;
 }
 
 /**
@@ -198,6 +234,14 @@ export interface ToolClaim {
 }
 
 /**
+ * Has one of the two.
+ */
+export interface Arguments {
+    json: string | undefined;
+    fault: Fault | undefined;
+}
+
+/**
  * How far a task may change the code's structure.
  */
 export type Architecture = "minimal" | "follow" | "free";
@@ -218,19 +262,6 @@ export interface Happening {
 }
 
 /**
- * The input side of a call, as the provider counted it.
- */
-export interface Usage {
-    /**
-     * Neither read from the cache nor written to it.
-     */
-    input: number;
-    cacheRead: number;
-    cacheWrite: number;
-    output: number;
-}
-
-/**
  * The model's attempt to end a phase, with what the host found when it looked for itself.
  */
 export interface Attempt {
@@ -245,6 +276,13 @@ export interface Attempt {
  * The numbers are estimated tokens.
  */
 export type Deed = { request: ModelRequest } | { digest: Saving } | { cacheHit: number } | { dropped: number } | "handOff" | { added: number } | { readBack: number } | { schemas: [number, number] } | { index: number } | "compaction" | "refusal" | { restores: number };
+
+/**
+ * The turns of the finished phase that did nothing but read files.
+ */
+export interface Readings {
+    turns: Reading[];
+}
 
 /**
  * ToolFlow's settings. None is needed.
@@ -282,6 +320,10 @@ export interface Settings {
      * Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
      */
     ledger?: Switch;
+    /**
+     * Log decisions to `toolflow/debug.log` in Pi's agent folder. It never holds file contents, commands or prompts.
+     */
+    debug?: boolean;
 }
 
 /**
@@ -574,6 +616,16 @@ export interface Closing {
     previous?: Findings;
 }
 
+export interface ClosingWords {
+    summary: string;
+    sendBack: boolean;
+}
+
+export interface Completion {
+    line: string;
+    field: string;
+}
+
 export interface Context {
     preface: Preface;
     items: Item[];
@@ -683,6 +735,19 @@ export interface Digest {
     saving: Saving;
 }
 
+export interface DisplayFacts {
+    /**
+     * The options in force and those of the default preset, as JSON text.
+     */
+    options: string;
+    defaults: string;
+    /**
+     * pi-minimal-toolcall's file, if there is one, and what was wrong with it.
+     */
+    inherited: string | undefined;
+    problems: string[];
+}
+
 export interface DisplaySettings {
     /**
      * Set to false to keep Pi's own tool rows.
@@ -734,7 +799,7 @@ export interface DisplaySettings {
      */
     batchToolsEnabled?: boolean | undefined;
     /**
-     * Log how calls are drawn to `toolflow/display.log` in Pi's agent folder.
+     * Switches on the debug log, and adds to it how calls are grouped.
      */
     debug?: boolean | undefined;
 }
@@ -748,6 +813,49 @@ export interface Entry {
      * What a link points to, as it is written.
      */
     target?: string;
+}
+
+export interface Extension {
+    /**
+     * With forward slashes.
+     */
+    path: string;
+    /**
+     * What `pi remove` takes, if it was installed as a package.
+     */
+    package: string | undefined;
+    /**
+     * It is the one that asks.
+     */
+    isThis: boolean;
+    /**
+     * As they are typed, so with the `:1` of a doubled name.
+     */
+    commands: string[];
+    tools: string[];
+}
+
+export interface Fault {
+    field: string | undefined;
+    message: string;
+}
+
+export interface Field {
+    name: string;
+    isRequired: boolean;
+    description: string;
+    /**
+     * As it would be typed. Empty if there is none.
+     */
+    default: string;
+    /**
+     * What it takes, in words.
+     */
+    takes: string;
+    /**
+     * All that it can be, if the schema says.
+     */
+    choices: string[];
 }
 
 export interface Finding {
@@ -786,6 +894,49 @@ export interface GuardSettings {
      * How long displaced versions of files are kept.
      */
     keepDays?: number;
+}
+
+export interface Installation {
+    /**
+     * The package's.
+     */
+    version: string;
+    /**
+     * Tells one build of the engine from another.
+     */
+    build: string;
+    pi: string;
+    runtime: string;
+    git: string | undefined;
+    files: SettingsFile[];
+    /**
+     * The `toolRouter` key in force, as JSON text.
+     */
+    toolRouter: string;
+    /**
+     * The sources of the packages that the settings load.
+     */
+    packages: string[];
+    display: DisplayFacts;
+    /**
+     * What routing skips.
+     */
+    routing: string[];
+    tools: string[];
+    /**
+     * The servers whose tools have yet to come.
+     */
+    connecting: string[];
+    /**
+     * Those that have a command or a tool.
+     */
+    extensions: Extension[];
+    /**
+     * The names of prompt templates.
+     */
+    templates: string[];
+    stores: Store[];
+    debugLog: string;
 }
 
 export interface Line {
@@ -891,11 +1042,17 @@ export interface Pointer {
     saved: number;
 }
 
+export interface Reading {
+    paths: string[];
+    tokens: number;
+}
+
 export interface Request {
     /**
-     * The prompt, or a task with its plan.
+     * The prompt, or the task.
      */
     text: string;
+    plan?: string;
     phase?: string;
     /**
      * The next request misses the cache anyway, so unused tools can go.
@@ -909,6 +1066,18 @@ export interface Request {
      * The name of a custom strategy, and the tool that it chose.
      */
     chosen?: [string, string];
+}
+
+export interface RollbackTarget {
+    checkpoint: string;
+    /**
+     * The visit that began with it, if it was named by one.
+     */
+    visit: number | undefined;
+    /**
+     * It completes "as they were".
+     */
+    moment: string;
 }
 
 export interface RoutingSettings {
@@ -943,6 +1112,12 @@ export interface Selection {
      * How well its words fit. Comparable only within one decision.
      */
     score: number;
+}
+
+export interface SettingsFile {
+    path: string;
+    text: string;
+    isTrusted: boolean;
 }
 
 export interface Statistics {
@@ -1078,6 +1253,16 @@ export interface ToolStatistics {
     cost?: number;
 }
 
+export interface Usage {
+    /**
+     * Neither read from the cache nor written to it.
+     */
+    input: number;
+    cacheRead: number;
+    cacheWrite: number;
+    output: number;
+}
+
 export interface Visit {
     /**
      * An index into the task's phases.
@@ -1204,7 +1389,7 @@ export type Tone = "plain" | "title" | "muted" | "accent" | "success" | "warning
 
 export type Upset = "compaction" | "handOff" | "edit" | "branch" | "tools" | "prompt" | "thinking";
 
-export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string };
+export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string; rule: string };
 
 export type VisitOutcome = "done" | "sentBack" | "left";
 
@@ -1255,14 +1440,21 @@ export class Engine {
      */
     callsReport(calls: ModelCall[], clock: string): Report;
     /**
+     * The line of a failed command's output that best says why.
+     */
+    cause(output: string): string | undefined;
+    /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      */
     checks(task: Task, for_baseline: boolean, cwd: string, root: string, disk: Disk): string[];
+    closingWords(answer: string): ClosingWords | undefined;
     contextReport(context: Context, disk: Disk): Report;
     /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
      */
     digester(call: Call): Digester | undefined;
+    displayDoctor(display: DisplayFacts): Report;
+    doctor(installation: Installation): Report;
     /**
      * The names of the archives to delete.
      */
@@ -1273,7 +1465,12 @@ export class Engine {
     flaws(diff: string, files: string, root: string, disk: Disk): Flaw[];
     guard(place: Place, disk: Disk): Guard;
     isHandOffWorthwhile(dropped: number, added: number, kept: number, cache_breaks: boolean): boolean;
+    /**
+     * Whether what a session holds is a task.
+     */
+    isTask(task: Task): boolean;
     jsonTokens(json: string): number;
+    keptReadings(task: Task, readings: Readings): Uint32Array;
     /**
      * The line to append to the ledger, unless the session has made no request.
      */
@@ -1303,10 +1500,7 @@ export class Engine {
     problems(): string[];
     promptReport(preface: Preface): Report;
     refusal(task: Task, tool: string, deeds: string[]): string;
-    /**
-     * The index of the visit whose start `/toolflow rollback <name>` returns to.
-     */
-    rollbackTarget(task: Task, name: string): number;
+    rollbackTarget(task: Task, name: string): RollbackTarget;
     /**
      * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
      */
@@ -1319,6 +1513,10 @@ export class Engine {
      * The settings in force, with every default filled in.
      */
     settings(): Settings;
+    /**
+     * Takes a tool's schema as JSON text, and the names of its properties in order.
+     */
+    signature(schema: string, order: string[]): Signature;
     step(task: Task, event: TaskEvent): Step;
     /**
      * What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
@@ -1330,6 +1528,7 @@ export class Engine {
      */
     tokens(text: string): number;
     toolClaim(task: Task, tools: PhaseTool[]): ToolClaim;
+    toolsMeant(typed: string, tools: string[]): string[];
     wayOut(task: Task): string;
 }
 
@@ -1392,4 +1591,17 @@ export class Router {
     readonly isOn: boolean;
     readonly keepsRecords: boolean;
     readonly retentionDays: number;
+}
+
+/**
+ * One tool's fields. Its methods are described in `manual`.
+ */
+export class Signature {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    complete(line: string): Completion[];
+    fields(): Field[];
+    fill(answers: string[]): Arguments;
+    parse(line: string): Arguments;
 }

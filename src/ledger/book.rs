@@ -36,7 +36,7 @@ pub fn totals(lines: &str, except: &str, project: &str) -> Totals {
     for line in lines.lines().map(|line| line.trim_start_matches('\u{feff}').trim()).filter(|line| !line.is_empty()) {
         match serde_json::from_str::<Entry>(line) {
             Ok(entry) if entry.v == VERSION => {
-                drop(sessions.insert(entry.session, (entry.project == project, entry.tally)))
+                sessions.insert(entry.session, (entry.project == project, entry.tally));
             }
             _ => totals.unreadable += 1,
         }

@@ -26,7 +26,6 @@ const NO_LINES: string[] = [];
 const SHORTEST_INTERVAL_MS = 16;
 
 export class Board {
-  readonly #host: Host;
   readonly #display: Display;
   readonly #calls: Map<string, Call>;
   readonly #runs: Runs;
@@ -42,7 +41,6 @@ export class Board {
 
   constructor(host: Host, calls: Map<string, Call>, ctx: ExtensionContext) {
     const { pi } = host;
-    this.#host = host;
     this.#display = host.display.options;
     this.#calls = calls;
     this.#runs = new Runs(ctx.sessionManager);
