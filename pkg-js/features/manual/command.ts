@@ -3,6 +3,7 @@ import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent
 import { type AutocompleteItem, fuzzyFilter } from "@earendil-works/pi-tui";
 import { READERS } from "../../host/calls.ts";
 import type { Host } from "../../host/host.ts";
+import { END_TOOL } from "../../host/names.ts";
 import { print } from "../../host/output.ts";
 import { showReport } from "../../host/reports.ts";
 import { connecting, waitForServers } from "../../host/servers.ts";
@@ -14,9 +15,6 @@ import { Run } from "./run.ts";
 import { askForInput } from "./screens/form.ts";
 import { pickTool } from "./screens/picker.ts";
 import { runInView } from "./screens/progress.ts";
-
-/** A phase changes at the end of the model's turn, so outside one this tool would leave the task half way. */
-const END_PHASE = "end_phase";
 
 export class ToolCommand {
   readonly #host: Host;
@@ -85,7 +83,7 @@ export class ToolCommand {
   }
 
   #tools(): ToolInfo[] {
-    return this.#host.pi.getAllTools().filter(({ name, exposure }) => exposure !== "hidden" && name !== END_PHASE);
+    return this.#host.pi.getAllTools().filter(({ name, exposure }) => exposure !== "hidden" && name !== END_TOOL);
   }
 
   async #browse(ctx: ExtensionContext, isPicking: boolean): Promise<void> {
@@ -106,7 +104,8 @@ export class ToolCommand {
 
   async #find(name: string, ctx: ExtensionContext): Promise<ToolInfo> {
     const { engine } = this.#host;
-    if (name === END_PHASE) throw new Error(`${name} is the model's. To change the phase, use /toolflow phase.`);
+    // A phase changes at the end of the model's turn, so outside one this tool would leave the task half way.
+    if (name === END_TOOL) throw new Error(`${name} is the model's. To change the phase, use /toolflow phase.`);
     const lookUp = () => this.#tools().find((tool) => tool.name === name);
     if (!lookUp()) await waitForServers(this.#host, ctx, (server) => name.startsWith(`${server}__`));
     const found = lookUp();
