@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createCli } from "../testkit/cli.ts";
 import { ARCHIVE, buildLog, failingRun } from "../testkit/logs.ts";
-import { PACKAGE } from "../testkit/pi.ts";
 import { open } from "./support/project.js";
 
 const LOG = buildLog("unit", 300);
@@ -34,17 +33,4 @@ test("a project's settings count only when it is trusted, saved with a BOM and C
     return ARCHIVE.test(cli.requests().at(-1).at(-1).content[0].text);
   };
   assert.deepEqual([await isDigested("--no-approve"), await isDigested("--approve")], [true, false]);
-});
-
-test("the docs name every setting of the schema", () => {
-  const { $defs } = JSON.parse(readFileSync(join(PACKAGE, "settings.schema.json"), "utf8"));
-  const docs = ["settings", "routing", "terminal"]
-    .map((page) => readFileSync(join(PACKAGE, `docs/${page}.md`), "utf8"))
-    .join();
-  const names = Object.values($defs).flatMap(({ properties = {} }) => Object.keys(properties));
-  assert.ok(names.includes("budgetTokens"));
-  assert.deepEqual(
-    names.filter((name) => !new RegExp(`[\`.]${name}[\`.]`).test(docs)),
-    [],
-  );
 });

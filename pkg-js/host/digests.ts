@@ -2,6 +2,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
+import { isLogPath } from "./archive.ts";
 import { runSliced, type Steps } from "./sliced.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -31,7 +32,26 @@ export interface DigestRecord {
 
 export function recordOf(details: unknown): RunRecord | undefined {
   const record = (details as { toolflow?: RunRecord } | undefined)?.toolflow;
-  return record?.version === RECORD_VERSION ? record : undefined;
+  return record?.version === RECORD_VERSION && isSound(record) ? record : undefined;
+}
+
+/** Checked without the engine, since rows are drawn from records. */
+function isSound({ digest, findings }: RunRecord): boolean {
+  const areCounts = (...values: unknown[]) => values.every((it) => Number.isSafeInteger(it) && Number(it) >= 0);
+  if (digest !== undefined) {
+    if (typeof digest?.title !== "string" || !isLogPath(digest.archive)) return false;
+    const { logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens } = digest.saving ?? {};
+    if (!areCounts(digest.number, logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens))
+      return false;
+  }
+  if (!findings) return true;
+  const { failures, testsRun, testsSkipped, areTests, finished, passed, digested } = findings;
+  const are = (type: string, values: unknown) => Array.isArray(values) && values.every((it) => typeof it === type);
+  return (
+    are("string", failures) &&
+    are("boolean", [areTests, finished, passed, digested]) &&
+    areCounts(testsRun, testsSkipped)
+  );
 }
 
 export function recordsOf(entries: SessionEntry[]): RunRecord[] {
