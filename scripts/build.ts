@@ -1,6 +1,7 @@
-// Rebuilds what is committed but generated: the module in pkg-js/wasm and the settings' JSON Schema.
+// Rebuilds what is committed but generated: the bundle, the module in pkg-js/wasm and the settings' JSON Schema.
 // `--quick` skips wasm-opt, the schema and the stamp, so the tests will not accept its result for a commit.
 import { copyFileSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { BUNDLE, bundleOf } from "./bundle.ts";
 import { compile } from "./compile.ts";
 import { run } from "./run.ts";
 import { STAMP_FILE, stampOf } from "./stamp.ts";
@@ -14,6 +15,7 @@ const QUIET_FINALIZERS = `class FinalizationRegistry extends globalThis.Finaliza
 }
 `;
 
+writeFileSync(BUNDLE, bundleOf("."));
 ensureToolchain();
 const built = compile();
 mkdirSync("pkg-js/wasm", { recursive: true });

@@ -3,6 +3,7 @@ import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createEngine } from "../pkg-js/engine.ts";
+import { BUNDLE, bundleOf } from "../scripts/bundle.ts";
 import { STAMP_FILE, stampOf } from "../scripts/stamp.ts";
 import { buildLog, FAILURE } from "../testkit/logs.ts";
 import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
@@ -10,6 +11,11 @@ import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
 test("the committed module was built from today's sources", () => {
   const stamp = readFileSync(join(PACKAGE, STAMP_FILE), "utf8");
   assert.equal(stampOf(PACKAGE), stamp, "The module is older than its sources: run `npm run build`.");
+});
+
+test("the committed bundle was made from today's sources", () => {
+  const isCurrent = bundleOf(PACKAGE) === readFileSync(join(PACKAGE, BUNDLE), "utf8");
+  assert.ok(isCurrent, "The bundle is older than its sources: run `npm run bundle`.");
 });
 
 test("the stamp changes with a source", () => {
