@@ -28,6 +28,10 @@ export interface Options {
   selection?: Pick<sdk.CreateAgentSessionOptions, "tools" | "excludeTools">;
   /** Is given the extensions before the session starts. */
   onLoad?(extensions: sdk.Extension[]): void;
+  /** Such as prices, or a smaller window. */
+  model?: Partial<ai.FauxModelDefinition>;
+  /** Whether Pi loads context files and skills. */
+  resources?: boolean;
   /** Answers to dialogs. Pi runs in print mode with no UI when this is false. */
   ui?: Partial<sdk.ExtensionUIContext> | false;
 }
@@ -39,7 +43,7 @@ export interface ToolCall {
 
 export async function openPi(options: Options = {}) {
   const { cwd = scratchFolder(), packages = [PACKAGE], extensions = [], customTools = [], ui = {} } = options;
-  const model = ai.fauxProvider({ models: [{ id: "scripted", contextWindow: 1_000_000 }] });
+  const model = ai.fauxProvider({ models: [{ id: "scripted", contextWindow: 1_000_000, ...options.model }] });
   const modelRuntime = await sdk.ModelRuntime.create({ authPath: join(agentDir, "auth.json"), modelsPath: null });
   modelRuntime.registerNativeProvider(model.provider);
 
@@ -50,8 +54,8 @@ export async function openPi(options: Options = {}) {
     settingsManager,
     additionalExtensionPaths: packages,
     extensionFactories: extensions,
-    noSkills: true,
-    noContextFiles: true,
+    noSkills: !options.resources,
+    noContextFiles: !options.resources,
   });
   await resourceLoader.reload();
   const loaded = resourceLoader.getExtensions();

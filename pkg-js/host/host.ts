@@ -1,10 +1,18 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEventResult,
+  ToolResultEvent,
+  ToolResultEventResult,
+} from "@earendil-works/pi-coding-agent";
 import { createEngine, discardModule, type Engine, isTrap, type Settings, type Task } from "../engine.ts";
 import { Commands } from "./commands.ts";
 import { type DisplayReading, readDisplay } from "./display.ts";
 import { type Claim, Loadout } from "./loadout.ts";
-import { warn } from "./output.ts";
+import { MARK, type Mark } from "./names.ts";
+import { messageOf, warn } from "./output.ts";
 import { PhaseNotice } from "./phase.ts";
+import { drawReport, REPORT_ENTRY } from "./reports.ts";
 
 /** What every feature is given: Pi, the engine built from the settings, and the `/toolflow` command. */
 export class Host {
@@ -22,6 +30,7 @@ export class Host {
     this.pi = pi;
     this.commands = new Commands(pi, (error) => this.recover(error));
     this.loadout = new Loadout(pi);
+    pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", (_event, ctx) => {
       this.#built = undefined;
       this.#display = undefined;
@@ -36,6 +45,10 @@ export class Host {
     return this.#build().engine;
   }
 
+  get hasEngine(): boolean {
+    return this.#built !== undefined;
+  }
+
   get settings(): Settings {
     return this.#build().settings;
   }
@@ -43,6 +56,39 @@ export class Host {
   get display(): DisplayReading {
     this.#display ??= readDisplay(this, (this.#userSettings() as Settings | undefined)?.display !== undefined);
     return this.#display;
+  }
+
+  /** Adds a command of its own for looking at the session. Its errors are told to the user. */
+  addInspector(name: string, { handler, ...options }: Parameters<ExtensionAPI["registerCommand"]>[1]): void {
+    this.pi.registerCommand(name, {
+      ...options,
+      handler: async (typed, ctx) => {
+        try {
+          if (this.settings.inspectors?.enabled) return await handler(typed, ctx);
+          warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
+        } catch (error) {
+          this.recover(error);
+          warn(ctx, `/${name}: ${messageOf(error)}`);
+        }
+      },
+    });
+  }
+
+  /** Leaves a fact for the ledger in the session. */
+  mark(mark: Omit<Mark, "version">): void {
+    this.pi.appendEntry<Mark>(MARK, { version: 1, ...mark });
+  }
+
+  /** What a `tool_call` hook returns to refuse the call. */
+  refuse(reason: string): ToolCallEventResult {
+    this.mark({ refused: true, added: this.engine.tokens(reason) });
+    return { block: true, reason };
+  }
+
+  /** What a `tool_result` hook returns to tell the model something after the result. */
+  withNote({ content, structuredContent }: ToolResultEvent, text: string): ToolResultEventResult {
+    if (this.hasEngine) this.mark({ added: this.engine.tokens(text) });
+    return { content: [...content, { type: "text", text }], structuredContent };
   }
 
   /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */

@@ -63,3 +63,8 @@ fn of_bytes(bytes: &[u8]) -> usize {
     }
     units.div_ceil(UNITS_PER_TOKEN)
 }
+
+/// The same for compact JSON, where `":"` and the like are one token. A quarter for each quote fits real schemas.
+pub fn estimate_json(json: &str) -> usize {
+    estimate(json).saturating_sub(json.matches('"').count() / 4)
+}
