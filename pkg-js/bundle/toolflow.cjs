@@ -141,6 +141,7 @@ var init_commands = __esm({
       addToReset(description, reset2) {
         this.#resets.unshift(reset2);
         const earlier = this.#subcommands.get("reset")?.description;
+        this.#subcommands.delete("reset");
         this.add({
           name: "reset",
           description: earlier ? `${earlier}, and ${description}` : description,
@@ -205,15 +206,15 @@ ${this.#help()}`);
 // pkg-js/host/display.ts
 function readDisplay(host, isSet) {
   const path = (0, import_node_path.join)((0, import_pi_coding_agent.getAgentDir)(), "extensions", "pi-minimal-toolcall", "config.json");
-  const file = (0, import_node_fs2.existsSync)(path) ? readInherited(path) : void 0;
-  const layers = [file?.settings ?? {}, isSet && host.settings.display || {}];
+  const file2 = (0, import_node_fs2.existsSync)(path) ? readInherited(path) : void 0;
+  const layers = [file2?.settings ?? {}, isSet && host.settings.display || {}];
   const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== void 0);
   const chosen = Object.fromEntries(given);
   const options = { ...CALM, ...PRESETS[chosen.preset ?? "calm"], ...chosen };
   for (const key of ["registerToolOverrides", "customToolOverrides"]) {
     options[key] = new Map(layers.flatMap((layer) => [...layer[key] ?? []]));
   }
-  return { options, inherited: file && { path, problems: file.problems } };
+  return { options, inherited: file2 && { path, problems: file2.problems } };
 }
 function readInherited(path) {
   try {
@@ -463,6 +464,19 @@ var init_loadout = __esm({
   }
 });
 
+// pkg-js/host/names.ts
+var END_TOOL, LOADER, INDEX_SECTION, BRIEF, MARK;
+var init_names = __esm({
+  "pkg-js/host/names.ts"() {
+    "use strict";
+    END_TOOL = "end_phase";
+    LOADER = "mount_tools";
+    INDEX_SECTION = "more_tools";
+    BRIEF = "toolflow-phase";
+    MARK = "toolflow-ledger";
+  }
+});
+
 // pkg-js/host/phase.ts
 var PhaseNotice;
 var init_phase = __esm({
@@ -486,6 +500,90 @@ var init_phase = __esm({
   }
 });
 
+// pkg-js/ui/lines.ts
+function plain(text2) {
+  return inert(text2).replace(/[\u2028-\u202e\u2066-\u2069\ufeff]/g, "").replaceAll("	", "   ");
+}
+function oneLine(text2) {
+  return plain(text2.slice(0, LONGEST_LINE)).replace(/\s+/g, " ").trim();
+}
+function fit(line, width) {
+  return (0, import_pi_tui.visibleWidth)(line) <= width ? line : (0, import_pi_tui.truncateToWidth)(line, Math.max(0, width), "\u2026");
+}
+function cell(line, width) {
+  const fitted = fit(line, width);
+  return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui.visibleWidth)(fitted)));
+}
+function flow(parts, separator, width) {
+  const lines = [];
+  for (const part of parts) {
+    const joined = `${lines.at(-1)}${separator}${part}`;
+    if (lines.length > 0 && (0, import_pi_tui.visibleWidth)(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(fit(part, width));
+  }
+  return lines;
+}
+function counted(number2, noun, plural = `${noun}s`) {
+  return `${String(number2).replace(/\B(?=(\d{3})+$)/g, ",")} ${number2 === 1 ? noun : plural}`;
+}
+var import_pi_tui, LONGEST_LINE;
+var init_lines = __esm({
+  "pkg-js/ui/lines.ts"() {
+    "use strict";
+    import_pi_tui = require("@earendil-works/pi-tui");
+    init_output();
+    LONGEST_LINE = 2e3;
+  }
+});
+
+// pkg-js/host/reports.ts
+async function showReport(pi, ctx, { lines }) {
+  if (ctx.mode === "tui") pi.appendEntry(REPORT_ENTRY, { version: VERSION2, lines });
+  else await print(ctx, lines.map(({ spans }) => spans.map(([, text2]) => text2).join("")).join("\n"));
+}
+function painted({ spans }, theme) {
+  const paint = (tone, text2) => tone === "plain" ? text2 : tone === "title" ? theme.bold(text2) : theme.fg(tone, text2);
+  return spans.map(([tone, text2]) => paint(tone, plain(text2))).join("");
+}
+var import_pi_tui2, REPORT_ENTRY, VERSION2, drawReport;
+var init_reports = __esm({
+  "pkg-js/host/reports.ts"() {
+    "use strict";
+    import_pi_tui2 = require("@earendil-works/pi-tui");
+    init_lines();
+    init_output();
+    REPORT_ENTRY = "toolflow-report";
+    VERSION2 = 1;
+    drawReport = ({ data }, { expanded, keyHint }, theme) => {
+      if (data?.version !== VERSION2) return void 0;
+      const texts = [];
+      let hidden = 0;
+      for (const [index, line] of data.lines.entries()) {
+        if (expanded || !line.folded) texts.push(painted(line, theme));
+        else if (data.lines[index + 1]?.folded) hidden++;
+        else {
+          texts.push(
+            `${theme.fg("muted", `\u2026 ${counted(hidden + 1, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`
+          );
+          hidden = 0;
+        }
+      }
+      let drawn;
+      return {
+        render(width) {
+          if (drawn?.width !== width) {
+            const wrapped = texts.flatMap((text2) => (0, import_pi_tui2.wrapTextWithAnsi)(text2, Math.max(1, width - 1)));
+            drawn = { width, lines: wrapped.map((line) => fit(` ${line}`, width)) };
+          }
+          return drawn.lines;
+        },
+        invalidate() {
+        }
+      };
+    };
+  }
+});
+
 // pkg-js/host/host.ts
 var host_exports = {};
 __export(host_exports, {
@@ -499,8 +597,10 @@ var init_host = __esm({
     init_commands();
     init_display();
     init_loadout();
+    init_names();
     init_output();
     init_phase();
+    init_reports();
     Host = class {
       pi;
       commands;
@@ -515,6 +615,7 @@ var init_host = __esm({
         this.pi = pi;
         this.commands = new Commands(pi, (error) => this.recover(error));
         this.loadout = new Loadout(pi);
+        pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
         pi.on("session_start", (_event, ctx) => {
           this.#built = void 0;
           this.#display = void 0;
@@ -526,12 +627,44 @@ var init_host = __esm({
       get engine() {
         return this.#build().engine;
       }
+      get hasEngine() {
+        return this.#built !== void 0;
+      }
       get settings() {
         return this.#build().settings;
       }
       get display() {
         this.#display ??= readDisplay(this, this.#userSettings()?.display !== void 0);
         return this.#display;
+      }
+      /** Adds a command of its own for looking at the session. Its errors are told to the user. */
+      addInspector(name, { handler, ...options }) {
+        this.pi.registerCommand(name, {
+          ...options,
+          handler: async (typed, ctx) => {
+            try {
+              if (this.settings.inspectors?.enabled) return await handler(typed, ctx);
+              warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
+            } catch (error) {
+              this.recover(error);
+              warn(ctx, `/${name}: ${messageOf(error)}`);
+            }
+          }
+        });
+      }
+      /** Leaves a fact for the ledger in the session. */
+      mark(mark) {
+        this.pi.appendEntry(MARK, { version: 1, ...mark });
+      }
+      /** What a `tool_call` hook returns to refuse the call. */
+      refuse(reason) {
+        this.mark({ refused: true, added: this.engine.tokens(reason) });
+        return { block: true, reason };
+      }
+      /** What a `tool_result` hook returns to tell the model something after the result. */
+      withNote({ content, structuredContent }, text2) {
+        if (this.hasEngine) this.mark({ added: this.engine.tokens(text2) });
+        return { content: [...content, { type: "text", text: text2 }], structuredContent };
       }
       /** Call with whatever was thrown around the engine. After a trap, the next use builds it afresh. */
       recover(error) {
@@ -560,17 +693,17 @@ var init_host = __esm({
 });
 
 // pkg-js/host/archive.ts
-async function adopt(file, target) {
+async function adopt(file2, target) {
   try {
-    (0, import_node_fs3.linkSync)(file, target);
+    (0, import_node_fs3.linkSync)(file2, target);
   } catch {
-    await (0, import_promises.copyFile)(file, target, import_node_fs3.constants.COPYFILE_EXCL | import_node_fs3.constants.COPYFILE_FICLONE);
+    await (0, import_promises.copyFile)(file2, target, import_node_fs3.constants.COPYFILE_EXCL | import_node_fs3.constants.COPYFILE_FICLONE);
   }
 }
 function codeOf(error) {
   return error.code;
 }
-var import_node_fs3, import_promises, import_node_path2, import_pi_coding_agent2, FOLDER, LOG_NAME, Archive;
+var import_node_fs3, import_promises, import_node_path2, import_pi_coding_agent2, ARCHIVE_FOLDER, LOG_NAME, Archive;
 var init_archive = __esm({
   "pkg-js/host/archive.ts"() {
     "use strict";
@@ -578,7 +711,7 @@ var init_archive = __esm({
     import_promises = require("node:fs/promises");
     import_node_path2 = require("node:path");
     import_pi_coding_agent2 = require("@earendil-works/pi-coding-agent");
-    FOLDER = `${import_pi_coding_agent2.CONFIG_DIR_NAME}/toolflow/runs`;
+    ARCHIVE_FOLDER = `${import_pi_coding_agent2.CONFIG_DIR_NAME}/toolflow/runs`;
     LOG_NAME = /^(\w+)-(\d+)\.log$/;
     Archive = class {
       #project;
@@ -586,13 +719,13 @@ var init_archive = __esm({
       #session;
       constructor(project, sessionId) {
         this.#project = project;
-        this.#folder = (0, import_node_path2.join)(project, FOLDER);
+        this.#folder = (0, import_node_path2.join)(project, ARCHIVE_FOLDER);
         this.#session = sessionId.replace(/[^a-z0-9]/gi, "").slice(-8);
       }
       /** The path for this session's log with the lowest number above `after` that is free. */
       nextPath(after) {
         for (let number2 = after + 1; ; number2++) {
-          const path = `${FOLDER}/${this.#session}-${number2}.log`;
+          const path = `${ARCHIVE_FOLDER}/${this.#session}-${number2}.log`;
           if (!(0, import_node_fs3.existsSync)(this.resolve(path))) return { path, number: number2 };
         }
       }
@@ -668,8 +801,8 @@ var init_sliced = __esm({
 
 // pkg-js/host/digests.ts
 function recordOf(details) {
-  const record = details?.toolflow;
-  return record?.version === RECORD_VERSION ? record : void 0;
+  const record2 = details?.toolflow;
+  return record2?.version === RECORD_VERSION ? record2 : void 0;
 }
 function recordsOf(entries) {
   return entries.flatMap(
@@ -686,14 +819,14 @@ function feedFile(digester, path) {
   return runSliced(feeding(digester, path));
 }
 function* feeding(digester, path) {
-  const file = (0, import_node_fs4.openSync)(path, "r");
+  const file2 = (0, import_node_fs4.openSync)(path, "r");
   try {
-    for (let length = (0, import_node_fs4.readSync)(file, chunk); length > 0; length = (0, import_node_fs4.readSync)(file, chunk)) {
+    for (let length = (0, import_node_fs4.readSync)(file2, chunk); length > 0; length = (0, import_node_fs4.readSync)(file2, chunk)) {
       digester.feed(chunk.subarray(0, length));
       yield;
     }
   } finally {
-    (0, import_node_fs4.closeSync)(file);
+    (0, import_node_fs4.closeSync)(file2);
   }
 }
 var import_node_fs4, CHUNK_BYTES, TITLE_LENGTH, chunk, RECORD_VERSION;
@@ -720,7 +853,7 @@ function printable(line) {
 function expandTabs(line) {
   const cells = line.split("	");
   const last = cells.pop();
-  return cells.map((cell3) => cell3 + " ".repeat(TAB_STOP - (0, import_pi_tui.visibleWidth)(cell3) % TAB_STOP)).join("") + last;
+  return cells.map((cell3) => cell3 + " ".repeat(TAB_STOP - (0, import_pi_tui3.visibleWidth)(cell3) % TAB_STOP)).join("") + last;
 }
 function rowStarts(line, width) {
   if (/^[ -~]*$/.test(line))
@@ -728,7 +861,7 @@ function rowStarts(line, width) {
   const starts = [0];
   let used = 0;
   for (const { segment, index } of graphemes.segment(line)) {
-    const cells = (0, import_pi_tui.visibleWidth)(segment);
+    const cells = (0, import_pi_tui3.visibleWidth)(segment);
     if (used > 0 && used + cells > width) {
       starts.push(index);
       used = 0;
@@ -737,11 +870,11 @@ function rowStarts(line, width) {
   }
   return starts;
 }
-var import_pi_tui, ESCAPE_SEQUENCE, UNSAFE, CONTROL_PICTURES, TAB_STOP, graphemes;
+var import_pi_tui3, ESCAPE_SEQUENCE, UNSAFE, CONTROL_PICTURES, TAB_STOP, graphemes;
 var init_text = __esm({
   "pkg-js/features/dehydrate/viewer/text.ts"() {
     "use strict";
-    import_pi_tui = require("@earendil-works/pi-tui");
+    import_pi_tui3 = require("@earendil-works/pi-tui");
     ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
     UNSAFE = /[^\P{Cc}\t]|[\u2028-\u202e\u2066-\u2069]/gu;
     CONTROL_PICTURES = 9216;
@@ -760,13 +893,13 @@ function cutBefore(bytes, at) {
 }
 function countNewlines(bytes) {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  let count2 = bytes.subarray(words.length * 4).filter((byte) => byte === NEWLINE).length;
+  let count3 = bytes.subarray(words.length * 4).filter((byte) => byte === NEWLINE).length;
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ^ 168430090;
     const zeroBytes = ~((word & 2139062143) + 2139062143 | word) & 2155905152;
-    count2 += Math.imul(zeroBytes >>> 7, 16843009) >>> 24;
+    count3 += Math.imul(zeroBytes >>> 7, 16843009) >>> 24;
   }
-  return count2;
+  return count3;
 }
 var import_node_fs5, GRID, CUT_REACH, MAX_PIECE, BLOCK, NEWLINE, ESCAPE, LogFile;
 var init_log_file = __esm({
@@ -838,7 +971,7 @@ var init_log_file = __esm({
       *offsetOf(line) {
         const counts = this.#newlinesBefore;
         while (counts.length * BLOCK < this.size && (counts.at(-1) ?? 0) < line - 1) yield this.#countNextBlock();
-        const block = counts.findLastIndex((count2, index) => index === 0 || count2 < line - 1);
+        const block = counts.findLastIndex((count3, index) => index === 0 || count3 < line - 1);
         const bytes = this.read(block * BLOCK, (block + 1) * BLOCK);
         let at = 0;
         for (let passed = counts[block] ?? 0; passed < line - 1; passed++) at = bytes.indexOf(NEWLINE, at) + 1;
@@ -897,10 +1030,10 @@ var init_plain = __esm({
 
 // pkg-js/features/dehydrate/viewer/keys.ts
 function characterOf(data) {
-  return (0, import_pi_tui2.decodePrintableKey)(data) ?? data;
+  return (0, import_pi_tui4.decodePrintableKey)(data) ?? data;
 }
 function actionOf(data, keybindings) {
-  const isKey = (key) => key.length === 1 ? key === characterOf(data) : (0, import_pi_tui2.matchesKey)(data, key);
+  const isKey = (key) => key.length === 1 ? key === characterOf(data) : (0, import_pi_tui4.matchesKey)(data, key);
   const bound = ALL.find(([, { bindings }]) => bindings?.some((binding) => keybindings.matches(data, binding)));
   return (bound ?? ALL.find(([, { keys }]) => keys.some(isKey)))?.[0];
 }
@@ -910,11 +1043,11 @@ function keyTable(keybindings) {
     keys: [.../* @__PURE__ */ new Set([...keys, ...bindings.flatMap((binding) => keybindings.getKeys(binding))])]
   }));
 }
-var import_pi_tui2, ACTIONS, ALL;
+var import_pi_tui4, ACTIONS, ALL;
 var init_keys = __esm({
   "pkg-js/features/dehydrate/viewer/keys.ts"() {
     "use strict";
-    import_pi_tui2 = require("@earendil-works/pi-tui");
+    import_pi_tui4 = require("@earendil-works/pi-tui");
     ACTIONS = {
       close: { does: "close", keys: ["q"], bindings: ["tui.select.cancel"] },
       down: { does: "down", keys: ["j"], bindings: ["tui.select.down", "tui.altScreen.lineDown"] },
@@ -944,47 +1077,47 @@ function paintRows(theme, rows, { digits, width, shift, search, current }) {
   const pieces = new Set(rows.map(({ piece }) => piece));
   const matches = new Map([...pieces].map((piece) => [piece, search?.matchesIn(piece) ?? []]));
   return rows.map(({ piece, line, index, text: text2 }, row) => {
-    let [painted, done] = ["", 0];
+    let [painted2, done] = ["", 0];
     for (const match of matches.get(piece) ?? []) {
       const [from, to] = [Math.max(0, match.from - index), match.to - index];
       if (to <= 0 || from >= text2.length) continue;
       const isCurrent = piece.start === current?.piece.start && match.from === current.index;
       const style = isCurrent ? { bold: true, inverse: true } : { underline: true };
-      painted += text2.slice(done, from);
-      painted += theme.style(text2.slice(from, to), { fg: "searchMatchText", bg: "searchMatchBg", ...style });
+      painted2 += text2.slice(done, from);
+      painted2 += theme.style(text2.slice(from, to), { fg: "searchMatchText", bg: "searchMatchBg", ...style });
       done = to;
     }
-    painted += text2.slice(done);
+    painted2 += text2.slice(done);
     const goesOn = index > 0 || !piece.startsLine;
     const number2 = (goesOn && row > 0 ? "" : `${line}`).padStart(digits) + (goesOn ? "\u21AA" : " ");
     const gutter2 = line === current?.line ? theme.style(number2, { fg: "accent", bold: true }) : theme.fg("dim", number2);
-    const shown2 = shift > 0 ? (0, import_pi_tui3.sliceByColumn)(painted, shift, width + 2, true) : painted;
-    return gutter2 + (0, import_pi_tui3.truncateToWidth)(shown2, width, theme.fg("dim", "\u203A"));
+    const shown3 = shift > 0 ? (0, import_pi_tui5.sliceByColumn)(painted2, shift, width + 2, true) : painted2;
+    return gutter2 + (0, import_pi_tui5.truncateToWidth)(shown3, width, theme.fg("dim", "\u203A"));
   });
 }
 function paintHeader(theme, title, place, width) {
-  const name = (0, import_pi_tui3.truncateToWidth)(title, Math.max(0, width - (0, import_pi_tui3.visibleWidth)(place) - 2), "\u2026", true);
+  const name = (0, import_pi_tui5.truncateToWidth)(title, Math.max(0, width - (0, import_pi_tui5.visibleWidth)(place) - 2), "\u2026", true);
   return `${theme.style(name, { fg: "accent", bold: true })}  ${theme.fg("muted", place)}`;
 }
 function paintHints(theme, width) {
   const hints = HINTS.map(([key, does]) => `${theme.fg("dim", key)} ${theme.fg("muted", does)}`);
-  while (hints.length > 1 && (0, import_pi_tui3.visibleWidth)(hints.join("  ")) > width) hints.pop();
+  while (hints.length > 1 && (0, import_pi_tui5.visibleWidth)(hints.join("  ")) > width) hints.pop();
   return hints.join("  ");
 }
 function paintKeyTable(theme, table2, height) {
   const labelWidth = Math.max(...table2.map(({ does }) => does.length)) + 2;
   const entries = table2.map(({ does, keys }) => theme.fg("muted", does.padEnd(labelWidth)) + keys.join(" "));
-  const columnWidth = Math.max(...entries.map(import_pi_tui3.visibleWidth)) + 3;
+  const columnWidth = Math.max(...entries.map(import_pi_tui5.visibleWidth)) + 3;
   return entries.slice(0, height).map((_, row) => {
     const cells = entries.filter((_2, index) => index % height === row);
-    return cells.map((cell3) => (0, import_pi_tui3.truncateToWidth)(cell3, columnWidth, "", true)).join("").trimEnd();
+    return cells.map((cell3) => (0, import_pi_tui5.truncateToWidth)(cell3, columnWidth, "", true)).join("").trimEnd();
   });
 }
-var import_pi_tui3, HINTS;
+var import_pi_tui5, HINTS;
 var init_paint = __esm({
   "pkg-js/features/dehydrate/viewer/paint.ts"() {
     "use strict";
-    import_pi_tui3 = require("@earendil-works/pi-tui");
+    import_pi_tui5 = require("@earendil-works/pi-tui");
     HINTS = [
       ["q", "close"],
       ["h", "keys"],
@@ -1073,11 +1206,11 @@ var init_search = __esm({
 });
 
 // pkg-js/features/dehydrate/viewer/viewport.ts
-var import_pi_tui4, CONTEXT, MAX_WRAPPED, Viewport;
+var import_pi_tui6, CONTEXT, MAX_WRAPPED, Viewport;
 var init_viewport = __esm({
   "pkg-js/features/dehydrate/viewer/viewport.ts"() {
     "use strict";
-    import_pi_tui4 = require("@earendil-works/pi-tui");
+    import_pi_tui6 = require("@earendil-works/pi-tui");
     init_text();
     CONTEXT = 3;
     MAX_WRAPPED = 1e3;
@@ -1116,7 +1249,7 @@ var init_viewport = __esm({
       pan(direction) {
         if (this.#wraps && direction > 0) this.toggleWrap();
         const shift = Math.max(0, this.shift + direction * Math.ceil(this.#width / 2));
-        if (direction < 0 || this.rows().some(({ text: text2 }) => (0, import_pi_tui4.visibleWidth)(text2) > this.shift + this.#width)) {
+        if (direction < 0 || this.rows().some(({ text: text2 }) => (0, import_pi_tui6.visibleWidth)(text2) > this.shift + this.#width)) {
           this.shift = shift;
         }
       }
@@ -1133,7 +1266,7 @@ var init_viewport = __esm({
       reveal(position) {
         if (!this.shows(position)) this.moveTo(this.#step(position, -Math.min(CONTEXT, this.#height >> 2)));
         if (this.#wraps) return;
-        const column = (0, import_pi_tui4.visibleWidth)(expandTabs(position.piece.text).slice(0, position.index));
+        const column = (0, import_pi_tui6.visibleWidth)(expandTabs(position.piece.text).slice(0, position.index));
         const isWellInside = column >= this.shift && column < this.shift + this.#width * 0.75;
         if (!isWellInside) this.shift = Math.max(0, column - (this.#width >> 2));
       }
@@ -1146,19 +1279,19 @@ var init_viewport = __esm({
         return this.#walk(from, rows < 0 ? -1 : 1, Math.abs(rows) + 1).at(-1) ?? from;
       }
       /** Up to `count` rows, starting with the one that holds `from`. */
-      #walk(from, direction, count2) {
+      #walk(from, direction, count3) {
         let { piece, line } = from;
         const first = this.#rowsOf(piece, line);
         const at = first.findLastIndex(({ index }) => index <= from.index);
         const rows = direction > 0 ? first.slice(at) : first.slice(0, at + 1).reverse();
-        while (rows.length < count2) {
+        while (rows.length < count3) {
           const next = direction > 0 ? this.#log.after(piece) : this.#log.before(piece);
           if (!next) break;
           if (direction > 0 ? next.startsLine : next.endsLine) line += direction;
           piece = next;
           rows.push(...direction > 0 ? this.#rowsOf(piece, line) : this.#rowsOf(piece, line).reverse());
         }
-        return rows.slice(0, count2);
+        return rows.slice(0, count3);
       }
       #rowsOf(piece, line) {
         const text2 = expandTabs(piece.text);
@@ -1176,11 +1309,11 @@ var init_viewport = __esm({
 });
 
 // pkg-js/features/dehydrate/viewer/viewer.ts
-var import_pi_tui5, Viewer;
+var import_pi_tui7, Viewer;
 var init_viewer = __esm({
   "pkg-js/features/dehydrate/viewer/viewer.ts"() {
     "use strict";
-    import_pi_tui5 = require("@earendil-works/pi-tui");
+    import_pi_tui7 = require("@earendil-works/pi-tui");
     init_sliced();
     init_keys();
     init_paint();
@@ -1210,7 +1343,7 @@ var init_viewer = __esm({
         this.#viewport = new Viewport(log);
       }
       render(width) {
-        return this.#guarded(() => this.#paint(width).map((line) => (0, import_pi_tui5.truncateToWidth)(line, width, "\u2026", true))) ?? [];
+        return this.#guarded(() => this.#paint(width).map((line) => (0, import_pi_tui7.truncateToWidth)(line, width, "\u2026", true))) ?? [];
       }
       handleInput(data) {
         this.#guarded(() => this.#press(data));
@@ -1294,7 +1427,7 @@ var init_viewer = __esm({
         }
       };
       #ask(prompt2, isForLine, onAnswer) {
-        const input = new import_pi_tui5.Input({ prompt: prompt2 });
+        const input = new import_pi_tui7.Input({ prompt: prompt2 });
         input.onEscape = () => {
           this.#prompt = void 0;
         };
@@ -1372,15 +1505,15 @@ var show_exports = {};
 __export(show_exports, {
   showLog: () => showLog
 });
-async function showLog(ctx, { file, title, lines, bytes }) {
-  const log = new LogFile(file);
+async function showLog(ctx, { file: file2, title, lines, bytes }) {
+  const log = new LogFile(file2);
   function* recount() {
     lines = yield* log.lineAt(log.lastPiece().start);
   }
   try {
     if (log.size !== bytes) await runSliced(recount());
     if (!ctx.hasUI) return await printWhole(ctx, log, lines);
-    if (ctx.mode !== "tui") return await printTail(ctx, log, lines, file);
+    if (ctx.mode !== "tui") return await printTail(ctx, log, lines, file2);
     const error = await ctx.ui.custom(
       (tui, theme, keybindings, close) => new Viewer({ tui, theme, keybindings, close }, log, printable(title), lines),
       { overlay: true, overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" } }
@@ -1413,19 +1546,11 @@ function addCommands(host, { archiveOf, digests }) {
       if (all.length === 0) return print(ctx, "No log has been digested in this session yet.");
       const digest2 = /^\d*$/.test(argument) ? all[all.length - Number(argument || 1)] : void 0;
       if (!digest2) throw new Error(`give a number from 1 (the latest log) to ${all.length}.`);
-      const file = archiveOf(ctx).resolve(digest2.archive);
-      if (!(0, import_node_fs6.existsSync)(file)) throw new Error(`the log of "${titleOf(digest2)}" has been deleted.`);
+      const file2 = archiveOf(ctx).resolve(digest2.archive);
+      if (!(0, import_node_fs6.existsSync)(file2)) throw new Error(`the log of "${titleOf(digest2)}" has been deleted.`);
       const { showLog: showLog2 } = await Promise.resolve().then(() => (init_show(), show_exports));
       const { logLines: lines, logBytes: bytes } = digest2.saving;
-      await showLog2(ctx, { file, title: titleOf(digest2), lines, bytes });
-    }
-  });
-  host.commands.add({
-    name: "stats",
-    description: "Show the tokens saved in this session",
-    async run(_argument, ctx) {
-      const savings = digestsOf(ctx.sessionManager.getEntries()).map(({ saving }) => saving);
-      await print(ctx, host.engine.savingsReport(savings));
+      await showLog2(ctx, { file: file2, title: titleOf(digest2), lines, bytes });
     }
   });
   host.commands.addToReset("Delete this session's full logs", async (ctx) => {
@@ -1446,7 +1571,6 @@ var init_commands2 = __esm({
     "use strict";
     import_node_fs6 = require("node:fs");
     import_pi_coding_agent3 = require("@earendil-works/pi-coding-agent");
-    init_digests();
     init_output();
   }
 });
@@ -1457,13 +1581,13 @@ function resultOf(event) {
   const isShell = SHELLS.includes(event.toolName);
   const parts = isShell ? shellParts(text2, event) : toolParts(text2, event);
   if (!parts) return void 0;
-  const { status: status2 = "", interrupted = false, file, trailer = "" } = parts;
+  const { status: status2 = "", interrupted = false, file: file2, trailer = "" } = parts;
   const input = isShell ? String(event.input.command) : JSON.stringify(event.input);
   return {
-    call: { tool: event.toolName, isShell, input, failed: event.isError, status: status2, interrupted, truncated: !!file },
+    call: { tool: event.toolName, isShell, input, failed: event.isError, status: status2, interrupted, truncated: !!file2 },
     encode() {
       const sent = Buffer.from(text2);
-      return { sent, output: file ?? sent.subarray(0, sent.length - Buffer.byteLength(trailer)) };
+      return { sent, output: file2 ?? sent.subarray(0, sent.length - Buffer.byteLength(trailer)) };
     }
   };
 }
@@ -1484,10 +1608,10 @@ ${note[0]}`;
   return isUnchanged2 && fullOutputPath ? { ...parts, file: fullOutputPath } : void 0;
 }
 function toolParts(text2, event) {
-  const file = event.details?.fullOutputPath;
-  if (file === void 0) return MCP_TRUNCATION_NOTE.test(text2.slice(-2e3)) ? void 0 : {};
+  const file2 = event.details?.fullOutputPath;
+  if (file2 === void 0) return MCP_TRUNCATION_NOTE.test(text2.slice(-2e3)) ? void 0 : {};
   const isUnchanged2 = event.structuredContent !== void 0 || !event.toolName.startsWith("mcp__");
-  return isUnchanged2 && typeof file === "string" && isPiOutputFile(file) ? { file } : void 0;
+  return isUnchanged2 && typeof file2 === "string" && isPiOutputFile(file2) ? { file: file2 } : void 0;
 }
 function isPiOutputFile(path) {
   return !!path && (0, import_node_path3.resolve)((0, import_node_path3.dirname)(path)) === (0, import_node_path3.resolve)((0, import_node_os.tmpdir)()) && /^pi-[a-z]+-[0-9a-f]{16}\.\w+$/.test((0, import_node_path3.basename)(path));
@@ -1519,14 +1643,14 @@ async function digest(event, engine, archive, history) {
   const { path, number: number2 } = archive.nextPath(history.lastNumber);
   const outcome = digester.finish({ archive: path, previous }, sent);
   if (!outcome.digest && !previous && !outcome.findings?.failures.length) return void 0;
-  const record = { version: RECORD_VERSION, key, findings: outcome.findings };
+  const record2 = { version: RECORD_VERSION, key, findings: outcome.findings };
   const patch = {};
   let details = event.details ?? {};
   if (outcome.digest) {
     history.lastNumber = number2;
     await archive.store(path, output);
     const title = (call.isShell ? call.input : call.tool).slice(0, TITLE_LENGTH).toWellFormed();
-    record.digest = { title, archive: path, number: number2, saving: outcome.digest.saving };
+    record2.digest = { title, archive: path, number: number2, saving: outcome.digest.saving };
     patch.content = [
       { type: "text", text: outcome.digest.text },
       ...event.content.filter(({ type }) => type !== "text")
@@ -1535,8 +1659,8 @@ async function digest(event, engine, archive, history) {
   } else if (outcome.note) {
     patch.content = [...event.content, { type: "text", text: `[${outcome.note}]` }];
   }
-  history.add(record);
-  if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record };
+  history.add(record2);
+  if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record2 };
   return { patch: { ...patch, structuredContent: event.structuredContent }, archived: !!outcome.digest };
 }
 var import_node_crypto;
@@ -1562,7 +1686,7 @@ var init_history = __esm({
       lastNumber = 0;
       #findings = /* @__PURE__ */ new Map();
       constructor({ sessionManager }) {
-        for (const record of recordsOf(sessionManager.getBranch())) this.add(record);
+        for (const record2 of recordsOf(sessionManager.getBranch())) this.add(record2);
         this.lastNumber = lastLogNumber(sessionManager.getEntries());
       }
       add({ key, findings, digest: digest2 }) {
@@ -1614,8 +1738,8 @@ function register(host) {
   pi.on("session_shutdown", (_event, ctx) => pendingPrune ? prune(ctx) : void 0);
   pi.on("tool_result", async (event, ctx) => {
     if (event.parentToolCallId) return void 0;
-    const record = recordOf(event.details);
-    if (record) return void historyOf2(ctx).add(record);
+    const record2 = recordOf(event.details);
+    if (record2) return void historyOf2(ctx).add(record2);
     try {
       const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf2(ctx));
       if (outcome?.archived) schedulePrune(ctx);
@@ -1843,14 +1967,14 @@ var init_displaced = __esm({
 });
 
 // pkg-js/features/guard/commands.ts
-function addCommands2(host, projectOf) {
+function addCommands2(host, projectOf2) {
   host.commands.add({
     name: "allow",
     argument: "<path>",
     description: "Lift the guard from a file or folder for this session",
     async run(argument, ctx) {
       if (!host.settings.guard?.enabled) return print(ctx, "The guard is switched off in the settings.");
-      const project = projectOf(ctx);
+      const project = projectOf2(ctx);
       if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
       if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
       await print(ctx, `The guard is lifted from: ${[...project.allowed.keys()].join(", ")}`);
@@ -1860,7 +1984,7 @@ function addCommands2(host, projectOf) {
     name: "disallow",
     description: "Guard again whatever /toolflow allow has lifted",
     async run(_argument, ctx) {
-      projectOf(ctx).revokeAll();
+      projectOf2(ctx).revokeAll();
       await print(ctx, "Nothing is lifted from the guard now.");
     }
   });
@@ -1868,7 +1992,7 @@ function addCommands2(host, projectOf) {
     name: "displaced",
     description: "List the kept versions of files that were overwritten or put back",
     async run(_argument, ctx) {
-      const all = new Displaced(projectOf(ctx).guard.root()).list();
+      const all = new Displaced(projectOf2(ctx).guard.root()).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
         return `${new Date(time).toLocaleString()}  ${(0, import_node_path6.relative)(ctx.cwd, path)}, ${reason}
   ${copy}`;
@@ -1926,18 +2050,18 @@ function restore(path, { stats, content }) {
   for (let folder2 = import_node_path7.posix.dirname(path); folder2 !== import_node_path7.posix.dirname(folder2); folder2 = import_node_path7.posix.dirname(folder2)) {
     if (statsOf(folder2)?.isSymbolicLink()) throw new Error(`${folder2} has become a link`);
   }
-  const file = toNative(path);
+  const file2 = toNative(path);
   (0, import_node_fs9.mkdirSync)(toNative(import_node_path7.posix.dirname(path)), { recursive: true });
   const present = statsOf(path);
   const isSameFile = stats.isFile() && present?.isFile() && present.ino === stats.ino && (present.mode & 128) !== 0;
-  if (present?.isDirectory()) (0, import_node_fs9.rmdirSync)(file);
-  else if (!isSameFile) (0, import_node_fs9.rmSync)(file, { force: true });
+  if (present?.isDirectory()) (0, import_node_fs9.rmdirSync)(file2);
+  else if (!isSameFile) (0, import_node_fs9.rmSync)(file2, { force: true });
   if (stats.isSymbolicLink()) {
-    (0, import_node_fs9.symlinkSync)(content, file);
+    (0, import_node_fs9.symlinkSync)(content, file2);
     return;
   }
-  (0, import_node_fs9.writeFileSync)(file, content, { mode: 384, flag: isSameFile ? "w" : "wx" });
-  (0, import_node_fs9.chmodSync)(file, stats.mode & 4095);
+  (0, import_node_fs9.writeFileSync)(file2, content, { mode: 384, flag: isSameFile ? "w" : "wx" });
+  (0, import_node_fs9.chmodSync)(file2, stats.mode & 4095);
 }
 var import_node_fs9, import_node_path7, MAX_FILE_BYTES;
 var init_versions = __esm({
@@ -2049,9 +2173,9 @@ function gitOfRemovedWorktree(path, earlierOf) {
   for (let folder2 = import_node_path9.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path9.posix.dirname(folder2)) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder2}/.git`)?.toString() ?? "")?.[1];
     if (pointer === void 0) continue;
-    const record = import_node_path9.posix.resolve(folder2, toEngine(pointer));
-    const isRemoved = import_node_path9.posix.basename(import_node_path9.posix.dirname(record)) === "worktrees" && !statsOf(record);
-    return isRemoved ? [gitIn(import_node_path9.posix.resolve(record, "../..")), import_node_path9.posix.relative(folder2, path)] : void 0;
+    const record2 = import_node_path9.posix.resolve(folder2, toEngine(pointer));
+    const isRemoved = import_node_path9.posix.basename(import_node_path9.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
+    return isRemoved ? [gitIn(import_node_path9.posix.resolve(record2, "../..")), import_node_path9.posix.relative(folder2, path)] : void 0;
   }
   return void 0;
 }
@@ -2092,8 +2216,8 @@ var init_git = __esm({
 });
 
 // pkg-js/features/guard/own.ts
-function isUnchanged({ file, version }) {
-  return isSameVersion(version, version?.content ? versionOf(file.path, version) : stampOf(file.path));
+function isUnchanged({ file: file2, version }) {
+  return isSameVersion(version, version?.content ? versionOf(file2.path, version) : stampOf(file2.path));
 }
 function isBorn(stats, calls) {
   return stats !== void 0 && stats.birthtimeMs >= calls.startedAt - TICK_MS;
@@ -2140,13 +2264,13 @@ var init_own = __esm({
           if (earlier && this.has(unit)) continue;
           const stats = statsOf(unit);
           if (!stats || !(earlier ? this.#isEdited(earlier, stats, calls) : this.#isMade(unit, stats, calls))) continue;
-          const read2 = (file) => ({ file, version: file.isKept ? versionOf(file.path) : stampOf(file.path) });
+          const read2 = (file2) => ({ file: file2, version: file2.isKept ? versionOf(file2.path) : stampOf(file2.path) });
           this.#units.set(unit, members.map(read2));
         }
       }
-      #isEdited({ file, version }, stats, calls) {
-        const path = file.unit;
-        if (path === file.path && !isSameEntry(version?.stats, stats) && !isBorn(stats, calls)) return false;
+      #isEdited({ file: file2, version }, stats, calls) {
+        const path = file2.unit;
+        if (path === file2.path && !isSameEntry(version?.stats, stats) && !isBorn(stats, calls)) return false;
         const isNamed = calls.named.has(path) && stats.mtimeMs - calls.startedAt < PROMPT_MS;
         return this.#guard().isAgentsWork({ path, isNamed, isInNewFolder: false }, calls.actors);
       }
@@ -2160,9 +2284,9 @@ var init_own = __esm({
         const isInNewFolder = isPrompt && isBorn(statsOf(import_node_path10.posix.dirname(path)), calls);
         if (!this.#guard().isAgentsWork({ path, isNamed, isInNewFolder }, calls.actors)) return false;
         if (stats.isDirectory())
-          return !before.some(({ file, isOwn }) => !isOwn && file.path !== file.unit && !statsOf(file.unit));
+          return !before.some(({ file: file2, isOwn }) => !isOwn && file2.path !== file2.unit && !statsOf(file2.unit));
         const content = versionOf(path)?.content;
-        const isItsSource = ({ file, version, isOwn }) => !isOwn && content && version?.content?.equals(content) && !statsOf(file.path);
+        const isItsSource = ({ file: file2, version, isOwn }) => !isOwn && content && version?.content?.equals(content) && !statsOf(file2.path);
         const isStashChanged = before.some((one) => one.file.path.endsWith("/refs/stash") && !isUnchanged(one));
         const isGitSuspect = !isNamed && (isStashChanged || calls.actors.some(({ git }) => git));
         return !before.some(isItsSource) && (isInNewCheckout(path, calls) || !mayComeFromGit(path, isGitSuspect));
@@ -2285,11 +2409,11 @@ var init_watch = __esm({
         const earlier = this.#memories;
         this.#memories = /* @__PURE__ */ new Map();
         let bytes = 0;
-        for (const file of this.inventory.files()) {
-          const isKept = file.isKept && bytes < MAX_MEMORY_BYTES;
-          const version = isKept ? versionOf(file.path, earlier.get(file.path)?.version) : stampOf(file.path);
+        for (const file2 of this.inventory.files()) {
+          const isKept = file2.isKept && bytes < MAX_MEMORY_BYTES;
+          const version = isKept ? versionOf(file2.path, earlier.get(file2.path)?.version) : stampOf(file2.path);
           bytes += isKept ? version?.stats.size ?? 0 : 0;
-          this.#memories.set(file.path, { file, version, isOwn: this.own.has(file.unit) });
+          this.#memories.set(file2.path, { file: file2, version, isOwn: this.own.has(file2.unit) });
         }
         this.#startedAt = Date.now();
       }
@@ -2302,18 +2426,18 @@ var init_watch = __esm({
         this.own.update(files, calls);
       }
       async #settle(actors, asker) {
-        const differing = [...this.#memories.values()].filter(({ file, version }) => {
-          if (file.isKept && !version?.stats.isFile() && !version?.stats.isSymbolicLink()) return false;
-          return !isUnchanged({ file, version });
+        const differing = [...this.#memories.values()].filter(({ file: file2, version }) => {
+          if (file2.isKept && !version?.stats.isFile() && !version?.stats.isSymbolicLink()) return false;
+          return !isUnchanged({ file: file2, version });
         });
         if (differing.length === 0) return void 0;
         const arrivals = await this.#arrivals(differing);
         const differences = differing.map(
-          ({ file, version, isOwn = false }) => ({
-            file,
-            isDeleted: !statsOf(file.path),
+          ({ file: file2, version, isOwn = false }) => ({
+            file: file2,
+            isDeleted: !statsOf(file2.path),
             isRemembered: version?.content !== void 0,
-            isRelocated: !statsOf(import_node_path11.posix.dirname(file.path)) && arrivals.has(identityOf(file.path, version)),
+            isRelocated: !statsOf(import_node_path11.posix.dirname(file2.path)) && arrivals.has(identityOf(file2.path, version)),
             followsGit: false,
             isOrphaned: false,
             isOwn
@@ -2325,7 +2449,7 @@ var init_watch = __esm({
         const excusable = damaged(differences).difference(
           damaged(differences.map((one) => ({ ...one, followsGit: true })))
         );
-        for (const one of differences.filter(({ file }) => excusable.has(file.path))) {
+        for (const one of differences.filter(({ file: file2 }) => excusable.has(file2.path))) {
           Object.assign(
             one,
             historyOf(one.file.path, (path) => this.#memories.get(path)?.version?.content)
@@ -2341,7 +2465,7 @@ var init_watch = __esm({
       }
       /** The protected files at new paths, if a folder has vanished and so may have been renamed. */
       async #arrivals(differing) {
-        if (differing.every(({ file }) => statsOf(import_node_path11.posix.dirname(file.path)))) return /* @__PURE__ */ new Set();
+        if (differing.every(({ file: file2 }) => statsOf(import_node_path11.posix.dirname(file2.path)))) return /* @__PURE__ */ new Set();
         await this.inventory.refreshAnew();
         const arrived = this.inventory.files().filter(({ path }) => !this.#memories.has(path));
         return new Set(arrived.map(({ path }) => identityOf(path, stampOf(path))));
@@ -2373,20 +2497,20 @@ var init_project = __esm({
         if (this.#built?.engine !== engine) {
           const isAgentsOwn = (path) => this.watch.own.has(path);
           this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), { ...disk, isAgentsOwn }) };
-          for (const [shown2, typed] of this.allowed) {
+          for (const [shown3, typed] of this.allowed) {
             try {
               this.#built.guard.allow(typed);
             } catch {
-              this.allowed.delete(shown2);
+              this.allowed.delete(shown3);
             }
           }
         }
         return this.#built.guard;
       }
       allow(typed) {
-        const shown2 = this.guard.allow(typed);
-        this.allowed.set(shown2, typed);
-        return shown2;
+        const shown3 = this.guard.allow(typed);
+        this.allowed.set(shown3, typed);
+        return shown3;
       }
       revokeAll() {
         this.allowed.clear();
@@ -2406,19 +2530,19 @@ function register2(host) {
   let project;
   let pendingRefresh;
   const untold = [];
-  const projectOf = (ctx) => project ??= new Project(host, ctx.cwd);
+  const projectOf2 = (ctx) => project ??= new Project(host, ctx.cwd);
   let settings;
   const piSettings = () => settings ??= pi.getSettings();
   const isOff = () => piSettings().toolflow?.guard?.enabled === false;
   function scheduleRefresh(ctx, delay) {
-    const { inventory } = projectOf(ctx).watch;
+    const { inventory } = projectOf2(ctx).watch;
     pendingRefresh ??= setTimeout(async () => {
       pendingRefresh = void 0;
       await inventory.refresh().catch((error) => host.recover(error));
     }, delay).unref();
   }
   async function check(event, ctx) {
-    const { guard, watch } = projectOf(ctx);
+    const { guard, watch } = projectOf2(ctx);
     const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
@@ -2435,12 +2559,13 @@ function register2(host) {
     } catch (error) {
       host.recover(error);
       const text2 = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
-      account = { model: text2, user: text2 };
+      account = { model: text2, user: text2, restored: 0 };
     }
     scheduleRefresh(ctx, REFRESH_DELAY_MS);
     if (account === void 0) return;
     warn(ctx, account.user);
     untold.push(account.model);
+    if (account.restored > 0) host.mark({ restores: account.restored });
   }
   function reset2() {
     clearTimeout(pendingRefresh);
@@ -2453,7 +2578,7 @@ function register2(host) {
     if (READERS.has(event.toolName) || isOff()) return void 0;
     try {
       const reason = await check(event, ctx);
-      return reason === void 0 ? void 0 : { block: true, reason };
+      return reason === void 0 ? void 0 : host.refuse(reason);
     } catch (error) {
       host.recover(error);
       const cause = `could not check this call (${messageOf(error)})`;
@@ -2464,8 +2589,7 @@ function register2(host) {
   pi.on("tool_result", async (event, ctx) => {
     await finish(event.toolCallId, ctx);
     if (event.parentToolCallId || untold.length === 0) return void 0;
-    const content = [...event.content, { type: "text", text: untold.splice(0).join("\n") }];
-    return { content, structuredContent: event.structuredContent };
+    return host.withNote(event, untold.splice(0).join("\n"));
   });
   pi.on("tool_execution_end", (event, ctx) => finish(event.toolCallId, ctx));
   pi.on("turn_end", async (_event, ctx) => {
@@ -2480,7 +2604,7 @@ function register2(host) {
     await finish(void 0, ctx, false);
     reset2();
   });
-  addCommands2(host, projectOf);
+  addCommands2(host, projectOf2);
 }
 var REFRESH_DELAY_MS;
 var init_guard = __esm({
@@ -2499,27 +2623,27 @@ var init_guard = __esm({
 function storedTask({ sessionManager }) {
   const entry = sessionManager.getBranch().findLast((it) => it.type === "custom" && it.customType === TASK_ENTRY);
   const task = entry?.type === "custom" ? entry.data : void 0;
-  return task?.version === VERSION2 ? task : void 0;
+  return task?.version === VERSION3 ? task : void 0;
 }
 function phaseOf(task) {
   return task && !task.ending ? task.phases[task.visits.at(-1)?.phase ?? -1] : void 0;
 }
-var TASK_ENTRY, VERSION2;
+var TASK_ENTRY, VERSION3;
 var init_stored_task = __esm({
   "pkg-js/host/stored-task.ts"() {
     "use strict";
     TASK_ENTRY = "toolflow-task";
-    VERSION2 = 1;
+    VERSION3 = 1;
   }
 });
 
 // pkg-js/features/workflow/names.ts
-var END_TOOL, BRIEF, NOTE, OWNER;
-var init_names = __esm({
+var END_TOOL2, BRIEF2, NOTE, OWNER;
+var init_names2 = __esm({
   "pkg-js/features/workflow/names.ts"() {
     "use strict";
-    END_TOOL = "end_phase";
-    BRIEF = "toolflow-phase";
+    END_TOOL2 = "end_phase";
+    BRIEF2 = "toolflow-phase";
     NOTE = "toolflow-note";
     OWNER = "toolflow";
   }
@@ -2540,7 +2664,7 @@ var init_flow = __esm({
     "use strict";
     init_output();
     init_stored_task();
-    init_names();
+    init_names2();
     Flow = class {
       host;
       task;
@@ -2598,7 +2722,7 @@ var init_flow = __esm({
           loadout.claim(OWNER, this.host.engine.toolClaim(this.task, this.tools()));
         } else {
           loadout.withdraw(OWNER);
-          if (pi.getActiveTools().includes(END_TOOL)) loadout.claim(OWNER, { forbid: [END_TOOL] });
+          if (pi.getActiveTools().includes(END_TOOL2)) loadout.claim(OWNER, { forbid: [END_TOOL2] });
         }
         return pi.getActiveTools().join() !== before;
       }
@@ -2648,29 +2772,29 @@ var init_flow = __esm({
 
 // pkg-js/features/workflow/read-only/neighbours.ts
 function watchNeighbours(root) {
-  const file = (0, import_node_path12.join)(folder(), `${process.pid}-${(0, import_node_crypto2.randomUUID)()}`);
+  const file2 = (0, import_node_path12.join)(folder(), `${process.pid}-${(0, import_node_crypto2.randomUUID)()}`);
   fs.mkdirSync(folder(), { recursive: true, mode: 448 });
-  fs.writeFileSync(file, `${root}\0`);
+  fs.writeFileSync(file2, `${root}\0`);
   return () => {
-    const paths = new Set(fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\0").slice(1, -1) : []);
-    fs.rmSync(file, { force: true });
+    const paths = new Set(fs.existsSync(file2) ? fs.readFileSync(file2, "utf8").split("\0").slice(1, -1) : []);
+    fs.rmSync(file2, { force: true });
     return { ranCommand: paths.delete(ANY), paths };
   };
 }
 function tellNeighbours({ toolName, input }, cwd) {
   for (const name of fs.existsSync(folder()) ? fs.readdirSync(folder()) : []) {
-    const file = (0, import_node_path12.join)(folder(), name);
+    const file2 = (0, import_node_path12.join)(folder(), name);
     try {
       process.kill(Number.parseInt(name, 10), 0);
-      const [root = ""] = fs.readFileSync(file, "utf8").split("\0", 1);
+      const [root = ""] = fs.readFileSync(file2, "utf8").split("\0", 1);
       const here = fs.realpathSync(cwd);
       if (!contains(root, here) && !contains(here, root)) continue;
       const path = ["write", "edit"].includes(toolName) && "path" in input ? (0, import_node_path12.resolve)(here, `${input.path}`) : void 0;
-      fs.writeFileSync(file, `${path ? real(path) : ANY}\0`, {
+      fs.writeFileSync(file2, `${path ? real(path) : ANY}\0`, {
         flag: fs.constants.O_WRONLY | fs.constants.O_APPEND
       });
     } catch (error) {
-      if (error.code === "ESRCH") fs.rmSync(file, { force: true });
+      if (error.code === "ESRCH") fs.rmSync(file2, { force: true });
     }
   }
 }
@@ -2693,23 +2817,23 @@ var init_neighbours = __esm({
 
 // pkg-js/features/workflow/rows.ts
 function endRow({ summary, sendBack }, theme) {
-  const row = new import_pi_tui6.Container();
-  row.addChild(new import_pi_tui6.Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
-  if (typeof summary === "string") row.addChild(new import_pi_tui6.Markdown(inert(summary), 0, 0, (0, import_pi_coding_agent6.getMarkdownTheme)()));
+  const row = new import_pi_tui8.Container();
+  row.addChild(new import_pi_tui8.Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
+  if (typeof summary === "string") row.addChild(new import_pi_tui8.Markdown(inert(summary), 0, 0, (0, import_pi_coding_agent6.getMarkdownTheme)()));
   return row;
 }
-var import_pi_coding_agent6, import_pi_tui6, briefRow;
+var import_pi_coding_agent6, import_pi_tui8, briefRow;
 var init_rows = __esm({
   "pkg-js/features/workflow/rows.ts"() {
     "use strict";
     import_pi_coding_agent6 = require("@earendil-works/pi-coding-agent");
-    import_pi_tui6 = require("@earendil-works/pi-tui");
+    import_pi_tui8 = require("@earendil-works/pi-tui");
     init_output();
     briefRow = ({ content, details }, { expanded }, theme) => {
       const saved = details?.saved ? `  hand-off: ~${details.saved.toLocaleString("en")} fewer tokens` : "";
-      const row = new import_pi_tui6.Container();
-      row.addChild(new import_pi_tui6.Text(theme.fg("accent", theme.bold(inert(`\u232C ${details?.title}`))) + theme.fg("dim", saved), 1, 0));
-      if (expanded && typeof content === "string") row.addChild(new import_pi_tui6.Text(theme.fg("muted", inert(content)), 1, 0));
+      const row = new import_pi_tui8.Container();
+      row.addChild(new import_pi_tui8.Text(theme.fg("accent", theme.bold(inert(`\u232C ${details?.title}`))) + theme.fg("dim", saved), 1, 0));
+      if (expanded && typeof content === "string") row.addChild(new import_pi_tui8.Text(theme.fg("muted", inert(content)), 1, 0));
       return row;
     };
   }
@@ -2798,25 +2922,25 @@ ${run2.output}` };
         }
         if (!digest2) return { ...run2, archive: path, output: `[Only the end. Full log: ${path}]
 ${run2.output}` };
-        const record = {
+        const record2 = {
           title: command.slice(0, TITLE_LENGTH).toWellFormed(),
           archive: path,
           number: number2,
           saving: digest2.saving
         };
-        return { ...run2, archive: path, output: digest2.text, digest: record };
+        return { ...run2, archive: path, output: digest2.text, digest: record2 };
       }
       /** Runs it as Pi's bash tool would, with its output going to the file. */
       async #execute(command, log, ctx, signal) {
         const { pi } = this.#flow.host;
         const { shellPath, shellCommandPrefix = "" } = pi.getSettings();
         const timeout = this.#flow.settings.checkTimeoutSeconds;
-        const file = (0, import_node_fs10.openSync)(log, "w+", 384);
+        const file2 = (0, import_node_fs10.openSync)(log, "w+", 384);
         let [exitCode, status2, interrupted] = [null, "", false];
         let writeError;
         const onData = (data) => {
           try {
-            if (!writeError) (0, import_node_fs10.writeSync)(file, data);
+            if (!writeError) (0, import_node_fs10.writeSync)(file2, data);
           } catch (error) {
             writeError = error;
           }
@@ -2833,10 +2957,10 @@ ${command}`.trimStart(), ctx.cwd, options));
         }
         if (writeError) status2 += ` (its output is incomplete: ${messageOf(writeError)})`;
         writeError ??= "closed";
-        const bytes = (0, import_node_fs10.fstatSync)(file).size;
+        const bytes = (0, import_node_fs10.fstatSync)(file2).size;
         const tail = Buffer.alloc(Math.min(bytes, PI_TAIL_BYTES));
-        (0, import_node_fs10.readSync)(file, tail, 0, tail.length, bytes - tail.length);
-        (0, import_node_fs10.closeSync)(file);
+        (0, import_node_fs10.readSync)(file2, tail, 0, tail.length, bytes - tail.length);
+        (0, import_node_fs10.closeSync)(file2);
         if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
         return { status: status2, passed: exitCode === 0, interrupted, tail, bytes };
       }
@@ -2847,7 +2971,7 @@ ${command}`.trimStart(), ctx.cwd, options));
 // pkg-js/features/workflow/context.ts
 function isBriefed({ flow: flow2 }, ctx) {
   const last = ctx.sessionManager.getBranch().findLast(
-    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF
+    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF2
   );
   const details = last?.details;
   return (details?.toolflow ?? details)?.visit === flow2.visitKey;
@@ -2870,7 +2994,7 @@ async function handOff(runner, { context }, ctx) {
   for (const [index, { sourceEntry, messages }] of visible.entries()) {
     const [message] = messages;
     const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent8.estimateTokens)(it), 0);
-    const isOurs3 = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
+    const isOurs3 = message?.role === "custom" && [BRIEF2, NOTE].includes(message.customType);
     const next = visible.slice(index + 1, index + 4).find(({ messages: messages2 }) => messages2[0]?.role !== "system");
     const isQuestion = message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
     if (isQuestion || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
@@ -2925,7 +3049,7 @@ function messageOf2({ flow: flow2 }, situation) {
   if (!task || !phase2) throw new Error("no phase is open");
   const title = `${titleOf2(phase2)}${phase2.readOnly ? " (read-only)" : ""}`;
   const details = { version: 1, visit: flow2.visitKey, title };
-  return { customType: BRIEF, content: flow2.host.engine.brief(task, situation), display: true, details };
+  return { customType: BRIEF2, content: flow2.host.engine.brief(task, situation), display: true, details };
 }
 function entriesOfTask({ flow: flow2 }, ctx) {
   const branch = ctx.sessionManager.getBranch();
@@ -2966,7 +3090,7 @@ async function situationOf(runner, ctx, entries, isCompacting = false) {
     diff,
     isCompacting,
     diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : void 0,
-    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL)
+    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL2)
   };
   return situation;
 }
@@ -2987,7 +3111,7 @@ var init_context = __esm({
     init_digests();
     init_stored_task();
     init_flow();
-    init_names();
+    init_names2();
     ARCHIVE_DIFF_FROM = 16e3;
     STATE_IN_SUMMARY = /\n*<toolflow-state>.*<\/toolflow-state>/s;
   }
@@ -3437,7 +3561,7 @@ async function restore2(git, { target, now, changes, folders }) {
   ].sort();
   const present = touched.filter((folder2) => after.has(folder2));
   for (const folder2 of present.filter((folder3) => ((after.get(folder3) ?? 0) & 448) !== 448)) {
-    attempt(folder2, (file) => (0, import_node_fs14.chmodSync)(file, (after.get(folder2) ?? 0) | 448));
+    attempt(folder2, (file2) => (0, import_node_fs14.chmodSync)(file2, (after.get(folder2) ?? 0) | 448));
   }
   for (const { path } of changes.filter(({ kind }) => kind === "A")) attempt(path, import_node_fs14.unlinkSync);
   for (const folder2 of present.toReversed()) {
@@ -3460,18 +3584,18 @@ async function restore2(git, { target, now, changes, folders }) {
   const modes = new Map(target.modes);
   for (const { path, earlier } of changes.filter(({ kind, earlier: earlier2 }) => kind !== "A" && earlier2?.mode !== LINK)) {
     const isExecutable = earlier ? earlier.mode === EXECUTABLE : ((git.stats(path)?.mode ?? 0) & 64) !== 0;
-    attempt(path, (file) => (0, import_node_fs14.chmodSync)(file, modes.get(path) ?? usualMode(isExecutable, target.umask)));
+    attempt(path, (file2) => (0, import_node_fs14.chmodSync)(file2, modes.get(path) ?? usualMode(isExecutable, target.umask)));
   }
   const kept = touched.filter((folder2) => before.has(folder2));
   for (const folder2 of kept) {
-    attempt(folder2, (file) => {
+    attempt(folder2, (file2) => {
       refuseObstacles(`${folder2}/`);
-      if (!git.stats(folder2)) (0, import_node_fs14.mkdirSync)(file);
+      if (!git.stats(folder2)) (0, import_node_fs14.mkdirSync)(file2);
     });
   }
   for (const folder2 of kept.toReversed()) {
     const mode = before.get(folder2);
-    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file) => (0, import_node_fs14.chmodSync)(file, mode));
+    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file2) => (0, import_node_fs14.chmodSync)(file2, mode));
   }
   return failures;
 }
@@ -3523,7 +3647,7 @@ var init_restore = __esm({
 });
 
 // pkg-js/features/workflow/read-only/undo.ts
-async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker) {
+async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, onRestored) {
   const { root, store } = workspace;
   const absolute = (path) => `${root}/${fromBytes(path)}`;
   const plan = files && await planRestore(store, files);
@@ -3578,6 +3702,7 @@ The user chose to keep that.`;
     if (earlier) restore(path, earlier);
     else (0, import_node_fs15.rmSync)(toNative(path), { force: true });
   }
+  onRestored(Math.max(0, changes.length + inGit.length - failures.length));
   const kept = copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
   const outcome = failures.length > 0 ? `That has been undone, except:
 ${listed(failures)}
@@ -3676,7 +3801,8 @@ var init_gate = __esm({
               this.#workspace,
               watch.before,
               watch.endWatch,
-              mayAsk && ctx.hasUI ? ctx : void 0
+              mayAsk && ctx.hasUI ? ctx : void 0,
+              (restores) => host.mark({ restores })
             );
             if (!account) return;
             warn(ctx, account);
@@ -3775,7 +3901,7 @@ var init_store = __esm({
         await this.#prepare();
         const ignored = await this.git.ignored(paths);
         const forced = ignored.size > 0 ? this.#read("latest")?.forced ?? [] : [];
-        const isForced = (path) => forced.some((file) => `${file}/`.startsWith(path.replace(/\/?$/, "/")));
+        const isForced = (path) => forced.some((file2) => `${file2}/`.startsWith(path.replace(/\/?$/, "/")));
         return new Set([...ignored].filter((path) => !isForced(path)));
       }
       async diff(from, to) {
@@ -3829,7 +3955,7 @@ var init_store = __esm({
       /** Returns the ignore rules that come from outside the project's files. */
       async #prepare() {
         await this.git.create();
-        const read2 = (file) => file && fs2.existsSync(file) ? fs2.readFileSync(file, "utf8") : "";
+        const read2 = (file2) => file2 && fs2.existsSync(file2) ? fs2.readFileSync(file2, "utf8") : "";
         const rules = `${read2(this.#excludeFile)}
 ${this.#fixedRules}`;
         if (read2((0, import_node_path18.join)(this.git.folder, "info", "exclude")) !== rules) this.#write("info/exclude", rules);
@@ -3945,8 +4071,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
   if (!task?.text) throw new Error("there is no task to export.");
-  const file = (0, import_node_path19.join)(ctx.cwd, NAME);
-  const present = versionOf(toEngine(file));
+  const file2 = (0, import_node_path19.join)(ctx.cwd, NAME);
+  const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
   let kept = "";
   if (present && !(present.stats.isFile() && isOurs2(`${present.content}`))) {
@@ -3954,8 +4080,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
     if (!isConfirmed && !ctx.hasUI) throw new Error(`${problem} Add --yes to replace it; a copy is kept.`);
     const mayReplace = isConfirmed || await ctx.ui.confirm(`Replace ${NAME}?`, `${problem} A copy is kept.`);
     if (!mayReplace) return print(ctx, `${NAME} is unchanged.`);
-    const latest = versionOf(toEngine(file)) ?? present;
-    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file), latest, "before an export")}`;
+    const latest = versionOf(toEngine(file2)) ?? present;
+    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file2), latest, "before an export")}`;
   }
   const changed = flow2.running ? (await workspace.progress(ctx))?.changed : void 0;
   const text2 = inert(
@@ -3964,8 +4090,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
       changed?.filter((line) => !line.endsWith(NAME))
     )
   );
-  (0, import_node_fs17.rmSync)(file, { force: true });
-  (0, import_node_fs17.writeFileSync)(file, `${text2}
+  (0, import_node_fs17.rmSync)(file2, { force: true });
+  (0, import_node_fs17.writeFileSync)(file2, `${text2}
 <!-- toolflow blueprint 1 ${sealOf(text2)} -->
 `, { flag: "wx" });
   await print(ctx, `Wrote ${NAME}.${kept}`);
@@ -4035,6 +4161,7 @@ Nothing was changed. Add --yes to do it.`);
   const paths = plan.changes.map(({ path }) => path).filter((path) => !failures.has(path));
   flow2.note([reply, ...listed2(paths.map(shown), 4 * MOST_LISTED2)].join("\n"));
   const done = sizeOf(plan) - [...failures.keys()].length;
+  flow2.host.mark({ restores: paths.length });
   const lines = [
     `Put ${done} ${done === 1 ? "path" : "paths"} back as ${done === 1 ? "it was" : "they were"} ${moment}.`,
     ...listed2([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
@@ -4218,7 +4345,7 @@ var init_runner = __esm({
     init_context();
     init_ending();
     init_flow();
-    init_names();
+    init_names2();
     init_gate();
     init_workspace();
     init_commands4();
@@ -4251,8 +4378,8 @@ var init_runner = __esm({
       /** Returns the reason to refuse the call, if there is one. */
       async beforeCall(event, ctx) {
         const { flow: flow2 } = this;
-        if (flow2.isMoving) return `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.`;
-        if (READERS.has(event.toolName) || event.toolName === END_TOOL) return void 0;
+        if (flow2.isMoving) return `Not run: it came after ${END_TOOL2} in one message. Call it again if it is still needed.`;
+        if (READERS.has(event.toolName) || event.toolName === END_TOOL2) return void 0;
         if (flow2.phase?.readOnly) return this.readOnly.begin(event, ctx);
         await this.checks.baseline(ctx);
         return void 0;
@@ -4278,7 +4405,7 @@ var init_runner = __esm({
           content,
           display: false
         });
-        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL) ? null : CLOSING_LINE.exec(words);
+        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL2) ? null : CLOSING_LINE.exec(words);
         if (closing) {
           const request = { summary: words.slice(0, closing.index), sendBack: closing[1] === "SEND BACK" };
           const { reply: reply2 } = await endPhase(this, request, ctx, ctx.signal);
@@ -4340,9 +4467,9 @@ function register3(host) {
     }
   }
   host.forecasts.push((task) => host.engine.toolClaim(task, flow2.tools()));
-  pi.registerMessageRenderer(BRIEF, briefRow);
+  pi.registerMessageRenderer(BRIEF2, briefRow);
   pi.registerTool({
-    name: END_TOOL,
+    name: END_TOOL2,
     label: "End phase",
     description: "End the task's current phase. Call it alone, when the phase's work is done.",
     parameters: PARAMETERS,
@@ -4353,7 +4480,7 @@ function register3(host) {
     renderCall: (request, theme) => endRow(request, theme),
     directCallError(name) {
       if (!flow2.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return void 0;
-      return `${titleOf2(flow2.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL}.`;
+      return `${titleOf2(flow2.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL2}.`;
     },
     async execute(_id, request, signal, onUpdate, ctx) {
       const say = (text2) => [{ type: "text", text: text2 }];
@@ -4367,7 +4494,7 @@ function register3(host) {
           signal,
           onCheck
         );
-        const toolflow2 = { version: RECORD_VERSION, key: END_TOOL, ...digest2 && { digest: digest2 } };
+        const toolflow2 = { version: RECORD_VERSION, key: END_TOOL2, ...digest2 && { digest: digest2 } };
         const isError = next === "continue" && !revision || next === "pause";
         return { content: say(reply), details: { toolflow: toolflow2, revision }, isError, terminate: flow2.isPausing };
       } catch (error) {
@@ -4399,7 +4526,7 @@ function register3(host) {
     if (!flow2.phase && !flow2.isMoving) return void 0;
     try {
       const reason = await (await load2(ctx)).beforeCall(event, ctx);
-      return reason === void 0 ? void 0 : { block: true, reason };
+      return reason === void 0 ? void 0 : host.refuse(reason);
     } catch (error) {
       host.recover(error);
       return { block: true, reason: `ToolFlow could not clear this call, so nothing ran: ${messageOf(error)}` };
@@ -4409,8 +4536,7 @@ function register3(host) {
     if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
     await runner?.readOnly.end(event.toolCallId, ctx);
     const news = event.parentToolCallId ? void 0 : runner?.readOnly.takeNews();
-    if (!news) return void 0;
-    return { content: [...event.content, { type: "text", text: news }], structuredContent: event.structuredContent };
+    return news ? host.withNote(event, news) : void 0;
   });
   pi.on("tool_execution_end", (event, ctx) => runner?.readOnly.end(event.toolCallId, ctx));
   pi.on("turn_end", async (event, ctx) => {
@@ -4462,7 +4588,7 @@ var init_workflow = __esm({
     init_digests();
     init_output();
     init_flow();
-    init_names();
+    init_names2();
     init_neighbours();
     init_rows();
     PARAMETERS = {
@@ -4477,6 +4603,12 @@ var init_workflow = __esm({
 });
 
 // pkg-js/host/records.ts
+function appendLines(file2, lines) {
+  (0, import_node_fs18.mkdirSync)((0, import_node_path20.dirname)(file2), { recursive: true, mode: 448 });
+  (0, import_node_fs18.appendFileSync)(file2, `
+${lines.join("\n")}
+`, { mode: 384 });
+}
 var import_node_fs18, import_node_path20, import_pi_coding_agent10, DAY_MS3, WRITE_DELAY_MS, CHUNK_BYTES2, FILE_NAME, fileOf, Records;
 var init_records = __esm({
   "pkg-js/host/records.ts"() {
@@ -4499,21 +4631,18 @@ var init_records = __esm({
       constructor(onError) {
         this.#onError = onError;
       }
-      add(record, retentionDays) {
-        this.#waiting.push(record);
+      add(record2, retentionDays) {
+        this.#waiting.push(record2);
         this.#retentionDays = retentionDays;
         this.#timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS).unref();
       }
       flush() {
         clearTimeout(this.#timer);
         this.#timer = void 0;
-        const lines = this.#waiting.splice(0).map((record) => JSON.stringify(record));
+        const lines = this.#waiting.splice(0).map((record2) => JSON.stringify(record2));
         if (lines.length === 0) return;
         try {
-          (0, import_node_fs18.mkdirSync)(this.#folder, { recursive: true, mode: 448 });
-          (0, import_node_fs18.appendFileSync)((0, import_node_path20.join)(this.#folder, fileOf(Date.now())), `
-${lines.join("\n")}
-`, { mode: 384 });
+          appendLines((0, import_node_path20.join)(this.#folder, fileOf(Date.now())), lines);
           this.prune(this.#retentionDays);
         } catch (error) {
           this.#onError(error);
@@ -4531,10 +4660,10 @@ ${lines.join("\n")}
         const buffer2 = Buffer.allocUnsafe(CHUNK_BYTES2);
         for (const name of this.#files()) {
           if (!(0, import_node_fs18.existsSync)((0, import_node_path20.join)(this.#folder, name))) continue;
-          const file = (0, import_node_fs18.openSync)((0, import_node_path20.join)(this.#folder, name), "r");
+          const file2 = (0, import_node_fs18.openSync)((0, import_node_path20.join)(this.#folder, name), "r");
           try {
-            for (let offset = offsets.get(name) ?? 0; offset < (0, import_node_fs18.fstatSync)(file).size; ) {
-              const length = (0, import_node_fs18.readSync)(file, buffer2, 0, CHUNK_BYTES2, offset);
+            for (let offset = offsets.get(name) ?? 0; offset < (0, import_node_fs18.fstatSync)(file2).size; ) {
+              const length = (0, import_node_fs18.readSync)(file2, buffer2, 0, CHUNK_BYTES2, offset);
               const end = buffer2.subarray(0, length).lastIndexOf("\n") + 1 || (length === CHUNK_BYTES2 ? length : 0);
               if (end === 0) break;
               offset += end;
@@ -4542,7 +4671,7 @@ ${lines.join("\n")}
               yield buffer2.toString("utf8", 0, end);
             }
           } finally {
-            (0, import_node_fs18.closeSync)(file);
+            (0, import_node_fs18.closeSync)(file2);
           }
         }
       }
@@ -4572,7 +4701,7 @@ function watchCalls({ host, mounting, journal, safely }) {
       const reason = mounting.indexed().admit(event.toolName);
       if (reason || event.toolName === "codemode") mounting.apply(false);
       else mounting.store();
-      if (reason) return { block: true, reason };
+      if (reason) return host.refuse(reason);
       admitted.add(event.toolCallId);
       return void 0;
     })
@@ -4585,8 +4714,7 @@ function watchCalls({ host, mounting, journal, safely }) {
       if (!fallback) return void 0;
       mounting.apply(false);
       journal.fellBack(event.toolName, fallback.mounted);
-      const { content, structuredContent } = event;
-      return { content: [...content, { type: "text", text: fallback.text }], structuredContent };
+      return host.withNote(event, fallback.text);
     });
   });
   pi.on("tool_execution_end", ({ toolCallId, toolName, isError, durationMs }, ctx) => {
@@ -4609,8 +4737,8 @@ var init_calls2 = __esm({
 // pkg-js/ui/panel.ts
 var panel_exports = {};
 __export(panel_exports, {
-  cell: () => cell,
-  oneLine: () => oneLine,
+  cell: () => cell2,
+  oneLine: () => oneLine2,
   showPanel: () => showPanel,
   stepOf: () => stepOf
 });
@@ -4638,7 +4766,7 @@ async function showPanel(ctx, create) {
           const lines = guarded(() => panel.paint(width, height)) ?? [];
           const last = lines.pop() ?? "";
           const rows = [...Array.from({ length: height - 1 }, (_, at) => lines[at] ?? ""), last];
-          return rows.map((line) => (0, import_pi_tui7.truncateToWidth)(line, width, "\u2026", true));
+          return rows.map((line) => (0, import_pi_tui9.truncateToWidth)(line, width, "\u2026", true));
         },
         handleInput: (data) => change(() => panel.press(data)),
         invalidate() {
@@ -4649,12 +4777,12 @@ async function showPanel(ctx, create) {
   ).finally(() => clearInterval(timer));
   if (error) throw error;
 }
-function oneLine(text2) {
+function oneLine2(text2) {
   return inert(text2).replace(/[\s\p{Cf}]+/gu, " ");
 }
-function cell(text2, width) {
-  const fitted = inert((0, import_pi_tui7.truncateToWidth)(oneLine(text2), width, "\u2026"));
-  return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui7.visibleWidth)(fitted)));
+function cell2(text2, width) {
+  const fitted = inert((0, import_pi_tui9.truncateToWidth)(oneLine2(text2), width, "\u2026"));
+  return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui9.visibleWidth)(fitted)));
 }
 function stepOf(data, keybindings, page) {
   const steps = { up: -1, down: 1, pageUp: -page, pageDown: page };
@@ -4662,11 +4790,11 @@ function stepOf(data, keybindings, page) {
   const key = keys.find((key2) => keybindings.matches(data, `tui.select.${key2}`));
   return key ? steps[key] : 0;
 }
-var import_pi_tui7, REFRESH_MS;
+var import_pi_tui9, REFRESH_MS;
 var init_panel = __esm({
   "pkg-js/ui/panel.ts"() {
     "use strict";
-    import_pi_tui7 = require("@earendil-works/pi-tui");
+    import_pi_tui9 = require("@earendil-works/pi-tui");
     init_output();
     REFRESH_MS = 500;
   }
@@ -4694,7 +4822,7 @@ function standing({ isMounted, available, reason, exposure, description }) {
 function table(rows) {
   const width = Math.min(WIDEST_NAME, Math.max(...rows.map(({ name }) => shortName(name).length)));
   return rows.map(
-    (row) => `  ${cell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`
+    (row) => `  ${cell2(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine2(row.note)}`
   );
 }
 function overviewText(overview) {
@@ -4713,9 +4841,9 @@ function decisionText({ tools, added, strategy }, overview, problems) {
     if (overview.whyOff || added.includes(name)) return "";
     return unmounted.has(name) ? " (too faint to break the cache for)" : " (already there)";
   };
-  const count2 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
+  const count3 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
   return [
-    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count2}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
+    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count3}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
     ...table(tools.map((tool) => ({ ...tool, note: tool.reason + state(tool.name) }))),
     ...overview.whyOff ? [overview.whyOff] : [],
     ...problems.map((problem) => `Skipped: ${problem}`)
@@ -4737,11 +4865,11 @@ var tool_list_exports = {};
 __export(tool_list_exports, {
   ToolList: () => ToolList
 });
-var import_pi_tui8, FRAME_ROWS, ToolList;
+var import_pi_tui10, FRAME_ROWS, ToolList;
 var init_tool_list = __esm({
   "pkg-js/features/routing/screens/tool-list.ts"() {
     "use strict";
-    import_pi_tui8 = require("@earendil-works/pi-tui");
+    import_pi_tui10 = require("@earendil-works/pi-tui");
     init_output();
     init_panel();
     init_overview();
@@ -4750,7 +4878,7 @@ var init_tool_list = __esm({
       #screen;
       #read;
       #pin;
-      #filter = new import_pi_tui8.Input();
+      #filter = new import_pi_tui10.Input();
       /** Fixed when the list opens, so that a row stays under the cursor when it is pinned. */
       #wasMounted;
       #overview;
@@ -4775,7 +4903,7 @@ var init_tool_list = __esm({
           const tool = tools[this.#top + row];
           if (!tool) return row === 0 ? theme.fg("muted", "    No tool has these words.") : "";
           const mark = tool.pinned ? "\u25C6" : tool.isMounted ? "\u25CF" : "\u25CB";
-          const text2 = `${mark} ${cell(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine(standing(tool))}`;
+          const text2 = `${mark} ${cell2(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine2(standing(tool))}`;
           if (this.#top + row === this.#at) return theme.fg("accent", `\u2192 ${text2}`);
           return `  ${theme.fg(tool.isMounted ? "text" : "muted", text2)}`;
         });
@@ -4786,9 +4914,9 @@ var init_tool_list = __esm({
         return [
           theme.bold(headline(this.#overview)),
           ...this.#filter.render(width),
-          theme.fg("dim", `    ${cell("tool", nameWidth)}  tokens  why`),
+          theme.fg("dim", `    ${cell2("tool", nameWidth)}  tokens  why`),
           ...rows,
-          this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine(standing(chosen)) : "",
+          this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine2(standing(chosen)) : "",
           theme.fg("dim", `${confirm} pin/unpin \xB7 type to filter \xB7 ${cancel} close \xB7 \u25C6 pinned \u25CF mounted \u25CB not`)
         ];
       }
@@ -4810,7 +4938,7 @@ var init_tool_list = __esm({
           if (tool) this.#pin(tool.name, !tool.pinned);
         } catch (error) {
           if (error instanceof WebAssembly.RuntimeError) throw error;
-          this.#refusal = oneLine(messageOf(error));
+          this.#refusal = oneLine2(messageOf(error));
         }
         this.#overview = this.#read();
       }
@@ -4859,15 +4987,15 @@ function toolRows({ tools }, from, rows, width, paint) {
   });
   const titles = COLUMNS.map(({ title }) => title.padStart(FIGURE_WIDTH + 1).padEnd(columnWidth));
   return [
-    paint.fg("dim", cell("tool", nameWidth) + titles.join("")),
-    ...tools.slice(from, from + rows).map((tool) => cell(shortName(tool.name), nameWidth) + row(tool).join(""))
+    paint.fg("dim", cell2("tool", nameWidth) + titles.join("")),
+    ...tools.slice(from, from + rows).map((tool) => cell2(shortName(tool.name), nameWidth) + row(tool).join(""))
   ];
 }
 function recentRows({ recent }, rows, paint) {
   const row = ({ at, kind, strategy, tools }) => {
     const time = new Date(at).toLocaleString("sv").slice(5, 16);
     const who = kind === "decision" ? strategy ?? "" : kind === "fallback" ? kind : "by model";
-    return `${paint.fg("dim", time)}  ${cell(who, 10)} ${oneLine(tools.map(shortName).join(", ")) || "no tool needed"}`;
+    return `${paint.fg("dim", time)}  ${cell2(who, 10)} ${oneLine2(tools.map(shortName).join(", ")) || "no tool needed"}`;
   };
   return recent.length > 0 && rows > 0 ? ["", paint.bold("Recent decisions"), ...recent.slice(0, rows).map(row)] : [];
 }
@@ -4881,11 +5009,11 @@ function statisticsText(view) {
   ];
   return lines.map((line) => line.trimEnd()).join("\n");
 }
-var import_pi_tui9, PLAIN, TEXT, FRAME_ROWS2, FIGURE_WIDTH, count, percent, duration, money, COLUMNS, Dashboard;
+var import_pi_tui11, PLAIN, TEXT, FRAME_ROWS2, FIGURE_WIDTH, count, percent, duration, money, COLUMNS, Dashboard;
 var init_dashboard = __esm({
   "pkg-js/features/routing/screens/dashboard.ts"() {
     "use strict";
-    import_pi_tui9 = require("@earendil-works/pi-tui");
+    import_pi_tui11 = require("@earendil-works/pi-tui");
     init_panel();
     init_overview();
     PLAIN = { fg: (_colour, text2) => text2, bold: (text2) => text2 };
@@ -4933,7 +5061,7 @@ var init_dashboard = __esm({
       }
       press(data) {
         const { keybindings, close } = this.#screen;
-        if (keybindings.matches(data, "tui.select.cancel") || (0, import_pi_tui9.matchesKey)(data, "q")) close();
+        if (keybindings.matches(data, "tui.select.cancel") || (0, import_pi_tui11.matchesKey)(data, "q")) close();
         this.#top += stepOf(data, keybindings, this.#page);
       }
     };
@@ -5092,9 +5220,9 @@ var init_journal = __esm({
         this.#record({ kind: "call", tools: [toolName], ok: success, ms: Math.round(durationMs * 10) / 10, cost });
         this.#emit("tool-router:tool-complete", { toolName, success, durationMs, cost });
       }
-      #record(record) {
+      #record(record2) {
         const { keepsRecords, retentionDays } = this.#mounting.router;
-        if (keepsRecords) this.#records.add({ v: 1, at: Date.now(), ...record }, retentionDays);
+        if (keepsRecords) this.#records.add({ v: 1, at: Date.now(), ...record2 }, retentionDays);
       }
       #emit(name, data) {
         this.#host.pi.events.emit(name, data);
@@ -5127,11 +5255,11 @@ function schemaText(schema) {
     return "";
   }
 }
-var LOADER, PIS_OWN, Catalog;
+var LOADER2, PIS_OWN, Catalog;
 var init_catalog = __esm({
   "pkg-js/features/routing/catalog.ts"() {
     "use strict";
-    LOADER = "mount_tools";
+    LOADER2 = "mount_tools";
     PIS_OWN = /* @__PURE__ */ new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
     Catalog = class {
       #all;
@@ -5140,7 +5268,7 @@ var init_catalog = __esm({
       hasLoader;
       constructor(all, readExposures) {
         this.#all = all;
-        const ownPath = all.find(({ name }) => name === LOADER)?.sourceInfo.path;
+        const ownPath = all.find(({ name }) => name === LOADER2)?.sourceInfo.path;
         this.hasLoader = ownPath !== void 0;
         this.tools = all.flatMap(
           (info) => info.exposure === "hidden" ? [] : { info, exposure: exposureOf(info, ownPath) }
@@ -5191,7 +5319,7 @@ function registerLoader({ host, mounting, journal, safely }) {
     return text2;
   }
   host.pi.registerTool({
-    name: LOADER,
+    name: LOADER2,
     label: "Mount tools",
     description: "Load more tools, callable from your next turn. Ask for all you need at once.",
     parameters: PARAMETERS2,
@@ -5284,7 +5412,7 @@ var init_exposures = __esm({
 });
 
 // pkg-js/features/routing/mounting.ts
-var ENTRY2, VERSION3, NOTHING, BASE, MOUNTS, PHASE, SURELY_SMALL, Mounting;
+var ENTRY2, VERSION4, NOTHING, BASE, MOUNTS, PHASE, SURELY_SMALL, Mounting;
 var init_mounting = __esm({
   "pkg-js/features/routing/mounting.ts"() {
     "use strict";
@@ -5292,7 +5420,7 @@ var init_mounting = __esm({
     init_catalog();
     init_exposures();
     ENTRY2 = "toolflow-routing";
-    VERSION3 = 1;
+    VERSION4 = 1;
     NOTHING = { tools: [], unpinned: [], spent: 0 };
     [BASE, MOUNTS] = ["routing", "routing-mounts"];
     PHASE = "toolflow";
@@ -5312,7 +5440,7 @@ var init_mounting = __esm({
       restore(ctx) {
         this.#session = ctx;
         const entry = ctx.sessionManager.getBranch().findLast(
-          (entry2) => entry2.type === "custom" && entry2.customType === ENTRY2 && entry2.data?.version === VERSION3
+          (entry2) => entry2.type === "custom" && entry2.customType === ENTRY2 && entry2.data?.version === VERSION4
         );
         this.#stored = entry?.type === "custom" ? entry.data.mounts : NOTHING;
         this.#built = void 0;
@@ -5381,7 +5509,7 @@ var init_mounting = __esm({
         if (this.isOn) {
           if (!this.isRouting) router.adopt(this.declared);
           this.#claim(MOUNTS, { mount: router.mounted() });
-          this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
+          this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER2] : [] });
         } else if (isSettled || !router.isEnabled || !this.#isWanted) {
           this.withdraw();
         }
@@ -5401,14 +5529,14 @@ var init_mounting = __esm({
         return {
           mount: tools.map(({ name }) => name),
           unmount: this.catalog.names("direct"),
-          require: router.index() ? [LOADER] : []
+          require: router.index() ? [LOADER2] : []
         };
       }
       store() {
         const mounts = this.router.mounts();
         if (JSON.stringify(mounts) === JSON.stringify(this.#stored)) return;
         this.#stored = mounts;
-        this.#host.pi.appendEntry(ENTRY2, { version: VERSION3, mounts });
+        this.#host.pi.appendEntry(ENTRY2, { version: VERSION4, mounts });
       }
       /** Gives the user's own tools back. */
       withdraw() {
@@ -5754,46 +5882,10 @@ var init_ownership = __esm({
   }
 });
 
-// pkg-js/ui/lines.ts
-function plain(text2) {
-  return inert(text2).replace(/[\u2028-\u202e\u2066-\u2069\ufeff]/g, "").replaceAll("	", "   ");
-}
-function oneLine2(text2) {
-  return plain(text2.slice(0, LONGEST_LINE)).replace(/\s+/g, " ").trim();
-}
-function fit(line, width) {
-  return (0, import_pi_tui10.visibleWidth)(line) <= width ? line : (0, import_pi_tui10.truncateToWidth)(line, Math.max(0, width), "\u2026");
-}
-function cell2(line, width) {
-  const fitted = fit(line, width);
-  return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui10.visibleWidth)(fitted)));
-}
-function flow(parts, separator, width) {
-  const lines = [];
-  for (const part of parts) {
-    const joined = `${lines.at(-1)}${separator}${part}`;
-    if (lines.length > 0 && (0, import_pi_tui10.visibleWidth)(joined) <= width) lines[lines.length - 1] = joined;
-    else lines.push(fit(part, width));
-  }
-  return lines;
-}
-function counted(number2, noun, plural = `${noun}s`) {
-  return `${String(number2).replace(/\B(?=(\d{3})+$)/g, ",")} ${number2 === 1 ? noun : plural}`;
-}
-var import_pi_tui10, LONGEST_LINE;
-var init_lines = __esm({
-  "pkg-js/ui/lines.ts"() {
-    "use strict";
-    import_pi_tui10 = require("@earendil-works/pi-tui");
-    init_output();
-    LONGEST_LINE = 2e3;
-  }
-});
-
 // pkg-js/host/batch.ts
 function batchOf(details) {
-  const record = details?.batch;
-  return record?.version === 1 && Array.isArray(record.items) ? record.items : void 0;
+  const record2 = details?.batch;
+  return record2?.version === 1 && Array.isArray(record2.items) ? record2.items : void 0;
 }
 var BATCH_TOOLS;
 var init_batch = __esm({
@@ -5816,23 +5908,23 @@ function summaryLine(group, look, spinner, hint) {
     const [label = "", noun = "", plural] = calls[0]?.kind ?? [];
     const items = calls.flatMap((facts) => facts.items);
     const isChange = label === "Edit" || label === "Write";
-    const count2 = isChange ? new Set(items.map(({ argument: argument2 }) => argument2)).size : items.length;
-    return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count2, noun, plural))}${marksOf(calls, items, look)}`;
+    const count3 = isChange ? new Set(items.map(({ argument: argument2 }) => argument2)).size : items.length;
+    return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count3, noun, plural))}${marksOf(calls, items, look)}`;
   });
   const tail = (display.showDiffSuffix ? changesOf(group, theme) : "") + (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
   const lead = spinner && `${theme.fg("accent", spinner)} `;
-  const head = fit(lead + counts.join(theme.fg("dim", " & ")), width - (0, import_pi_tui11.visibleWidth)(tail));
+  const head = fit(lead + counts.join(theme.fg("dim", " & ")), width - (0, import_pi_tui12.visibleWidth)(tail));
   const { showArgOnSummary: when } = display;
   const isShown = when === "always" || when !== "never" && (kinds.length === 1 || spinner);
   const latest = group.findLast(({ state }) => state === "running") ?? group.at(-1);
   const argument = isShown && latest?.items.at(-1)?.argument || "";
-  const free = width - (0, import_pi_tui11.visibleWidth)(head + tail);
-  const hintWidth = (0, import_pi_tui11.visibleWidth)(hint) + 1;
-  const hasHint = hint && free - hintWidth >= (argument ? Math.min((0, import_pi_tui11.visibleWidth)(argument) + 3, 3 * LEAST_ARGUMENT) : 0);
+  const free = width - (0, import_pi_tui12.visibleWidth)(head + tail);
+  const hintWidth = (0, import_pi_tui12.visibleWidth)(hint) + 1;
+  const hasHint = hint && free - hintWidth >= (argument ? Math.min((0, import_pi_tui12.visibleWidth)(argument) + 3, 3 * LEAST_ARGUMENT) : 0);
   const room = free - 3 - (hasHint ? hintWidth : 0);
-  const fits = argument && room >= Math.min(LEAST_ARGUMENT, (0, import_pi_tui11.visibleWidth)(argument));
-  const shown2 = fits ? ` ${theme.fg("dim", "(")}${fit(theme.fg("accent", argument), room)}${theme.fg("dim", ")")}` : "";
-  return head + shown2 + tail + (hasHint ? ` ${hint}` : "");
+  const fits = argument && room >= Math.min(LEAST_ARGUMENT, (0, import_pi_tui12.visibleWidth)(argument));
+  const shown3 = fits ? ` ${theme.fg("dim", "(")}${fit(theme.fg("accent", argument), room)}${theme.fg("dim", ")")}` : "";
+  return head + shown3 + tail + (hasHint ? ` ${hint}` : "");
 }
 function marksOf(calls, items, { theme, display }) {
   if (!display.showErrorMark) return "";
@@ -5858,7 +5950,7 @@ function notices(group, look) {
     ...earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : [],
     ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
     ...savingLines(group, look),
-    ...preview2 ? preview2.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine2(line))}`) : []
+    ...preview2 ? preview2.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine(line))}`) : []
   ];
 }
 function failureLines(item, { theme, width }) {
@@ -5866,7 +5958,7 @@ function failureLines(item, { theme, width }) {
   const what = `  ${markOf(item, theme)} ${theme.fg("muted", item.argument)}`;
   const why = isRefusal ? theme.fg("warning", `refused: ${cause}`) : theme.fg("error", cause);
   const line = `${what}${item.argument && "  "}${why}`;
-  return (0, import_pi_tui11.visibleWidth)(line) <= width || !item.argument ? [line] : [what, `    ${why}`];
+  return (0, import_pi_tui12.visibleWidth)(line) <= width || !item.argument ? [line] : [what, `    ${why}`];
 }
 function savingLines(group, { theme, width }) {
   const savings = group.flatMap(({ saving }) => saving ?? []);
@@ -5879,11 +5971,11 @@ function savingLines(group, { theme, width }) {
   const long = `  \u2261 ${lines} digested, ~${counted(saved, "token")} saved`;
   return [theme.fg("dim", long.length <= width ? long : long.replace(" digested", ""))];
 }
-var import_pi_tui11, MOST_FAILURES, PREVIEW_LINES, MOST_MARKS, LEAST_ARGUMENT;
+var import_pi_tui12, MOST_FAILURES, PREVIEW_LINES, MOST_MARKS, LEAST_ARGUMENT;
 var init_summary = __esm({
   "pkg-js/features/rows/summary.ts"() {
     "use strict";
-    import_pi_tui11 = require("@earendil-works/pi-tui");
+    import_pi_tui12 = require("@earendil-works/pi-tui");
     init_batch();
     init_lines();
     MOST_FAILURES = 3;
@@ -5900,7 +5992,7 @@ function detailLines(facts, look) {
     const mark = facts.state === "done" ? markOf(item, theme) : theme.fg("dim", "\u25CB");
     const changes = facts.items.length === 1 && display.showDiffSuffix ? changesOf([facts], theme) : "";
     const title = `${theme.fg("toolTitle", facts.kind[0])} ${theme.fg("accent", item.argument)}${changes}`;
-    const titleLines = (0, import_pi_tui12.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);
+    const titleLines = (0, import_pi_tui13.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);
     return [
       ...titleLines.map((line, index) => (index === 0 ? `  ${mark} ` : INDENT) + line),
       ...bodyOf(facts, item, look).map((line) => INDENT + line)
@@ -5935,19 +6027,19 @@ function capped(text2, paint, { theme, display, width }, fromEnd = false) {
   const take = (lines) => fromEnd ? lines.slice(Math.max(0, lines.length - most)) : lines.slice(0, most);
   const all = text2.trimEnd().split("\n");
   const kept = take(all).map((line) => plain(line.slice(0, most * room + 1)));
-  const wrapped = kept.length > 0 ? paint(kept.join("\n")).flatMap((line) => (0, import_pi_tui12.wrapTextWithAnsi)(line, room)) : [];
-  const shown2 = take(wrapped);
-  const left = all.length - kept.length + wrapped.length - shown2.length;
-  if (left === 0) return shown2;
+  const wrapped = kept.length > 0 ? paint(kept.join("\n")).flatMap((line) => (0, import_pi_tui13.wrapTextWithAnsi)(line, room)) : [];
+  const shown3 = take(wrapped);
+  const left = all.length - kept.length + wrapped.length - shown3.length;
+  if (left === 0) return shown3;
   const note = theme.fg("dim", `\u2026 ${counted(left, fromEnd ? "earlier line" : "more line")}`);
-  return fromEnd ? [note, ...shown2] : [...shown2, note];
+  return fromEnd ? [note, ...shown3] : [...shown3, note];
 }
-var import_pi_coding_agent12, import_pi_tui12, INDENT, MOST_TITLE_LINES;
+var import_pi_coding_agent12, import_pi_tui13, INDENT, MOST_TITLE_LINES;
 var init_detail = __esm({
   "pkg-js/features/rows/detail.ts"() {
     "use strict";
     import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
-    import_pi_tui12 = require("@earendil-works/pi-tui");
+    import_pi_tui13 = require("@earendil-works/pi-tui");
     init_lines();
     init_summary();
     INDENT = "    ";
@@ -5961,8 +6053,8 @@ function countWrittenLines(pi) {
   pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     if (toolName !== "write" || parentToolCallId) return;
     const path = (0, import_node_path22.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os7.homedir));
-    const file = await (0, import_promises6.stat)(path).catch(() => void 0);
-    if (file?.isFile() && file.size <= LARGEST_FILE)
+    const file2 = await (0, import_promises6.stat)(path).catch(() => void 0);
+    if (file2?.isFile() && file2.size <= LARGEST_FILE)
       replaced.set(toolCallId, await (0, import_promises6.readFile)(path, "utf8").catch(() => ""));
   });
   pi.on("tool_result", ({ toolCallId, input, details, isError }) => {
@@ -5981,7 +6073,7 @@ function compare(before, after) {
   const surplus = /* @__PURE__ */ new Map();
   for (const line of linesOf(after)) surplus.set(line, (surplus.get(line) ?? 0) + 1);
   for (const line of linesOf(before)) surplus.set(line, (surplus.get(line) ?? 0) - 1);
-  const total = (sign) => surplus.values().reduce((sum, count2) => sum + Math.max(0, sign * count2), 0);
+  const total = (sign) => surplus.values().reduce((sum, count3) => sum + Math.max(0, sign * count3), 0);
   return { added: total(1), removed: total(-1) };
 }
 function linesOf(text2) {
@@ -6003,7 +6095,7 @@ function factsOf(call, isLive) {
   const { tool, result, context } = call;
   const base = BATCH_TOOLS.get(tool) ?? tool;
   const text2 = (result?.content ?? []).flatMap((block) => block.type === "text" ? block.text : []).join("\n");
-  const describe2 = (args) => oneLine2(argumentOf(base, args, context.cwd));
+  const describe2 = (args) => oneLine(argumentOf(base, args, context.cwd));
   const diff = result?.details?.diff;
   const whole = {
     output: text2,
@@ -6012,7 +6104,7 @@ function factsOf(call, isLive) {
   };
   const listed3 = BATCH_TOOLS.has(tool) ? Object.values(context.args ?? {}).find(Array.isArray) : void 0;
   const items = batchOf(result?.details)?.map(({ label, error, diff: diff2, span }) => ({
-    argument: oneLine2(label),
+    argument: oneLine(label),
     output: text2.slice(...span),
     diff: diff2,
     failure: error === void 0 ? void 0 : failureOf(error)
@@ -6020,7 +6112,7 @@ function factsOf(call, isLive) {
   const state = !context.isPartial ? "done" : isLive ? "running" : "unfinished";
   const diffs = items.map((item) => item.diff ?? "").join("\n");
   const changes = tool === "write" && state === "done" && !context.isError ? writtenLinesOf(context.args, result?.details) : { added: diffs.match(/^\+/gm)?.length ?? 0, removed: diffs.match(/^-/gm)?.length ?? 0 };
-  const kind = KINDS.get(base) ?? [oneLine2(tool.replace(/^mcp__(.+?)__/, "$1/")), "call"];
+  const kind = KINDS.get(base) ?? [oneLine(tool.replace(/^mcp__(.+?)__/, "$1/")), "call"];
   return { call, kind, state, items, changes, saving: recordOf(result?.details)?.digest?.saving };
 }
 function argumentOf(tool, args, cwd) {
@@ -6234,7 +6326,7 @@ var init_board = __esm({
         const run2 = this.#runs.of(id);
         if (isNew && run2) this.#split.delete(run2);
         if (isNew && !run2) this.#groups = /* @__PURE__ */ new WeakMap();
-        if (isNew && this.#display.debug) this.#log(oneLine2(`${call.tool} ${id} is in the run of ${run2?.[0] ?? id}`));
+        if (isNew && this.#display.debug) this.#log(oneLine(`${call.tool} ${id} is in the run of ${run2?.[0] ?? id}`));
         this.#known.delete(call);
         const group = this.#groups.get(call)?.group;
         if (group) group.drawn = void 0;
@@ -6282,7 +6374,7 @@ var init_board = __esm({
         const facts = known.map((it) => it.facts);
         const isRunning = facts.some(({ state }) => state === "running");
         const frame = Math.floor(performance.now() / this.#interval) % display.spinnerFrames.length;
-        const spinner = isRunning ? oneLine2(display.spinnerFrames[frame] ?? "") : "";
+        const spinner = isRunning ? oneLine(display.spinnerFrames[frame] ?? "") : "";
         const hint = context.expanded ? "" : context.keyHint("app.tools.expand", "to expand");
         const look = { theme, display, width: inner };
         const place = (line) => margin + fit(line, inner);
@@ -6624,19 +6716,19 @@ var init_batch2 = __esm({
 // pkg-js/features/overlay/cockpit.ts
 function labelled(label, text2, theme, width, most) {
   const room = Math.max(1, width - LABEL_WIDTH);
-  const lines = (0, import_pi_tui13.wrapTextWithAnsi)(oneLine2(text2), room);
+  const lines = (0, import_pi_tui14.wrapTextWithAnsi)(oneLine(text2), room);
   return [
     ...lines.slice(0, most - 1),
     ...lines.length >= most ? [fit(lines.slice(most - 1).join(" "), room)] : []
   ].map(
-    (line, index) => theme.fg("muted", `${fit(index === 0 ? oneLine2(label) : "", LABEL_WIDTH - 1)} `.padEnd(LABEL_WIDTH)) + line
+    (line, index) => theme.fg("muted", `${fit(index === 0 ? oneLine(label) : "", LABEL_WIDTH - 1)} `.padEnd(LABEL_WIDTH)) + line
   );
 }
-var import_pi_tui13, CHOICES, NAMES, LABEL_WIDTH, Cockpit;
+var import_pi_tui14, CHOICES, NAMES, LABEL_WIDTH, Cockpit;
 var init_cockpit = __esm({
   "pkg-js/features/overlay/cockpit.ts"() {
     "use strict";
-    import_pi_tui13 = require("@earendil-works/pi-tui");
+    import_pi_tui14 = require("@earendil-works/pi-tui");
     init_output();
     init_stored_task();
     init_lines();
@@ -6709,11 +6801,11 @@ var init_cockpit = __esm({
       render(theme, width, isBrief) {
         if (this.#outlook === void 0) return [];
         if (this.isRunning) return this.#state(theme, width, isBrief);
-        if (typeof this.#outlook === "string") return (0, import_pi_tui13.wrapTextWithAnsi)(theme.fg("warning", oneLine2(this.#outlook)), width);
+        if (typeof this.#outlook === "string") return (0, import_pi_tui14.wrapTextWithAnsi)(theme.fg("warning", oneLine(this.#outlook)), width);
         const options = NAMES.map((name, index) => {
           const value = this.#chosen[name] ?? "";
-          const shown2 = index === this.#selected ? theme.bold(theme.fg("accent", `\u2039${value}\u203A`)) : theme.fg("text", value);
-          return `${theme.fg("accent", `${index + 1}`)} ${theme.fg("muted", name)} ${shown2}`;
+          const shown3 = index === this.#selected ? theme.bold(theme.fg("accent", `\u2039${value}\u203A`)) : theme.fg("text", value);
+          return `${theme.fg("accent", `${index + 1}`)} ${theme.fg("muted", name)} ${shown3}`;
         });
         const { pipeline, phases } = this.#outlook;
         const tools = phases.flatMap(({ title, tools: tools2 }, index) => {
@@ -6725,7 +6817,7 @@ var init_cockpit = __esm({
           const words = index === 0 ? tools2 : differences.length > 0 ? differences : [`as ${phases[0]?.title}`];
           return labelled(title, words.join(" "), theme, width, isBrief ? 1 : 3);
         });
-        return [...flow(options, "  ", width), ...(0, import_pi_tui13.wrapTextWithAnsi)(theme.bold(oneLine2(pipeline)), width), ...tools];
+        return [...flow(options, "  ", width), ...(0, import_pi_tui14.wrapTextWithAnsi)(theme.bold(oneLine(pipeline)), width), ...tools];
       }
       get #chosen() {
         this.#options ??= Object.fromEntries(NAMES.map((name) => [name, `${this.#host.settings.workflow?.[name]}`]));
@@ -6747,12 +6839,12 @@ var init_cockpit = __esm({
 });
 
 // pkg-js/features/overlay/form.ts
-var import_pi_coding_agent15, import_pi_tui14, Form;
+var import_pi_coding_agent15, import_pi_tui15, Form;
 var init_form = __esm({
   "pkg-js/features/overlay/form.ts"() {
     "use strict";
     import_pi_coding_agent15 = require("@earendil-works/pi-coding-agent");
-    import_pi_tui14 = require("@earendil-works/pi-tui");
+    import_pi_tui15 = require("@earendil-works/pi-tui");
     init_lines();
     Form = class {
       plan;
@@ -6764,8 +6856,8 @@ var init_form = __esm({
         this.#theme = theme;
         const dim = (text2) => theme.fg("dim", text2);
         this.#fields = plan.questions.map(({ isLong, placeholder = "" }) => {
-          if (!isLong) return new import_pi_tui14.Input({ placeholder: oneLine2(placeholder), placeholderStyle: dim });
-          const editor = new import_pi_tui14.Editor(tui, {
+          if (!isLong) return new import_pi_tui15.Input({ placeholder: oneLine(placeholder), placeholderStyle: dim });
+          const editor = new import_pi_tui15.Editor(tui, {
             borderColor: (text2) => theme.fg("borderMuted", text2),
             selectList: (0, import_pi_coding_agent15.getSelectListTheme)()
           });
@@ -6775,17 +6867,17 @@ var init_form = __esm({
           };
           return editor;
         });
-        for (const field of this.#fields) if (field instanceof import_pi_tui14.Input) field.onSubmit = () => this.#submit();
+        for (const field of this.#fields) if (field instanceof import_pi_tui15.Input) field.onSubmit = () => this.#submit();
       }
       get isLong() {
-        return this.#fields[this.#index] instanceof import_pi_tui14.Editor;
+        return this.#fields[this.#index] instanceof import_pi_tui15.Editor;
       }
       get answers() {
-        return this.#fields.map((field) => (field instanceof import_pi_tui14.Input ? field.getValue() : field.getExpandedText()).trim());
+        return this.#fields.map((field) => (field instanceof import_pi_tui15.Input ? field.getValue() : field.getExpandedText()).trim());
       }
       insert(text2) {
         const field = this.#fields[this.#index];
-        if (field instanceof import_pi_tui14.Editor) field.insertTextAtCursor(text2);
+        if (field instanceof import_pi_tui15.Editor) field.insertTextAtCursor(text2);
       }
       /** Returns whether there was an earlier question. */
       back() {
@@ -6801,11 +6893,11 @@ var init_form = __esm({
         const field = this.#fields[this.#index];
         if (field) field.focused = isFocused;
         const answered = questions.slice(0, this.#index).map(
-          ({ label, placeholder }, index) => `${theme.fg("muted", oneLine2(label))}  ${oneLine2(answers[index] || placeholder || "")}`
+          ({ label, placeholder }, index) => `${theme.fg("muted", oneLine(label))}  ${oneLine(answers[index] || placeholder || "")}`
         );
         const asked = [
           ...answered.slice(-3),
-          theme.fg("accent", oneLine2(questions[this.#index]?.label ?? "")),
+          theme.fg("accent", oneLine(questions[this.#index]?.label ?? "")),
           ...field?.render(width) ?? []
         ].slice(-height);
         return [...asked, ...below?.(answers, width, height - asked.length) ?? []].slice(0, height);
@@ -6841,9 +6933,9 @@ function expand(body, typed) {
     ([, quote, quoted = "", rest]) => quoted.replaceAll(`\\${quote}`, quote ?? "") + rest
   );
   return body.replace(PLACEHOLDER, (...match) => {
-    const [, , , from, count2] = match;
+    const [, , , from, count3] = match;
     const start2 = Math.max(0, Number(from) - 1);
-    if (from) return words.slice(start2, count2 ? start2 + Number(count2) : void 0).join(" ");
+    if (from) return words.slice(start2, count3 ? start2 + Number(count3) : void 0).join(" ");
     const { name, fallback = "" } = blankOf(match);
     return (name === "$@" ? words.join(" ") : words[Number(name.slice(1)) - 1]) || fallback;
   });
@@ -6909,8 +7001,8 @@ function contentOf(template) {
 }
 function read(path) {
   try {
-    const file = (0, import_node_fs21.statSync)(path);
-    if (!file.isFile() || file.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
+    const file2 = (0, import_node_fs21.statSync)(path);
+    if (!file2.isFile() || file2.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
     const text2 = (0, import_node_fs21.readFileSync)(path, "utf8");
     if (text2.includes("\0")) throw new Error("it is not UTF-8 text");
     const { frontmatter, body } = (0, import_pi_coding_agent16.parseFrontmatter)(text2);
@@ -6978,12 +7070,12 @@ var init_library = __esm({
         }
         const known = new Set(templates.map(({ path }) => path));
         for (const [folder2, origin] of folders) {
-          for (const file of filesIn(folder2)) {
-            const path = folder2 + import_node_path25.sep + file;
+          for (const file2 of filesIn(folder2)) {
+            const path = folder2 + import_node_path25.sep + file2;
             if (known.has(path)) continue;
             const content = read(path);
             if (!content.problem && (0, import_node_fs21.statSync)(path).ctimeMs < this.#loadedAt) continue;
-            templates.push({ name: (0, import_node_path25.basename)(file, ".md"), description: content.description ?? "", origin, path, content });
+            templates.push({ name: (0, import_node_path25.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
           }
         }
         const names = new Set(templates.map(({ name }) => name));
@@ -6998,11 +7090,11 @@ var init_library = __esm({
       remember({ path }) {
         const earlier = readRecent();
         if (!earlier) return;
-        const file = recentFile();
-        (0, import_node_fs21.mkdirSync)((0, import_node_path25.dirname)(file), { recursive: true, mode: 448 });
+        const file2 = recentFile();
+        (0, import_node_fs21.mkdirSync)((0, import_node_path25.dirname)(file2), { recursive: true, mode: 448 });
         const recent = [.../* @__PURE__ */ new Set([path, ...earlier])].slice(0, MOST_RECENT);
-        (0, import_node_fs21.writeFileSync)(`${file}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-        (0, import_node_fs21.renameSync)(`${file}.${process.pid}`, file);
+        (0, import_node_fs21.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
+        (0, import_node_fs21.renameSync)(`${file2}.${process.pid}`, file2);
       }
       /** Throws if a template cannot have this name there. Returns its path. */
       place(name, scope, ctx) {
@@ -7012,7 +7104,7 @@ var init_library = __esm({
           throw new Error("This project is not trusted, so Pi would not read it.");
         const folder2 = folderOf(scope, ctx);
         const isSame2 = (other) => other.normalize().toLowerCase() === name.normalize().toLowerCase();
-        if (filesIn(folder2).some((file) => isSame2((0, import_node_path25.basename)(file, ".md")))) throw new Error(`${name}.md exists already.`);
+        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path25.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
         if (this.#pi.getCommands().some((command) => isSame2(command.name))) throw new Error(`/${name} exists already.`);
         if (scope === "project") {
           const existing = [folder2, (0, import_node_path25.dirname)(folder2)].find((path) => (0, import_node_fs21.statSync)(path, { throwIfNoEntry: false }));
@@ -7047,22 +7139,22 @@ function previewOf(body, theme, width, height) {
   if (height < 1) return [];
   const start2 = plain(body.slice(0, width * (height + 1))).split("\n", height + 1).join("\n");
   const marked = start2.replace(/\$(?:\{[\d@A][^}\n]*\}|\d+|@|ARGUMENTS)/g, (blank) => theme.fg("accent", blank));
-  const lines = (0, import_pi_tui15.wrapTextWithAnsi)(marked, width);
+  const lines = (0, import_pi_tui16.wrapTextWithAnsi)(marked, width);
   if (lines.length <= height) return lines;
   return [...lines.slice(0, height - 1), fit(`${lines[height - 1]} ${theme.fg("dim", "\u2026")}`, width)];
 }
-var import_pi_tui15, SIDE_BY_SIDE, ORIGIN_WIDTH, SEARCHED_DESCRIPTION, Picker;
+var import_pi_tui16, SIDE_BY_SIDE, ORIGIN_WIDTH, SEARCHED_DESCRIPTION, Picker;
 var init_picker = __esm({
   "pkg-js/features/overlay/picker.ts"() {
     "use strict";
-    import_pi_tui15 = require("@earendil-works/pi-tui");
+    import_pi_tui16 = require("@earendil-works/pi-tui");
     init_lines();
     init_library();
     SIDE_BY_SIDE = 110;
     ORIGIN_WIDTH = 8;
     SEARCHED_DESCRIPTION = 120;
     Picker = class {
-      search = new import_pi_tui15.Input({ prompt: "/" });
+      search = new import_pi_tui16.Input({ prompt: "/" });
       #all;
       #shown;
       #query = "";
@@ -7091,10 +7183,10 @@ var init_picker = __esm({
         if (query === this.#query) return;
         const matched = query.startsWith(this.#query) ? new Set(this.#shown) : void 0;
         const candidates = matched ? this.#all.filter((template) => matched.has(template)) : this.#all;
-        const byName = new Set((0, import_pi_tui15.fuzzyFilter)(candidates, query, ({ name }) => name));
+        const byName = new Set((0, import_pi_tui16.fuzzyFilter)(candidates, query, ({ name }) => name));
         const rest = candidates.filter((template) => !byName.has(template));
         const text2 = ({ name, description, origin }) => `${name} ${description.slice(0, SEARCHED_DESCRIPTION)} ${origin}`;
-        [this.#shown, this.#query, this.#index] = [[...byName, ...(0, import_pi_tui15.fuzzyFilter)(rest, query, text2)], query, 0];
+        [this.#shown, this.#query, this.#index] = [[...byName, ...(0, import_pi_tui16.fuzzyFilter)(rest, query, text2)], query, 0];
       }
       clearSearch() {
         this.search.setValue("");
@@ -7107,14 +7199,14 @@ var init_picker = __esm({
       }
       /** Exactly `height` lines. */
       render(theme, width, height) {
-        const rows = (count2, line) => Array.from({ length: Math.max(0, count2) }, (_, row) => line(row));
+        const rows = (count3, line) => Array.from({ length: Math.max(0, count3) }, (_, row) => line(row));
         if (width >= SIDE_BY_SIDE) {
           const left = width >> 1;
           const preview3 = this.#preview(theme, width - left - 3, height);
           const list3 = this.#list(theme, left, height);
           return rows(
             height,
-            (row) => `${cell2(list3[row] ?? "", left)} ${theme.fg("borderMuted", "\u2502")} ${preview3[row] ?? ""}`
+            (row) => `${cell(list3[row] ?? "", left)} ${theme.fg("borderMuted", "\u2502")} ${preview3[row] ?? ""}`
           );
         }
         const listHeight = height < 4 ? height : Math.min(this.#all.length, Math.ceil(height / 2));
@@ -7134,23 +7226,23 @@ var init_picker = __esm({
         const first = Math.max(0, Math.min(this.#index - (height >> 1), this.#shown.length - height));
         const visible = this.#shown.slice(first, first + height);
         const room = width - 2 - ORIGIN_WIDTH;
-        const longest = Math.max(...visible.map(({ name }) => (0, import_pi_tui15.visibleWidth)(oneLine2(name))));
+        const longest = Math.max(...visible.map(({ name }) => (0, import_pi_tui16.visibleWidth)(oneLine(name))));
         const nameWidth = Math.min(Math.max(longest, 14) + 2, Math.max(16, room >> 1), room);
         return visible.map((template) => {
           const isCurrent = template === this.current;
-          const name = cell2(fit(oneLine2(template.name), nameWidth - 1), nameWidth);
-          const about = template.content?.problem ? theme.fg("error", "\u2717 broken") : theme.fg("muted", oneLine2(template.description));
+          const name = cell(fit(oneLine(template.name), nameWidth - 1), nameWidth);
+          const about = template.content?.problem ? theme.fg("error", "\u2717 broken") : theme.fg("muted", oneLine(template.description));
           const start2 = isCurrent ? theme.bold(theme.fg("accent", `\u2192 ${name}`)) : `  ${name}`;
-          return start2 + cell2(about, room - nameWidth) + theme.fg("dim", template.origin.padStart(ORIGIN_WIDTH));
+          return start2 + cell(about, room - nameWidth) + theme.fg("dim", template.origin.padStart(ORIGIN_WIDTH));
         });
       }
       #preview(theme, width, height) {
         if (!this.current) return [];
         const { body, problem } = contentOf(this.current);
         if (problem)
-          return (0, import_pi_tui15.wrapTextWithAnsi)(
-            `${theme.fg("error", oneLine2(`Cannot be used: ${problem}`))}
-${theme.fg("dim", oneLine2(this.current.path))}`,
+          return (0, import_pi_tui16.wrapTextWithAnsi)(
+            `${theme.fg("error", oneLine(`Cannot be used: ${problem}`))}
+${theme.fg("dim", oneLine(this.current.path))}`,
             width
           );
         return previewOf(body, theme, width, height);
@@ -7165,11 +7257,11 @@ function required(message) {
     if (!answer) throw new Error(message);
   };
 }
-var import_pi_tui16, TALLEST, LOW, PAUSE_MS, Overlay;
+var import_pi_tui17, TALLEST, LOW, PAUSE_MS, Overlay;
 var init_overlay = __esm({
   "pkg-js/features/overlay/overlay.ts"() {
     "use strict";
-    import_pi_tui16 = require("@earendil-works/pi-tui");
+    import_pi_tui17 = require("@earendil-works/pi-tui");
     init_output();
     init_lines();
     init_form();
@@ -7211,7 +7303,7 @@ var init_overlay = __esm({
           if (this.#form) this.#inForm(this.#form, data);
           else if (!this.#inList(data)) this.#isSearching ? this.#inSearch(data) : this.#onCommand(data);
         } catch (error) {
-          this.#message = this.#screen.theme.fg("warning", oneLine2(messageOf(error)));
+          this.#message = this.#screen.theme.fg("warning", oneLine(messageOf(error)));
         }
         this.#screen.tui.requestRender();
       }
@@ -7226,13 +7318,13 @@ var init_overlay = __esm({
         const rule = (left, title, right) => {
           const label = title && fit(` ${theme.bold(theme.fg("accent", title))} `, inner);
           return fit(
-            border(`${left}\u2500`) + label + border("\u2500".repeat(Math.max(0, width - 3 - (0, import_pi_tui16.visibleWidth)(label))) + right),
+            border(`${left}\u2500`) + label + border("\u2500".repeat(Math.max(0, width - 3 - (0, import_pi_tui17.visibleWidth)(label))) + right),
             width
           );
         };
-        const box = (line) => fit(`${border("\u2502")} ${cell2(line, inner)} ${border("\u2502")}`, width);
+        const box = (line) => fit(`${border("\u2502")} ${cell(line, inner)} ${border("\u2502")}`, width);
         const hints = this.#keys().map(([key, action]) => `${theme.fg("accent", key)} ${theme.fg("muted", action)}`);
-        const foot = [...this.#message ? (0, import_pi_tui16.wrapTextWithAnsi)(this.#message, inner) : [], ...flow(hints, "  ", inner)];
+        const foot = [...this.#message ? (0, import_pi_tui17.wrapTextWithAnsi)(this.#message, inner) : [], ...flow(hints, "  ", inner)];
         const free = Math.max(1, height - foot.length - 3);
         const hasCockpit = !form || form === this.#taskForm;
         const task = hasCockpit ? this.#cockpit.render(theme, inner, height < LOW).slice(0, Math.max(0, free - 5)) : [];
@@ -7241,7 +7333,7 @@ var init_overlay = __esm({
         const search = this.#isSearching || picker.search.getValue() ? picker.search.render(inner) : [];
         const main = form ? form.render(inner, room, this.focused) : [...search, ...picker.render(theme, inner, room - search.length)];
         return [
-          rule("\u256D", form ? oneLine2(form.plan.title()) : `ToolFlow \xB7 templates ${picker.position}`, "\u256E"),
+          rule("\u256D", form ? oneLine(form.plan.title()) : `ToolFlow \xB7 templates ${picker.position}`, "\u256E"),
           ...Array.from({ length: room }, (_, row) => box(main[row] ?? "")),
           ...task.length > 0 ? [rule("\u251C", this.#cockpit.title, "\u2524"), ...task.map(box)] : [],
           rule("\u251C", "", "\u2524"),
@@ -7297,15 +7389,15 @@ var init_overlay = __esm({
         this.#picker.filter();
       }
       #onCommand(data) {
-        const letter = (0, import_pi_tui16.decodeKittyPrintable)(data) ?? data;
+        const letter = (0, import_pi_tui17.decodeKittyPrintable)(data) ?? data;
         if (this.#is(data, "tui.select.cancel")) this.#screen.close(void 0);
         else if (this.#is(data, "tui.select.confirm")) this.#askTask();
         else if (letter === "/") this.#isSearching = true;
         else if (letter === "p") this.#use((paste, template) => this.#screen.close({ paste, template }));
         else if (letter === "c") this.#askTemplate();
         else if (/^[1-4]$/.test(letter)) this.#cockpit.change(1, Number(letter) - 1);
-        else if ((0, import_pi_tui16.matchesKey)(data, "left")) this.#cockpit.change(-1);
-        else if ((0, import_pi_tui16.matchesKey)(data, "right")) this.#cockpit.change(1);
+        else if ((0, import_pi_tui17.matchesKey)(data, "left")) this.#cockpit.change(-1);
+        else if ((0, import_pi_tui17.matchesKey)(data, "right")) this.#cockpit.change(1);
       }
       #inForm(form, data) {
         if (this.#is(data, "tui.select.cancel")) {
@@ -7428,18 +7520,18 @@ ${choice.paste}` : choice.paste);
   if (choice?.start) await host.commands.run(`start ${choice.start}`, ctx);
 }
 function listing(templates) {
-  const width = templates.reduce((most, { name }) => Math.max(most, Math.min(WIDEST_NAME2, (0, import_pi_tui17.visibleWidth)(name))), 0);
+  const width = templates.reduce((most, { name }) => Math.max(most, Math.min(WIDEST_NAME2, (0, import_pi_tui18.visibleWidth)(name))), 0);
   const rows = templates.map(({ name, origin, description, content }) => {
     const about = content?.problem ? `broken: ${content.problem}` : description;
-    return `  ${oneLine2(name)}${" ".repeat(Math.max(0, width - (0, import_pi_tui17.visibleWidth)(name)))}  ${origin.padEnd(7)}  ${oneLine2(about)}`;
+    return `  ${oneLine(name)}${" ".repeat(Math.max(0, width - (0, import_pi_tui18.visibleWidth)(name)))}  ${origin.padEnd(7)}  ${oneLine(about)}`;
   });
   return ["Templates", ...rows].join("\n");
 }
-var import_pi_tui17, WIDEST_NAME2;
+var import_pi_tui18, WIDEST_NAME2;
 var init_open = __esm({
   "pkg-js/features/overlay/open.ts"() {
     "use strict";
-    import_pi_tui17 = require("@earendil-works/pi-tui");
+    import_pi_tui18 = require("@earendil-works/pi-tui");
     init_output();
     init_lines();
     init_cockpit();
@@ -7481,28 +7573,647 @@ var init_overlay2 = __esm({
   }
 });
 
+// pkg-js/host/messages.ts
+function textOf2(content) {
+  if (typeof content === "string") return content;
+  const [first] = content;
+  return content.length === 1 ? first?.text ?? "" : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
+}
+function declarationOf(tool) {
+  return JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters });
+}
+function callText(call) {
+  return `${call.name}${JSON.stringify(call.arguments)}`;
+}
+var init_messages = __esm({
+  "pkg-js/host/messages.ts"() {
+    "use strict";
+  }
+});
+
+// pkg-js/host/reads.ts
+function pointerOf(message) {
+  if (message.role !== "toolResult" || message.toolName !== "read") return void 0;
+  const record2 = message.details?.toolflowPointer;
+  return record2?.version === 1 && Array.isArray(record2.span) ? record2 : void 0;
+}
+function readsOf(messages, cwd) {
+  const reads = [];
+  const calls = /* @__PURE__ */ new Map();
+  for (const message of messages) {
+    if (message.role === "assistant") {
+      for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block);
+    }
+    if (message.role !== "toolResult" || message.isError || !isReader(message.toolName)) continue;
+    const { path, paths, offset } = calls.get(message.toolCallId)?.arguments ?? {};
+    const whole = textOf2(message.content);
+    const add = (path2, span) => {
+      const text2 = whole.slice(...span);
+      if (typeof path2 !== "string" || text2.startsWith("Read image file ")) return;
+      reads.push({ result: message, path: pathOf(path2, cwd), firstLine: firstLineOf(offset), text: text2, span });
+    };
+    if (message.toolName === "read") add(path, [0, whole.length]);
+    for (const [at, { error, span }] of batchOf(message.details)?.entries() ?? []) {
+      if (error === void 0 && Array.isArray(paths)) add(paths[at], span);
+    }
+  }
+  return reads;
+}
+function firstLineOf(offset) {
+  return Math.min(Math.max(1, Math.trunc(Number(offset)) || 1), 2 ** 31);
+}
+function pathOf(written, cwd) {
+  const path = written.startsWith("file://") ? orNothing(() => (0, import_node_url.fileURLToPath)(written)) ?? written : written;
+  return (0, import_node_path26.resolve)(
+    cwd,
+    path.replace(/^~(?=$|[/\\])/, () => (0, import_node_os9.homedir)())
+  );
+}
+function lastChangeOf(path) {
+  const stats = orNothing(() => (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false }));
+  return stats && Math.floor(Math.max(stats.mtimeMs, stats.ctimeMs));
+}
+function withSoundPointers(messages, ctx) {
+  if (!messages.some(pointerOf)) return messages;
+  const results = /* @__PURE__ */ new Map();
+  const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
+  return messages.map((message, at) => {
+    if (message.role !== "toolResult") return message;
+    const pointer = pointerOf(message);
+    if (!pointer) {
+      results.set(message.toolCallId, message);
+      return message;
+    }
+    const entry = ctx.sessionManager.getEntry(pointer.entry);
+    const original = entry?.type === "message" && entry.message.role === "toolResult" ? entry.message : void 0;
+    const text2 = original && textOf2(original.content).slice(...pointer.span);
+    const target = results.get(pointer.toolCallId);
+    if (target && textOf2(target.content).slice(...pointer.span) === text2) return message;
+    const answer = messages.find((later, index) => index > at && later.role === "assistant");
+    const wasUnseen = message.timestamp <= compactedAt && (!answer || answer.timestamp >= compactedAt);
+    const mended = wasUnseen && text2 !== void 0;
+    return {
+      ...message,
+      content: [{ type: "text", text: mended ? text2 : TEXT_IS_GONE }],
+      details: mended ? {} : message.details
+    };
+  });
+}
+var import_node_fs22, import_node_os9, import_node_path26, import_node_url, TEXT_IS_GONE, isReader;
+var init_reads = __esm({
+  "pkg-js/host/reads.ts"() {
+    "use strict";
+    import_node_fs22 = require("node:fs");
+    import_node_os9 = require("node:os");
+    import_node_path26 = require("node:path");
+    import_node_url = require("node:url");
+    init_batch();
+    init_disk();
+    init_messages();
+    TEXT_IS_GONE = "[This text is no longer in your context. Read it again if you need it.]";
+    isReader = (tool) => tool === "read" || BATCH_TOOLS.get(tool) === "read";
+  }
+});
+
+// pkg-js/features/read-cache/repeat.ts
+var repeat_exports = {};
+__export(repeat_exports, {
+  pointerFor: () => pointerFor,
+  withSoundPointers: () => withSoundPointers
+});
+function pointerFor(event, ctx, host) {
+  const [block, ...others] = event.content;
+  if (block?.type !== "text" || others.length > 0 || !wasEverRead(block.text, ctx)) return void 0;
+  if (!host.settings.readCache?.enabled) return void 0;
+  const written = String(event.input.path);
+  const [path, firstLine] = [pathOf(written, ctx.cwd), firstLineOf(event.input.offset)];
+  const { messages, entries } = ctx.sessionManager.buildSessionProjection();
+  const earlier = readsOf(messages, ctx.cwd).findLast((read2) => read2.path === path && read2.firstLine === firstLine);
+  const entry = earlier && entries.findLast((entry2) => entry2.messages.includes(earlier.result))?.sourceEntry;
+  if (!earlier || !entry) return void 0;
+  const changedAt = lastChangeOf(path);
+  const pointer = host.engine.pointer({
+    path: written,
+    firstLine,
+    text: block.text,
+    earlierText: earlier.text,
+    changedAfter: changedAt && (changedAt - earlier.result.timestamp) / 1e3
+  });
+  if (!pointer) return void 0;
+  const { toolCallId } = earlier.result;
+  const record2 = { version: 1, entry: entry.id, span: earlier.span, toolCallId, saved: pointer.saved };
+  return { content: [{ type: "text", text: pointer.text }], details: { toolflowPointer: record2 } };
+}
+function wasEverRead(text2, { sessionManager }) {
+  return sessionManager.getEntries().some((entry) => {
+    if (entry.type !== "message" || entry.message.role !== "toolResult") return false;
+    const { toolName, content } = entry.message;
+    return toolName === "read" ? textOf2(content) === text2 : isReader(toolName) && textOf2(content).includes(text2);
+  });
+}
+var init_repeat = __esm({
+  "pkg-js/features/read-cache/repeat.ts"() {
+    "use strict";
+    init_messages();
+    init_reads();
+    init_reads();
+  }
+});
+
+// pkg-js/features/read-cache/index.ts
+var read_cache_exports = {};
+__export(read_cache_exports, {
+  register: () => register8
+});
+function register8(host) {
+  const { pi } = host;
+  let code;
+  const load2 = async () => code ??= await Promise.resolve().then(() => (init_repeat(), repeat_exports));
+  pi.on("tool_result", async (event, ctx) => {
+    if (event.toolName !== "read" || event.isError || event.parentToolCallId) return void 0;
+    try {
+      return (await load2()).pointerFor(event, ctx, host);
+    } catch (error) {
+      host.recover(error);
+      host.warnOnce(ctx, "read cache", `the read cache failed (${messageOf(error)}). The model got the text.`);
+      return void 0;
+    }
+  });
+  pi.on("context_with_system", async ({ messages }, ctx) => {
+    const hasPointer = messages.some(
+      (it) => it.role === "toolResult" && it.details?.toolflowPointer
+    );
+    return hasPointer ? { messages: (await load2()).withSoundPointers(messages, ctx) } : void 0;
+  });
+}
+var init_read_cache = __esm({
+  "pkg-js/features/read-cache/index.ts"() {
+    "use strict";
+    init_output();
+  }
+});
+
+// pkg-js/features/inspect/context.ts
+var context_exports = {};
+__export(context_exports, {
+  contextReport: () => contextReport,
+  prefaceOf: () => prefaceOf
+});
+function prefaceOf(messages, pi, ctx, lastRun) {
+  const wasSent = messages.some(({ role }) => role === "system");
+  const hidden = new Set(ctx.getSystemPromptOptions().hiddenTools);
+  const next = new Set(pi.getActiveTools()).difference(hidden);
+  const tools = wasSent ? (0, import_pi_ai.getCurrentTools)(messages) : pi.getAllTools().filter(({ name }) => next.has(name));
+  return {
+    prompt: lastRun?.forceSystemPrompt ?? (wasSent ? (0, import_pi_ai.getCurrentSystemPrompt)(messages) : ctx.getSystemPrompt()),
+    tools: tools.filter(({ name }) => !hidden.has(name)).map((it) => ({ name: it.name, json: declarationOf(it) })),
+    wasSent,
+    nextTools: [...next]
+  };
+}
+function contextReport({ pi, engine }, ctx, lastRun) {
+  const messages = withSoundPointers(ctx.sessionManager.buildSessionProjection().messages, ctx);
+  const preface = prefaceOf(messages, pi, ctx, lastRun);
+  const { contextFiles = [], skills = [] } = ctx.getSystemPromptOptions();
+  const last = ctx.sessionManager.getBranch().findLast(
+    (it) => ["compaction", "context_edit"].includes(it.type) || it.type === "message" && isCounted(it.message)
+  );
+  const usage = last?.type === "message" && last.message.role === "assistant" ? last.message.usage : void 0;
+  const inPrompt = contextFiles.filter(({ content }) => preface.prompt.includes(content));
+  return engine.contextReport(
+    {
+      preface,
+      items: itemsOf(messages),
+      excerpts: excerptsOf(inPrompt, messages, ctx.cwd),
+      skills: skills.map(({ name }) => name).filter((name) => preface.prompt.includes(`<name>${name}</name>`)),
+      counted: usage && usage.input + usage.cacheRead + usage.cacheWrite,
+      window: ctx.model?.contextWindow
+    },
+    disk
+  );
+}
+function itemsOf(messages) {
+  const items = [];
+  const subjects = /* @__PURE__ */ new Map();
+  const add = (source, label, content) => {
+    const images = typeof content === "string" ? 0 : content.filter(({ type }) => type === "image").length;
+    items.push({ source, label, text: textOf2(content), images });
+  };
+  for (const message of messages) {
+    if (message.role === "assistant") {
+      if (message.stopReason === "error" || message.stopReason === "aborted") continue;
+      for (const block of message.content) {
+        if (block.type === "text") add("reply", "", block.text);
+        if (block.type === "thinking") add("thinking", "", block.thinking);
+        if (block.type !== "toolCall") continue;
+        const { path, command, ...others } = block.arguments;
+        const subject = [path, command, ...Object.values(others).flat()].find((value) => typeof value === "string");
+        const label = `${block.name} ${subject ?? ""}`.slice(0, LONGEST_LABEL2);
+        subjects.set(block.id, label);
+        add("call", label, callText(block));
+      }
+    } else if (message.role === "toolResult") {
+      const label = subjects.get(message.toolCallId) ?? message.toolName;
+      add(isReader(message.toolName) ? "read" : "result", label, message.content);
+    } else if (message.role === "user") {
+      const skill = (0, import_pi_coding_agent17.parseSkillBlock)(textOf2(message.content));
+      add(skill ? "skills" : "user", skill?.name ?? "", message.content);
+    } else if (message.role !== "system") {
+      const [source, label] = message.role === "custom" ? ["extension", message.customType] : message.role === "bashExecution" ? ["user", `!${message.command}`] : ["summary", message.role === "branchSummary" ? "of another branch" : "of what was compacted"];
+      for (const { content } of (0, import_pi_coding_agent17.convertToLlm)([message])) add(source, label, content);
+    }
+  }
+  return items;
+}
+function excerptsOf(contextFiles, messages, cwd) {
+  const excerpts = [];
+  const files = /* @__PURE__ */ new Map();
+  function add(origin, path, text2, readAt, firstLine = 1) {
+    const file2 = files.get(path) ?? { path: toEngine(path), shown: shown2(path, cwd), changedAt: lastChangeOf(path) };
+    files.set(path, file2);
+    const changedAfter = file2.changedAt && (file2.changedAt - readAt) / 1e3;
+    excerpts.push({ origin, path: file2.path, shown: file2.shown, firstLine, text: text2, changedAfter });
+  }
+  for (const { path, content } of contextFiles) add("contextFile", path, content, 0);
+  for (const message of messages) {
+    if (message.role !== "user") continue;
+    const text2 = textOf2(message.content);
+    const skill = (0, import_pi_coding_agent17.parseSkillBlock)(text2);
+    if (skill) add("skill", skill.location, skill.content.replace(/^References are relative to .*\n+/, ""), 0);
+    for (const [, path = "", body = ""] of text2.startsWith("<file ") ? text2.matchAll(ATTACHMENT) : []) {
+      add("attachment", path, body, 0);
+    }
+  }
+  for (const { result, path, text: text2, firstLine } of readsOf(messages, cwd)) {
+    if (!pointerOf(result)) add("read", path, text2, result.timestamp, firstLine);
+  }
+  return excerpts;
+}
+function shown2(path, cwd) {
+  const inProject = (0, import_node_path27.relative)(cwd, path);
+  if (!(0, import_node_path27.isAbsolute)(inProject) && !inProject.startsWith(`..${import_node_path27.sep}`)) return inProject;
+  return path.startsWith((0, import_node_os10.homedir)() + import_node_path27.sep) ? `~${path.slice((0, import_node_os10.homedir)().length)}` : path;
+}
+var import_node_os10, import_node_path27, import_pi_ai, import_pi_coding_agent17, ATTACHMENT, LONGEST_LABEL2, isCounted;
+var init_context2 = __esm({
+  "pkg-js/features/inspect/context.ts"() {
+    "use strict";
+    import_node_os10 = require("node:os");
+    import_node_path27 = require("node:path");
+    import_pi_ai = require("@earendil-works/pi-ai");
+    import_pi_coding_agent17 = require("@earendil-works/pi-coding-agent");
+    init_disk();
+    init_messages();
+    init_reads();
+    ATTACHMENT = /^<file name="([^\n]+)">\n(.*?)\n<\/file>$/gms;
+    LONGEST_LABEL2 = 100;
+    isCounted = (message) => message.role === "assistant" && message.usage.totalTokens > 0;
+  }
+});
+
+// pkg-js/features/inspect/calls.ts
+var calls_exports = {};
+__export(calls_exports, {
+  callsReport: () => callsReport
+});
+function callsReport({ engine }, ctx) {
+  const calls = [];
+  const [starters, upsets] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  const aside = (entry, starter, usage, model = "") => calls.push({ at: Date.parse(entry.timestamp) / 1e3, model, starter, usage, isAside: !model, upsets: [] });
+  for (const entry of ctx.sessionManager.getBranch()) {
+    const upset = UPSETS[entry.type];
+    if (upset) upsets.add(upset);
+    if (entry.type === "compaction" && entry.usage) aside(entry, "compaction", entry.usage);
+    if (entry.type === "branch_summary" && entry.usage) aside(entry, "branch summary", entry.usage);
+    if (entry.type === "usage") {
+      const sharesCache = entry.kind === "cache_warm";
+      aside(entry, entry.kind.replaceAll("_", " "), entry.usage, sharesCache ? `${entry.provider}/${entry.model}` : "");
+    }
+    if (entry.type === "custom_message") {
+      starters.add(entry.customType);
+      if (entry.customType === BRIEF && upsets.delete("edit")) upsets.add("handOff");
+    }
+    if (entry.type !== "message") continue;
+    const { message } = entry;
+    if (message.role === "user") starters.add("user");
+    if (message.role === "toolResult") starters.add(message.toolName);
+    if (message.role === "system" && (message.toolsAdded || message.toolsRemoved)) upsets.add("tools");
+    if (message.role === "system" && (message.sections || message.content.length > 0)) upsets.add("prompt");
+    if (message.role !== "assistant") continue;
+    const { stopReason } = message;
+    calls.push({
+      at: message.timestamp / 1e3,
+      model: `${message.provider}/${message.model}`,
+      starter: starters.has("user") ? "user" : [...starters].join(", ") || "retry",
+      usage: message.usage,
+      isAside: false,
+      failure: stopReason === "error" || stopReason === "aborted" ? stopReason : void 0,
+      upsets: [...upsets]
+    });
+    starters.clear();
+    upsets.clear();
+  }
+  return engine.callsReport(calls, new Date(1e3 * (calls[0]?.at ?? 0)).toTimeString().slice(0, 8));
+}
+var UPSETS;
+var init_calls3 = __esm({
+  "pkg-js/features/inspect/calls.ts"() {
+    "use strict";
+    init_names();
+    UPSETS = {
+      compaction: "compaction",
+      context_edit: "edit",
+      branch_summary: "branch",
+      thinking_level_change: "thinking"
+    };
+  }
+});
+
+// pkg-js/features/inspect/index.ts
+var inspect_exports = {};
+__export(inspect_exports, {
+  register: () => register9
+});
+function register9(host) {
+  const { pi } = host;
+  let lastRun;
+  const forget = () => {
+    lastRun = void 0;
+  };
+  pi.on("before_agent_start", ({ systemPromptOptions }) => {
+    lastRun = systemPromptOptions;
+  });
+  pi.on("session_start", forget);
+  pi.on("session_tree", forget);
+  function add(name, description, make) {
+    host.addInspector(name, {
+      description,
+      async handler(typed, ctx) {
+        if (typed.trim()) throw new Error("it takes no argument.");
+        await showReport(pi, ctx, await make(ctx));
+      }
+    });
+  }
+  add("show-sysprompt", "Show the system prompt and the declared tools, with their tokens", async (ctx) => {
+    const { prefaceOf: prefaceOf2 } = await Promise.resolve().then(() => (init_context2(), context_exports));
+    const { messages } = ctx.sessionManager.buildSessionProjection();
+    return host.engine.promptReport(prefaceOf2(messages, pi, ctx, lastRun));
+  });
+  add(
+    "show-context",
+    "Show which files and tokens are in the model's context",
+    async (ctx) => (await Promise.resolve().then(() => (init_context2(), context_exports))).contextReport(host, ctx, lastRun)
+  );
+  add(
+    "llm-stats",
+    "Show each model call's input tokens and cache reads",
+    async (ctx) => (await Promise.resolve().then(() => (init_calls3(), calls_exports))).callsReport(host, ctx)
+  );
+}
+var init_inspect = __esm({
+  "pkg-js/features/inspect/index.ts"() {
+    "use strict";
+    init_reports();
+  }
+});
+
+// pkg-js/features/ledger/happenings.ts
+function markOf2(entry) {
+  const mark = entry.type === "custom" && entry.customType === MARK ? entry.data : void 0;
+  return mark?.version === 1 ? mark : void 0;
+}
+function happeningsOf(host, ctx) {
+  const { sessionManager } = ctx;
+  const reader = new Reader(host, ctx);
+  const header = sessionManager.getHeader();
+  const forkedAt = header?.parentSession ? header.timestamp : "";
+  const happenings = [];
+  const latest = /* @__PURE__ */ new Map();
+  for (const entry of sessionManager.getEntries()) {
+    let after = latest.get(entry.parentId);
+    for (const deed of reader.deedsOf(entry)) {
+      after = happenings.push({ after, isInherited: entry.timestamp < forkedAt, deed }) - 1;
+    }
+    latest.set(entry.id, after);
+  }
+  return happenings;
+}
+var import_pi_coding_agent18, count2, Reader;
+var init_happenings = __esm({
+  "pkg-js/features/ledger/happenings.ts"() {
+    "use strict";
+    import_pi_coding_agent18 = require("@earendil-works/pi-coding-agent");
+    init_archive();
+    init_digests();
+    init_messages();
+    init_names();
+    init_reads();
+    count2 = (value) => typeof value === "number" && value > 0 ? Math.round(value) : 0;
+    Reader = class {
+      #host;
+      #ctx;
+      #terms = /* @__PURE__ */ new Map();
+      /** The latest answer's calls, each with what it was for if it was only for ToolFlow's sake. */
+      #calls = /* @__PURE__ */ new Map();
+      /** The latest answer's reads that got a pointer. */
+      #pointed = [];
+      constructor(host, ctx) {
+        this.#host = host;
+        this.#ctx = ctx;
+      }
+      deedsOf(entry) {
+        if (entry.type === "message") return this.#deedsOfMessage(entry.message);
+        if (entry.type === "compaction") return ["compaction"];
+        if (entry.type === "custom_message" && entry.customType.startsWith("toolflow-")) {
+          const added2 = { added: this.#tokens(textOf2(entry.content)) };
+          return entry.customType === BRIEF ? [...this.#handOff(entry), added2] : [added2];
+        }
+        const { refused, restores, added, schemas } = markOf2(entry) ?? {};
+        const deeds = refused ? ["refusal"] : [];
+        if (restores) deeds.push({ restores: count2(restores) });
+        if (added) deeds.push({ added: count2(added) });
+        if (schemas) deeds.push({ schemas: [count2(schemas[0]), count2(schemas[1])] });
+        return deeds;
+      }
+      #deedsOfMessage(message) {
+        if (message.role === "assistant") return this.#request(message);
+        if (message.role === "system") {
+          const index = message.sections?.[INDEX_SECTION];
+          return index === void 0 ? [] : [{ index: this.#tokens(index ?? "") }];
+        }
+        if (message.role !== "toolResult") return [];
+        const { call, errand } = this.#calls.get(message.toolCallId) ?? {};
+        if (call && errand) {
+          const tokens = this.#tokens(callText(call)) + this.#tokens(textOf2(message.content));
+          return [errand === "ownTool" ? { added: tokens } : { readBack: tokens }];
+        }
+        const pointer = pointerOf(message);
+        if (pointer && call) this.#pointed.push(callText(call));
+        const saving = recordOf(message.details)?.digest?.saving;
+        return pointer ? [{ cacheHit: count2(pointer.saved) }] : saving ? [{ digest: saving }] : [];
+      }
+      #request(message) {
+        const calls = message.content.filter((block) => block.type === "toolCall");
+        this.#calls = new Map(calls.map((call) => [call.id, { call, errand: this.#errandOf(call) }]));
+        this.#pointed = [];
+        const { usage, stopReason } = message;
+        if ((stopReason === "error" || stopReason === "aborted") && usage.totalTokens === 0) return [];
+        const errands = [...this.#calls.values()].map(({ errand }) => errand);
+        const { prices, limit } = this.#termsOf(message);
+        return [{ request: { usage, prices, limit, errand: errands.every(Boolean) ? errands[0] : void 0 } }];
+      }
+      #errandOf(call) {
+        if (call.name === END_TOOL || call.name === LOADER) return "ownTool";
+        const { path, paths, command, queries } = call.arguments;
+        const namesArchive = JSON.stringify([path, paths, command, queries]).replaceAll("\\\\", "/").includes(ARCHIVE_FOLDER);
+        return namesArchive || this.#pointed.length > 0 && this.#pointed.includes(callText(call)) ? "readBack" : void 0;
+      }
+      /** The edits of a hand-off stand right before its brief. */
+      #handOff(brief) {
+        const entryOf = (id) => id ? this.#ctx.sessionManager.getEntry(id) : void 0;
+        let dropped = 0;
+        for (let edit = entryOf(brief.parentId); edit?.type === "context_edit"; edit = entryOf(edit.parentId)) {
+          const target = entryOf(edit.targetId);
+          const source = target?.type === "message" ? target.message : target;
+          const content = source && "content" in source ? source.content : "";
+          for (const block of typeof content === "string" ? [{ type: "text", text: content }] : content) {
+            dropped += this.#tokens(block.type === "toolCall" ? callText(block) : block.type === "text" ? block.text : "");
+          }
+        }
+        return dropped > 0 ? [{ dropped }, "handOff"] : [];
+      }
+      #termsOf({ provider, model: id }) {
+        const key = `${provider}/${id}`;
+        let terms = this.#terms.get(key);
+        if (!terms) {
+          const model = this.#ctx.modelRegistry.find(provider, id);
+          const { enabled, reserveTokens } = { ...import_pi_coding_agent18.DEFAULT_COMPACTION_SETTINGS, ...this.#host.pi.getSettings().compaction };
+          const limit = model?.contextWindow ? model.contextWindow - (enabled ? count2(reserveTokens) : 0) : void 0;
+          terms = { prices: model?.cost, limit };
+          this.#terms.set(key, terms);
+        }
+        return terms;
+      }
+      #tokens(text2) {
+        return this.#host.engine.tokens(text2);
+      }
+    };
+  }
+});
+
+// pkg-js/features/ledger/book.ts
+var book_exports = {};
+__export(book_exports, {
+  markSchemas: () => markSchemas,
+  record: () => record,
+  showStatement: () => showStatement
+});
+function record(host, ctx) {
+  if (!host.settings.ledger?.enabled) return;
+  const line = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
+  if (line) appendLines(file(), [line]);
+}
+function showStatement(host, ctx) {
+  const stored = () => (0, import_node_fs23.existsSync)(file()) ? (0, import_node_fs23.readFileSync)(file()) : new Uint8Array();
+  const ledger = host.settings.ledger?.enabled ? stored() : void 0;
+  const session = ctx.sessionManager.getSessionId();
+  return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
+}
+function markSchemas(host, ctx, withheld, declared) {
+  const tools = host.pi.getAllTools();
+  const tokensOf2 = (names) => tools.reduce(
+    (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
+    0
+  );
+  const schemas = [tokensOf2(withheld), tokensOf2(declared)];
+  const last = ctx.sessionManager.getBranch().findLast((entry) => markOf2(entry)?.schemas);
+  if (`${(last && markOf2(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
+}
+var import_node_crypto7, import_node_fs23, import_node_path28, import_pi_coding_agent19, file, projectOf;
+var init_book = __esm({
+  "pkg-js/features/ledger/book.ts"() {
+    "use strict";
+    import_node_crypto7 = require("node:crypto");
+    import_node_fs23 = require("node:fs");
+    import_node_path28 = require("node:path");
+    import_pi_coding_agent19 = require("@earendil-works/pi-coding-agent");
+    init_disk();
+    init_messages();
+    init_records();
+    init_reports();
+    init_happenings();
+    file = () => (0, import_node_path28.join)((0, import_pi_coding_agent19.getAgentDir)(), "toolflow", "ledger.jsonl");
+    projectOf = ({ cwd }) => (0, import_node_crypto7.hash)("sha256", orNothing(() => (0, import_node_fs23.realpathSync)(cwd)) ?? cwd).slice(0, 12);
+  }
+});
+
+// pkg-js/features/ledger/index.ts
+var ledger_exports = {};
+__export(ledger_exports, {
+  register: () => register10
+});
+function register10(host) {
+  const { pi, loadout } = host;
+  const code = () => Promise.resolve().then(() => (init_book(), book_exports));
+  let isBehind = false;
+  let writtenAt = performance.now();
+  async function safely(ctx, work) {
+    await work().catch((error) => {
+      host.recover(error);
+      host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
+    });
+  }
+  async function write(ctx) {
+    if (!isBehind || !host.hasEngine) return;
+    [isBehind, writtenAt] = [false, performance.now()];
+    await safely(ctx, async () => (await code()).record(host, ctx));
+  }
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role !== "system") return void 0;
+    const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
+    const [withheld, declared] = [users.difference(active), active.difference(users)];
+    if (withheld.size + declared.size === 0 && !host.hasEngine) return void 0;
+    return safely(ctx, async () => (await code()).markSchemas(host, ctx, withheld, declared)).then(() => void 0);
+  });
+  pi.on("turn_end", (_event, ctx) => {
+    isBehind = true;
+    if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write(ctx).catch(() => {
+    }));
+  });
+  pi.on("session_shutdown", (_event, ctx) => write(ctx));
+  host.commands.add({
+    name: "stats",
+    description: "Show the tokens saved in this session, the project and all time",
+    run: async (_argument, ctx) => (await code()).showStatement(host, ctx)
+  });
+}
+var WRITE_EVERY_MS;
+var init_ledger = __esm({
+  "pkg-js/features/ledger/index.ts"() {
+    "use strict";
+    init_output();
+    WRITE_EVERY_MS = 3e5;
+  }
+});
+
 // pkg-js/index.ts
 var index_exports = {};
 __export(index_exports, {
   default: () => toolflow
 });
 module.exports = __toCommonJS(index_exports);
-var import_pi_coding_agent17 = require("@earendil-works/pi-coding-agent");
+var import_pi_coding_agent20 = require("@earendil-works/pi-coding-agent");
 var OLDEST_PI = "1.11";
-function rankOf(version) {
-  const [major = 0, minor = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
-  return major * 1e6 + minor;
-}
 async function toolflow(pi) {
-  if (rankOf(import_pi_coding_agent17.VERSION) < rankOf(OLDEST_PI)) {
+  if (import_pi_coding_agent20.VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
     pi.on("session_start", (_event, ctx) => {
-      const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${import_pi_coding_agent17.VERSION}. It is off until you update Pi.`;
+      const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${import_pi_coding_agent20.VERSION}. It is off until you update Pi.`;
       if (ctx.hasUI) ctx.ui.notify(message, "warning");
       else console.error(message);
     });
     return;
   }
-  const [{ Host: Host2 }, dehydrate, guard, workflow, routing, rows, batch, overlay] = await Promise.all([
+  const [{ Host: Host2 }, dehydrate, guard, workflow, routing, rows, batch, overlay, readCache, inspect, ledger] = await Promise.all([
     Promise.resolve().then(() => (init_host(), host_exports)),
     Promise.resolve().then(() => (init_dehydrate(), dehydrate_exports)),
     Promise.resolve().then(() => (init_guard(), guard_exports)),
@@ -7510,15 +8221,21 @@ async function toolflow(pi) {
     Promise.resolve().then(() => (init_routing(), routing_exports)),
     Promise.resolve().then(() => (init_rows2(), rows_exports)),
     Promise.resolve().then(() => (init_batch2(), batch_exports)),
-    Promise.resolve().then(() => (init_overlay2(), overlay_exports))
+    Promise.resolve().then(() => (init_overlay2(), overlay_exports)),
+    Promise.resolve().then(() => (init_read_cache(), read_cache_exports)),
+    Promise.resolve().then(() => (init_inspect(), inspect_exports)),
+    Promise.resolve().then(() => (init_ledger(), ledger_exports))
   ]);
   const host = new Host2(pi);
   dehydrate.register(host);
+  readCache.register(host);
+  ledger.register(host);
   guard.register(host);
   workflow.register(host);
   routing.register(host);
   rows.register(host);
   batch.register(host);
   overlay.register(host);
+  inspect.register(host);
 }
 return module.exports; });
