@@ -6,7 +6,7 @@ use super::{Engine, all_to_rust};
 use crate::shell::{self, Disk, Place, ToolCall, path};
 use crate::tokens;
 use crate::workflow::craft::{self, Flaw, Project};
-use crate::workflow::{self, Event, Situation, Step, Suspect, Task, Tool, ToolClaim};
+use crate::workflow::{self, Event, RollbackTarget, Situation, Step, Suspect, Task, Tool, ToolClaim};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -23,6 +23,11 @@ impl Engine {
     #[wasm_bindgen(js_name = phaseByHand)]
     pub fn phase_by_hand(&self, id: &str, name: &str) -> Result<Ts<Task>, JsError> {
         Ok(Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = closingWords)]
+    pub fn closing_words(&self, answer: &str) -> Result<Option<Ts<workflow::ClosingWords>>, JsError> {
+        Ok(workflow::closing_words(answer).map(|words| words.into_ts()).transpose()?)
     }
 
     #[wasm_bindgen(js_name = phaseNames)]
@@ -83,6 +88,11 @@ impl Engine {
         self.settings.workflow.hand_off && workflow::is_hand_off_worthwhile(dropped, added, kept, cache_breaks)
     }
 
+    #[wasm_bindgen(js_name = keptReadings)]
+    pub fn kept_readings(&self, task: Ts<Task>, readings: Ts<workflow::Readings>) -> Result<Vec<usize>, JsError> {
+        Ok(workflow::kept_readings(&task.to_rust()?, &readings.to_rust()?))
+    }
+
     /// The commands that ending the current phase runs, or for the baseline those of every phase.
     pub fn checks(
         &self,
@@ -102,10 +112,15 @@ impl Engine {
         craft::inspect(diff, &project).iter().map(|flaw| Ok(flaw.into_ts()?)).collect()
     }
 
-    /// The index of the visit whose start `/toolflow rollback <name>` returns to.
+    /// Whether what a session holds is a task.
+    #[wasm_bindgen(js_name = isTask)]
+    pub fn is_task(&self, task: Ts<Task>) -> bool {
+        task.to_rust().is_ok_and(|task| task.is_sound())
+    }
+
     #[wasm_bindgen(js_name = rollbackTarget)]
-    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<usize, JsError> {
-        task.to_rust()?.rollback_target(name).map_err(refused)
+    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<Ts<RollbackTarget>, JsError> {
+        Ok(task.to_rust()?.rollback_target(name).map_err(refused)?.into_ts()?)
     }
 
     /// One line, such as `✓ Research → ● Implement → ○ Review`.

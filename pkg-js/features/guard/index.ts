@@ -39,6 +39,11 @@ export function register(host: Host): void {
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { guard, watch } = projectOf(ctx);
     const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
+    host.debug?.("guard", {
+      tool: event.toolName,
+      verdict: verdict.kind,
+      rule: "rule" in verdict ? verdict.rule : undefined,
+    });
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
     if (watch.inventory.isCutShort) {
@@ -49,20 +54,26 @@ export function register(host: Host): void {
 
   /** Without an id, ends every call that is still open. */
   async function finish(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
-    if (!project?.watch.isOpen(id)) return;
-    let account: Account | undefined;
-    try {
-      account = await project.watch.end(id, ctx, mayAsk);
-    } catch (error) {
-      host.recover(error);
-      const text = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
-      account = { model: text, user: text, restored: 0 };
+    const watch = project?.watch;
+    const accounts: (Account | undefined)[] = [];
+    const toBoth = (text: string) => ({ model: text, user: text, restored: 0 });
+    if (watch?.isOpen(id)) {
+      try {
+        accounts.push(await watch.end(id, ctx, mayAsk));
+      } catch (error) {
+        host.recover(error);
+        const cause = messageOf(error);
+        accounts.push(toBoth(`ToolFlow's guard could not check the protected files after this call (${cause}).`));
+      }
+      scheduleRefresh(ctx, REFRESH_DELAY_MS);
     }
-    scheduleRefresh(ctx, REFRESH_DELAY_MS);
-    if (account === undefined) return;
-    warn(ctx, account.user);
-    untold.push(account.model);
-    if (account.restored > 0) host.mark({ restores: account.restored });
+    const news = [...accounts, ...(watch?.rescue.save() ?? []).map(toBoth)].filter((one) => one !== undefined);
+    if (news.length === 0) return;
+    host.debug?.("guard", { verdict: "protected files changed" });
+    warn(ctx, news.map(({ user }) => user).join("\n"));
+    untold.push(...news.map(({ model }) => model));
+    const restores = accounts[0]?.restored;
+    if (restores) host.mark({ restores });
   }
 
   function reset(): void {

@@ -1,11 +1,13 @@
 // Pi's tools, as the engine is told of them.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Exposure, ToolSpec } from "../../engine.ts";
-import type { McpExposures } from "./exposures.ts";
+import type { McpExposures } from "../../host/exposures.ts";
 
 export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */
 const PIS_OWN = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
+/** They belong to no one server, and Pi gives them the widest exposure among the servers. */
+const RESOURCE_TOOLS = new Set(["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"]);
 
 export class Catalog {
   readonly #all: ToolInfo[];
@@ -23,9 +25,10 @@ export class Catalog {
     let configured: McpExposures | undefined;
     for (const tool of this.tools) {
       const { namespace, name } = tool.info;
-      if (tool.exposure !== "deferred" || !namespace) continue;
+      if (tool.exposure !== "deferred" || !(namespace || RESOURCE_TOOLS.has(name))) continue;
       configured ??= readExposures();
-      if (configured.isCodemode(namespace.name, name)) tool.exposure = "codemode";
+      const isCodemode = namespace ? configured.isCodemode(namespace.name, name) : configured.areAllCodemode();
+      if (isCodemode) tool.exposure = "codemode";
     }
   }
 
@@ -67,7 +70,9 @@ export class Catalog {
 /** Tools that ask the user or lead to other tools are needed on no prompt's evidence, so they count as core. */
 function exposureOf({ name, exposure, namespace, reachesTools, sourceInfo }: ToolInfo, ownPath?: string): Exposure {
   const isPis = PIS_OWN.has(name) || (sourceInfo.source === "builtin" && !namespace);
-  if (isPis || reachesTools || exposure === "model-only" || sourceInfo.path === ownPath) return "core";
+  // pi-mcp-adapter's gateway does not say that it leads to other tools.
+  if (isPis || reachesTools || name === "mcp" || exposure === "model-only" || sourceInfo.path === ownPath)
+    return "core";
   return exposure as Exposure;
 }
 

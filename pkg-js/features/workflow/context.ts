@@ -1,10 +1,8 @@
 // What the model has in its context: each phase's brief, the hand-off at a phase's end, and Pi's own compaction.
 import {
   type BoundaryState,
-  compact,
   type ExtensionContext,
   estimateTokens,
-  type SessionBeforeCompactEvent,
   type SessionBoundaryDraft,
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
@@ -14,13 +12,13 @@ import { digestsOf, lastLogNumber } from "../../host/digests.ts";
 import { TASK_ENTRY } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
+import { keptReadings, pathsReadIn } from "./readings.ts";
 import type { Runner } from "./runner.ts";
 
 /** A shorter diff is always shown whole. */
 const ARCHIVE_DIFF_FROM = 16_000;
-const STATE_IN_SUMMARY = /\n*<toolflow-state>.*<\/toolflow-state>/s;
 
-/** A stored format, as the `details` of a brief, or under `toolflow` in those of a compaction. */
+/** A stored format, as the `details` of a brief. Older sessions also have it under `toolflow` in those of a compaction. */
 export interface BriefDetails {
   version: 1;
   visit: string;
@@ -58,7 +56,9 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
   const edits: SessionBoundaryDraft[] = [];
   let [dropped, kept] = [0, 0];
-  for (const [index, { sourceEntry, messages }] of visible.entries()) {
+  const readings = keptReadings(flow, visible);
+  for (const [index, entry] of visible.entries()) {
+    const { sourceEntry, messages } = entry;
     const [message] = messages;
     const tokens = messages.reduce((sum, it) => sum + estimateTokens(it), 0);
     const isOurs = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
@@ -66,7 +66,11 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
     const next = visible.slice(index + 1, index + 4).find(({ messages }) => messages[0]?.role !== "system");
     const isQuestion =
       message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
-    if (isQuestion || !(isOurs || message?.role === "assistant" || message?.role === "toolResult")) {
+    if (
+      isQuestion ||
+      readings.has(entry) ||
+      !(isOurs || message?.role === "assistant" || message?.role === "toolResult")
+    ) {
       kept += edits.length > 0 ? tokens : 0;
     } else {
       dropped += tokens;
@@ -86,31 +90,11 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   return pays ? [...edits, draft] : [draft];
 }
 
-/** Has Pi write its summary as ever, and adds the task's state to it word for word. */
-export async function compactWithState(runner: Runner, event: SessionBeforeCompactEvent, ctx: ExtensionContext) {
-  const { preparation, customInstructions, signal } = event;
-  if (!ctx.model) return undefined;
+/** The brief that follows a compaction. Whoever wrote the summary, the task's state is given word for word. */
+export async function briefingAfterCompaction(runner: Runner, ctx: ExtensionContext) {
   const entries = entriesOfTask(runner, ctx);
-  const situation = { ...(await situationOf(runner, ctx, entries, true)), recap: true };
-  const { content, details } = messageOf(runner, {
-    ...situation,
-    words: [...wordsOf(entries), ...revisionsOf(entries)],
-  });
-  const previousSummary = preparation.previousSummary?.replace(STATE_IN_SUMMARY, "");
-  const stream = ctx.modelRegistry.streamSimple.bind(ctx.modelRegistry);
-  const own = { ...preparation, ...(previousSummary !== undefined && { previousSummary }) };
-  const result = await compact(
-    own,
-    ctx.model,
-    undefined,
-    undefined,
-    customInstructions,
-    signal,
-    ctx.thinkingLevel,
-    stream,
-  );
-  const summary = `${result.summary}\n\n<toolflow-state>\n${content}\n</toolflow-state>`;
-  return { compaction: { ...result, summary, details: { ...(result.details as object), toolflow: details } } };
+  const situation = await situationOf(runner, ctx, entries, true);
+  return messageOf(runner, { ...situation, recap: true, words: [...wordsOf(entries), ...revisionsOf(entries)] });
 }
 
 function messageOf({ flow }: Runner, situation: Situation) {
@@ -154,12 +138,7 @@ async function situationOf(runner: Runner, ctx: ExtensionContext, entries: Sessi
       ? await workspace.progress(ctx)
       : undefined;
   const diff = isReview ? await progress?.diff() : undefined;
-  const read = entries.flatMap((entry) => {
-    const blocks = entry.type === "message" && entry.message.role === "assistant" ? entry.message.content : [];
-    return blocks.flatMap((block) =>
-      block.type === "toolCall" && block.name === "read" ? `${block.arguments.path}` : [],
-    );
-  });
+  const read = entries.flatMap((entry) => (entry.type === "message" ? pathsReadIn(entry.message) : []));
   const situation: Situation = {
     recap: false,
     words: [],
