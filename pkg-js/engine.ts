@@ -1,9 +1,12 @@
 // The only importer of the built module. It is loaded on first use, and again after a trap.
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import type * as Wasm from "./wasm/toolflow.cjs";
 
 export type * from "./wasm/toolflow.cjs";
+
+export const PACKAGE_ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 const require = createRequire(import.meta.url);
 const BINDINGS = require.resolve("./wasm/toolflow.cjs");

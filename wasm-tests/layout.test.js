@@ -13,6 +13,7 @@ const holding = (sources, pattern) => sources.filter(([, text]) => pattern.test(
 
 /** Each layer imports from itself and from these. */
 const LAYERS = {
+  bundle: [],
   "index.ts": ["features", "host"],
   features: ["host", "ui", "engine.ts"],
   host: ["ui", "engine.ts"],

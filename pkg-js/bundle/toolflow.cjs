@@ -53,12 +53,14 @@ function isTrap(error) {
 function discardModule() {
   delete require2.cache[BINDINGS];
 }
-var import_node_fs, import_node_module, require2, BINDINGS;
+var import_node_fs, import_node_module, import_node_url, PACKAGE_ROOT, require2, BINDINGS;
 var init_engine = __esm({
   "pkg-js/engine.ts"() {
     "use strict";
     import_node_fs = require("node:fs");
     import_node_module = require("node:module");
+    import_node_url = require("node:url");
+    PACKAGE_ROOT = (0, import_node_url.fileURLToPath)(new URL("..", sourcesUrl));
     require2 = (0, import_node_module.createRequire)(sourcesUrl);
     BINDINGS = require2.resolve("./wasm/toolflow.cjs");
   }
@@ -284,9 +286,10 @@ function replay(entries) {
 function enter(books, changes) {
   for (const name of BOOKS) {
     const book = books[name];
-    for (const [key, value] of changes[name] ?? []) {
+    const isSound2 = (value) => name === "claims" ? Object.values(value ?? [0]).every(Array.isArray) : typeof value === "boolean";
+    for (const [key, value] of Array.isArray(changes[name]) ? changes[name].filter(Array.isArray) : []) {
       if (value === null) book.delete(key);
-      else book.set(key, value);
+      else if (isSound2(value)) book.set(key, value);
     }
   }
 }
@@ -378,6 +381,12 @@ var init_loadout = __esm({
         const later = claims.flatMap(({ require: require3 = [] }) => require3).filter((name) => !known.has(name));
         return [...this.#lay(claims, tools, this.#observe(tools, new Set(this.#pi.getActiveTools()))), ...later];
       }
+      /** Leaves the active tools as they were. Under `--tools`, registering a tool switches on all that it allows. */
+      unchangedBy(step) {
+        const before = this.#pi.getActiveTools();
+        step();
+        if (`${this.#pi.getActiveTools()}` !== `${before}`) this.#pi.setActiveTools(before);
+      }
       /** Lays the claims over the tools as they are now. */
       sync() {
         if (this.#books.claims.size > 0 || this.#books.held.size > 0) this.#apply();
@@ -415,12 +424,17 @@ var init_loadout = __esm({
       #observe(tools, active) {
         const { held, chosen } = this.#books;
         const wanted = /* @__PURE__ */ new Set();
-        for (const { name, exposure } of tools) {
+        const isStale = this.#left.get("write") === false && active.has("write");
+        const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
+        for (const tool of tools) {
+          const { name, exposure } = tool;
           const isActive = active.has(name);
           if (exposure === "hidden") this.#left.delete(name);
           else if (this.#left.get(name) === !isActive) {
             held.delete(name);
-            chosen.set(name, isActive);
+            if (isStale) chosen.delete(name);
+            else chosen.set(name, isActive);
+            if (mounted.has(name) && !this.#isMerelyOff(tool)) held.set(name, true);
             this.#left.set(name, isActive);
           }
           const isWanted = held.get(name) ?? isActive;
@@ -484,13 +498,14 @@ var init_phase = __esm({
     "use strict";
     PhaseNotice = class {
       #current;
-      #listeners = [];
+      #listeners = /* @__PURE__ */ new Set();
       get current() {
         return this.#current;
       }
       /** The listener runs before the phase's first request, so the tools that it claims are in that request. */
       onChange(listener) {
-        this.#listeners.push(listener);
+        this.#listeners.add(listener);
+        return () => this.#listeners.delete(listener);
       }
       announce(change) {
         this.#current = change.phase;
@@ -507,11 +522,11 @@ function plain(text2) {
 function oneLine(text2) {
   return plain(text2.slice(0, LONGEST_LINE)).replace(/\s+/g, " ").trim();
 }
-function fit(line, width) {
-  return (0, import_pi_tui.visibleWidth)(line) <= width ? line : (0, import_pi_tui.truncateToWidth)(line, Math.max(0, width), "\u2026");
+function fit(line2, width) {
+  return (0, import_pi_tui.visibleWidth)(line2) <= width ? line2 : (0, import_pi_tui.truncateToWidth)(line2, Math.max(0, width), "\u2026");
 }
-function cell(line, width) {
-  const fitted = fit(line, width);
+function cell(line2, width) {
+  const fitted = fit(line2, width);
   return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui.visibleWidth)(fitted)));
 }
 function flow(parts, separator, width) {
@@ -523,13 +538,19 @@ function flow(parts, separator, width) {
   }
   return lines;
 }
+function shortPath(path, cwd) {
+  if (path.startsWith(cwd + import_node_path2.sep)) return path.slice(cwd.length + 1);
+  return path.startsWith((0, import_node_os.homedir)() + import_node_path2.sep) ? `~${path.slice((0, import_node_os.homedir)().length)}` : path;
+}
 function counted(number2, noun, plural = `${noun}s`) {
   return `${String(number2).replace(/\B(?=(\d{3})+$)/g, ",")} ${number2 === 1 ? noun : plural}`;
 }
-var import_pi_tui, LONGEST_LINE;
+var import_node_os, import_node_path2, import_pi_tui, LONGEST_LINE;
 var init_lines = __esm({
   "pkg-js/ui/lines.ts"() {
     "use strict";
+    import_node_os = require("node:os");
+    import_node_path2 = require("node:path");
     import_pi_tui = require("@earendil-works/pi-tui");
     init_output();
     LONGEST_LINE = 2e3;
@@ -558,8 +579,8 @@ var init_reports = __esm({
       if (data?.version !== VERSION2) return void 0;
       const texts = [];
       let hidden = 0;
-      for (const [index, line] of data.lines.entries()) {
-        if (expanded || !line.folded) texts.push(painted(line, theme));
+      for (const [index, line2] of data.lines.entries()) {
+        if (expanded || !line2.folded) texts.push(painted(line2, theme));
         else if (data.lines[index + 1]?.folded) hidden++;
         else {
           texts.push(
@@ -573,7 +594,7 @@ var init_reports = __esm({
         render(width) {
           if (drawn?.width !== width) {
             const wrapped = texts.flatMap((text2) => (0, import_pi_tui2.wrapTextWithAnsi)(text2, Math.max(1, width - 1)));
-            drawn = { width, lines: wrapped.map((line) => fit(` ${line}`, width)) };
+            drawn = { width, lines: wrapped.map((line2) => fit(` ${line2}`, width)) };
           }
           return drawn.lines;
         },
@@ -605,9 +626,16 @@ var init_host = __esm({
       pi;
       commands;
       loadout;
+      loadedAt = performance.now();
       phase = new PhaseNotice();
       /** What features would claim in the current phase of a task that has not started, given the tools so far. */
       forecasts = [];
+      /** Told before and after the user runs a tool by hand, which none of Pi's hooks sees. */
+      manualCallListeners = [];
+      /** What routing skips of its settings, for the doctor. */
+      routingProblems = () => [];
+      /** Notes a decision, while the debug log is on. Never give it file contents, commands or prompts. */
+      debug;
       #display;
       #built;
       #told = /* @__PURE__ */ new Set();
@@ -693,6 +721,9 @@ var init_host = __esm({
 });
 
 // pkg-js/host/archive.ts
+function isLogPath(path) {
+  return typeof path === "string" && path.startsWith(`${ARCHIVE_FOLDER}/`) && LOG_NAME.test(path.slice(ARCHIVE_FOLDER.length + 1));
+}
 async function adopt(file2, target) {
   try {
     (0, import_node_fs3.linkSync)(file2, target);
@@ -703,23 +734,24 @@ async function adopt(file2, target) {
 function codeOf(error) {
   return error.code;
 }
-var import_node_fs3, import_promises, import_node_path2, import_pi_coding_agent2, ARCHIVE_FOLDER, LOG_NAME, Archive;
+var import_node_fs3, import_promises, import_node_path3, import_pi_coding_agent2, ARCHIVE_FOLDER, LOG_NAME, IGNORE_ALL, Archive;
 var init_archive = __esm({
   "pkg-js/host/archive.ts"() {
     "use strict";
     import_node_fs3 = require("node:fs");
     import_promises = require("node:fs/promises");
-    import_node_path2 = require("node:path");
+    import_node_path3 = require("node:path");
     import_pi_coding_agent2 = require("@earendil-works/pi-coding-agent");
     ARCHIVE_FOLDER = `${import_pi_coding_agent2.CONFIG_DIR_NAME}/toolflow/runs`;
     LOG_NAME = /^(\w+)-(\d+)\.log$/;
+    IGNORE_ALL = "*\n";
     Archive = class {
       #project;
       #folder;
       #session;
       constructor(project, sessionId) {
         this.#project = project;
-        this.#folder = (0, import_node_path2.join)(project, ARCHIVE_FOLDER);
+        this.#folder = (0, import_node_path3.join)(project, ARCHIVE_FOLDER);
         this.#session = sessionId.replace(/[^a-z0-9]/gi, "").slice(-8);
       }
       /** The path for this session's log with the lowest number above `after` that is free. */
@@ -730,9 +762,9 @@ var init_archive = __esm({
         }
       }
       resolve(path) {
-        return (0, import_node_path2.join)(this.#project, path);
+        return (0, import_node_path3.join)(this.#project, path);
       }
-      /** Stores the bytes, or the file that holds them. A log is there whole or not at all. */
+      /** Stores the bytes, or the file that holds them. If that fails, no part of the log stays. */
       async store(path, source) {
         this.#prepare();
         const target = this.resolve(path);
@@ -749,7 +781,7 @@ var init_archive = __esm({
         this.#refuseLinks();
         const logs = [];
         for (const name of (await (0, import_promises.readdir)(this.#folder)).filter((name2) => LOG_NAME.test(name2))) {
-          const stats = await (0, import_promises.lstat)((0, import_node_path2.join)(this.#folder, name)).catch(() => void 0);
+          const stats = await (0, import_promises.lstat)((0, import_node_path3.join)(this.#folder, name)).catch(() => void 0);
           if (stats?.isFile()) logs.push({ name, bytes: stats.size, ageSeconds: (Date.now() - stats.mtimeMs) / 1e3 });
         }
         return logs;
@@ -758,20 +790,21 @@ var init_archive = __esm({
         return LOG_NAME.exec(name)?.[1] === this.#session;
       }
       async remove(names) {
-        await Promise.all(names.map((name) => (0, import_promises.rm)((0, import_node_path2.join)(this.#folder, name), { force: true })));
+        await Promise.all(names.map((name) => (0, import_promises.rm)((0, import_node_path3.join)(this.#folder, name), { force: true })));
       }
       /** Checked for every log, since `git clean` can take the folder away at any time. */
       #prepare() {
         this.#refuseLinks();
-        const ignoreFile = (0, import_node_path2.join)(this.#folder, ".gitignore");
-        if ((0, import_node_fs3.existsSync)(ignoreFile)) return;
-        (0, import_node_fs3.mkdirSync)((0, import_node_path2.join)(this.#folder, ".."), { recursive: true });
+        const ignoreFile = (0, import_node_path3.join)(this.#folder, ".gitignore");
+        if ((0, import_node_fs3.lstatSync)(ignoreFile, { throwIfNoEntry: false })?.size === IGNORE_ALL.length) return;
+        (0, import_node_fs3.mkdirSync)((0, import_node_path3.join)(this.#folder, ".."), { recursive: true });
         (0, import_node_fs3.mkdirSync)(this.#folder, { recursive: true, mode: 448 });
-        (0, import_node_fs3.writeFileSync)(ignoreFile, "*\n");
+        (0, import_node_fs3.rmSync)(ignoreFile, { force: true });
+        (0, import_node_fs3.writeFileSync)(ignoreFile, IGNORE_ALL);
       }
       /** A cloned project could point the folder anywhere, and logs can hold secrets. */
       #refuseLinks() {
-        for (const folder2 of [(0, import_node_path2.join)(this.#folder, ".."), this.#folder]) {
+        for (const folder2 of [(0, import_node_path3.join)(this.#folder, ".."), this.#folder]) {
           if ((0, import_node_fs3.lstatSync)(folder2, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${folder2} is a link`);
         }
       }
@@ -802,7 +835,20 @@ var init_sliced = __esm({
 // pkg-js/host/digests.ts
 function recordOf(details) {
   const record2 = details?.toolflow;
-  return record2?.version === RECORD_VERSION ? record2 : void 0;
+  return record2?.version === RECORD_VERSION && isSound(record2) ? record2 : void 0;
+}
+function isSound({ digest: digest2, findings }) {
+  const areCounts = (...values) => values.every((it) => Number.isSafeInteger(it) && Number(it) >= 0);
+  if (digest2 !== void 0) {
+    if (typeof digest2?.title !== "string" || !isLogPath(digest2.archive)) return false;
+    const { logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens } = digest2.saving ?? {};
+    if (!areCounts(digest2.number, logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens))
+      return false;
+  }
+  if (!findings) return true;
+  const { failures, testsRun, testsSkipped, areTests, finished, passed, digested } = findings;
+  const are = (type, values) => Array.isArray(values) && values.every((it) => typeof it === type);
+  return are("string", failures) && are("boolean", [areTests, finished, passed, digested]) && areCounts(testsRun, testsSkipped);
 }
 function recordsOf(entries) {
   return entries.flatMap(
@@ -834,6 +880,7 @@ var init_digests = __esm({
   "pkg-js/host/digests.ts"() {
     "use strict";
     import_node_fs4 = require("node:fs");
+    init_archive();
     init_sliced();
     CHUNK_BYTES = 256 * 1024;
     TITLE_LENGTH = 200;
@@ -847,20 +894,20 @@ function decode(bytes) {
   const text2 = bytes.toString();
   return text2.includes("\x1B") ? text2.replace(ESCAPE_SEQUENCE, "") : text2;
 }
-function printable(line) {
-  return (line.endsWith("\n") ? line.trimEnd() : line).replace(/^[\r\ufeff]+/, "").replace(UNSAFE, (mark) => mark < " " ? String.fromCharCode(CONTROL_PICTURES + mark.charCodeAt(0)) : "\uFFFD");
+function printable(line2) {
+  return (line2.endsWith("\n") ? line2.trimEnd() : line2).replace(/^[\r\ufeff]+/, "").replace(UNSAFE, (mark) => mark < " " ? String.fromCharCode(CONTROL_PICTURES + mark.charCodeAt(0)) : "\uFFFD");
 }
-function expandTabs(line) {
-  const cells = line.split("	");
+function expandTabs(line2) {
+  const cells = line2.split("	");
   const last = cells.pop();
   return cells.map((cell3) => cell3 + " ".repeat(TAB_STOP - (0, import_pi_tui3.visibleWidth)(cell3) % TAB_STOP)).join("") + last;
 }
-function rowStarts(line, width) {
-  if (/^[ -~]*$/.test(line))
-    return Array.from({ length: Math.ceil(line.length / width) || 1 }, (_, row) => row * width);
+function rowStarts(line2, width) {
+  if (/^[ -~]*$/.test(line2))
+    return Array.from({ length: Math.ceil(line2.length / width) || 1 }, (_, row) => row * width);
   const starts = [0];
   let used = 0;
-  for (const { segment, index } of graphemes.segment(line)) {
+  for (const { segment, index } of graphemes.segment(line2)) {
     const cells = (0, import_pi_tui3.visibleWidth)(segment);
     if (used > 0 && used + cells > width) {
       starts.push(index);
@@ -887,19 +934,19 @@ var init_text = __esm({
 function cutBefore(bytes, at) {
   const sequence = bytes.subarray(at - CUT_REACH, at).lastIndexOf(ESCAPE);
   if (sequence >= 0) return at - CUT_REACH + sequence;
-  let cut = at;
-  while (cut > at - 3 && ((bytes[cut] ?? 0) & 192) === 128) cut--;
-  return cut;
+  let cut2 = at;
+  while (cut2 > at - 3 && ((bytes[cut2] ?? 0) & 192) === 128) cut2--;
+  return cut2;
 }
 function countNewlines(bytes) {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  let count3 = bytes.subarray(words.length * 4).filter((byte) => byte === NEWLINE).length;
+  let count4 = bytes.subarray(words.length * 4).filter((byte) => byte === NEWLINE).length;
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ^ 168430090;
     const zeroBytes = ~((word & 2139062143) + 2139062143 | word) & 2155905152;
-    count3 += Math.imul(zeroBytes >>> 7, 16843009) >>> 24;
+    count4 += Math.imul(zeroBytes >>> 7, 16843009) >>> 24;
   }
-  return count3;
+  return count4;
 }
 var import_node_fs5, GRID, CUT_REACH, MAX_PIECE, BLOCK, NEWLINE, ESCAPE, LogFile;
 var init_log_file = __esm({
@@ -946,9 +993,9 @@ var init_log_file = __esm({
         const lineEnd = base + (bytes.indexOf(NEWLINE, offset - base) + 1 || bytes.length);
         let [start2, end] = [lineStart, lineEnd];
         for (let grid = (Math.ceil(lineStart / GRID) + 1) * GRID; grid < lineEnd - 2 && end === lineEnd; grid += GRID) {
-          const cut = base + cutBefore(bytes, grid - base);
-          if (cut <= offset) start2 = cut;
-          else end = cut;
+          const cut2 = base + cutBefore(bytes, grid - base);
+          if (cut2 <= offset) start2 = cut2;
+          else end = cut2;
         }
         const text2 = printable(decode(bytes.subarray(start2 - base, end - base)));
         return { start: start2, end, startsLine: start2 === lineStart, endsLine: end === lineEnd, text: text2 };
@@ -968,13 +1015,13 @@ var init_log_file = __esm({
         while (this.#newlinesBefore.length <= block) yield this.#countNextBlock();
         return 1 + (this.#newlinesBefore[block] ?? 0) + countNewlines(this.read(block * BLOCK, offset));
       }
-      *offsetOf(line) {
+      *offsetOf(line2) {
         const counts = this.#newlinesBefore;
-        while (counts.length * BLOCK < this.size && (counts.at(-1) ?? 0) < line - 1) yield this.#countNextBlock();
-        const block = counts.findLastIndex((count3, index) => index === 0 || count3 < line - 1);
+        while (counts.length * BLOCK < this.size && (counts.at(-1) ?? 0) < line2 - 1) yield this.#countNextBlock();
+        const block = counts.findLastIndex((count4, index) => index === 0 || count4 < line2 - 1);
         const bytes = this.read(block * BLOCK, (block + 1) * BLOCK);
         let at = 0;
-        for (let passed = counts[block] ?? 0; passed < line - 1; passed++) at = bytes.indexOf(NEWLINE, at) + 1;
+        for (let passed = counts[block] ?? 0; passed < line2 - 1; passed++) at = bytes.indexOf(NEWLINE, at) + 1;
         return block * BLOCK + at;
       }
       #countNextBlock() {
@@ -988,9 +1035,9 @@ var init_log_file = __esm({
 
 // pkg-js/features/dehydrate/viewer/plain.ts
 async function printWhole(ctx, log, lines) {
-  let [batch, batchBytes, line] = ["", 0, 0];
+  let [batch, batchBytes, line2] = ["", 0, 0];
   for (let piece = log.pieceAt(0); piece && !pipe.isClosed; piece = log.after(piece)) {
-    if (piece.startsLine) batch += `${batch && "\n"}${gutter(++line, lines)}`;
+    if (piece.startsLine) batch += `${batch && "\n"}${gutter(++line2, lines)}`;
     else batch ||= gutter("", lines);
     batch += piece.text;
     batchBytes += piece.end - piece.start;
@@ -1000,22 +1047,22 @@ async function printWhole(ctx, log, lines) {
   }
 }
 function printTail(ctx, log, lines, path) {
-  let [text2, line] = ["", lines];
+  let [text2, line2] = ["", lines];
   for (let piece = log.lastPiece(); ; ) {
     text2 = piece.text + text2;
     const before = log.before(piece);
-    if (!before || log.size - before.start > TAIL_BYTES || piece.startsLine && lines - line + 1 >= TAIL_LINES) {
+    if (!before || log.size - before.start > TAIL_BYTES || piece.startsLine && lines - line2 + 1 >= TAIL_LINES) {
       const heading = before ? `The end of the log. All of it is in ${path}` : `The whole log, from ${path}`;
       return print(ctx, `${heading}
-${gutter(line, lines)}${piece.startsLine ? "" : "\u2026"}${text2}`);
+${gutter(line2, lines)}${piece.startsLine ? "" : "\u2026"}${text2}`);
     }
     if (piece.startsLine) text2 = `
-${gutter(line--, lines)}${text2}`;
+${gutter(line2--, lines)}${text2}`;
     piece = before;
   }
 }
-function gutter(line, lines) {
-  return `${`${line}`.padStart(`${lines}`.length)}	`;
+function gutter(line2, lines) {
+  return `${`${line2}`.padStart(`${lines}`.length)}	`;
 }
 var BATCH_BYTES, TAIL_LINES, TAIL_BYTES;
 var init_plain = __esm({
@@ -1076,7 +1123,7 @@ var init_keys = __esm({
 function paintRows(theme, rows, { digits, width, shift, search, current }) {
   const pieces = new Set(rows.map(({ piece }) => piece));
   const matches = new Map([...pieces].map((piece) => [piece, search?.matchesIn(piece) ?? []]));
-  return rows.map(({ piece, line, index, text: text2 }, row) => {
+  return rows.map(({ piece, line: line2, index, text: text2 }, row) => {
     let [painted2, done] = ["", 0];
     for (const match of matches.get(piece) ?? []) {
       const [from, to] = [Math.max(0, match.from - index), match.to - index];
@@ -1089,10 +1136,10 @@ function paintRows(theme, rows, { digits, width, shift, search, current }) {
     }
     painted2 += text2.slice(done);
     const goesOn = index > 0 || !piece.startsLine;
-    const number2 = (goesOn && row > 0 ? "" : `${line}`).padStart(digits) + (goesOn ? "\u21AA" : " ");
-    const gutter2 = line === current?.line ? theme.style(number2, { fg: "accent", bold: true }) : theme.fg("dim", number2);
-    const shown3 = shift > 0 ? (0, import_pi_tui5.sliceByColumn)(painted2, shift, width + 2, true) : painted2;
-    return gutter2 + (0, import_pi_tui5.truncateToWidth)(shown3, width, theme.fg("dim", "\u203A"));
+    const number2 = (goesOn && row > 0 ? "" : `${line2}`).padStart(digits) + (goesOn ? "\u21AA" : " ");
+    const gutter2 = line2 === current?.line ? theme.style(number2, { fg: "accent", bold: true }) : theme.fg("dim", number2);
+    const shown2 = shift > 0 ? (0, import_pi_tui5.sliceByColumn)(painted2, shift, width + 2, true) : painted2;
+    return gutter2 + (0, import_pi_tui5.truncateToWidth)(shown2, width, theme.fg("dim", "\u203A"));
   });
 }
 function paintHeader(theme, title, place, width) {
@@ -1279,24 +1326,24 @@ var init_viewport = __esm({
         return this.#walk(from, rows < 0 ? -1 : 1, Math.abs(rows) + 1).at(-1) ?? from;
       }
       /** Up to `count` rows, starting with the one that holds `from`. */
-      #walk(from, direction, count3) {
-        let { piece, line } = from;
-        const first = this.#rowsOf(piece, line);
+      #walk(from, direction, count4) {
+        let { piece, line: line2 } = from;
+        const first = this.#rowsOf(piece, line2);
         const at = first.findLastIndex(({ index }) => index <= from.index);
         const rows = direction > 0 ? first.slice(at) : first.slice(0, at + 1).reverse();
-        while (rows.length < count3) {
+        while (rows.length < count4) {
           const next = direction > 0 ? this.#log.after(piece) : this.#log.before(piece);
           if (!next) break;
-          if (direction > 0 ? next.startsLine : next.endsLine) line += direction;
+          if (direction > 0 ? next.startsLine : next.endsLine) line2 += direction;
           piece = next;
-          rows.push(...direction > 0 ? this.#rowsOf(piece, line) : this.#rowsOf(piece, line).reverse());
+          rows.push(...direction > 0 ? this.#rowsOf(piece, line2) : this.#rowsOf(piece, line2).reverse());
         }
-        return rows.slice(0, count3);
+        return rows.slice(0, count4);
       }
-      #rowsOf(piece, line) {
+      #rowsOf(piece, line2) {
         const text2 = expandTabs(piece.text);
         const starts = this.#wraps ? this.#wrap(piece, text2) : [0];
-        return starts.map((index, row) => ({ piece, line, index, text: text2.slice(index, starts[row + 1]) }));
+        return starts.map((index, row) => ({ piece, line: line2, index, text: text2.slice(index, starts[row + 1]) }));
       }
       #wrap({ start: start2 }, text2) {
         const starts = this.#wrapped.get(start2) ?? rowStarts(text2, this.#width);
@@ -1343,7 +1390,7 @@ var init_viewer = __esm({
         this.#viewport = new Viewport(log);
       }
       render(width) {
-        return this.#guarded(() => this.#paint(width).map((line) => (0, import_pi_tui7.truncateToWidth)(line, width, "\u2026", true))) ?? [];
+        return this.#guarded(() => this.#paint(width).map((line2) => (0, import_pi_tui7.truncateToWidth)(line2, width, "\u2026", true))) ?? [];
       }
       handleInput(data) {
         this.#guarded(() => this.#press(data));
@@ -1440,8 +1487,8 @@ var init_viewer = __esm({
       }
       #askLine() {
         return this.#ask("Go to line: ", true, (answer) => {
-          const line = Number(/^\s*L?(\d+)(-L?\d+)?\s*$/i.exec(answer)?.[1]);
-          if (line >= 1 && line <= this.#lines) this.#start(this.#goTo(line));
+          const line2 = Number(/^\s*L?(\d+)(-L?\d+)?\s*$/i.exec(answer)?.[1]);
+          if (line2 >= 1 && line2 <= this.#lines) this.#start(this.#goTo(line2));
           else if (answer) this.#notice = `Give a line from 1 to ${this.#lines}.`;
         });
       }
@@ -1460,8 +1507,8 @@ var init_viewer = __esm({
         if (this.#search) this.#start(this.#find(this.#search, direction));
         else this.#notice = "Press / to search.";
       }
-      *#goTo(line) {
-        this.#current = { piece: this.#log.pieceAt(yield* this.#log.offsetOf(line)), index: 0, line };
+      *#goTo(line2) {
+        this.#current = { piece: this.#log.pieceAt(yield* this.#log.offsetOf(line2)), index: 0, line: line2 };
         this.#viewport.reveal(this.#current);
         this.#notice = "";
       }
@@ -1614,14 +1661,14 @@ function toolParts(text2, event) {
   return isUnchanged2 && typeof file2 === "string" && isPiOutputFile(file2) ? { file: file2 } : void 0;
 }
 function isPiOutputFile(path) {
-  return !!path && (0, import_node_path3.resolve)((0, import_node_path3.dirname)(path)) === (0, import_node_path3.resolve)((0, import_node_os.tmpdir)()) && /^pi-[a-z]+-[0-9a-f]{16}\.\w+$/.test((0, import_node_path3.basename)(path));
+  return !!path && (0, import_node_path4.resolve)((0, import_node_path4.dirname)(path)) === (0, import_node_path4.resolve)((0, import_node_os2.tmpdir)()) && /^pi-[a-z]+-[0-9a-f]{16}\.\w+$/.test((0, import_node_path4.basename)(path));
 }
-var import_node_os, import_node_path3, SHELLS, STATUS, TRUNCATION_NOTE, MCP_TRUNCATION_NOTE;
+var import_node_os2, import_node_path4, SHELLS, STATUS, TRUNCATION_NOTE, MCP_TRUNCATION_NOTE;
 var init_result = __esm({
   "pkg-js/features/dehydrate/result.ts"() {
     "use strict";
-    import_node_os = require("node:os");
-    import_node_path3 = require("node:path");
+    import_node_os2 = require("node:os");
+    import_node_path4 = require("node:path");
     SHELLS = ["bash", "powershell"];
     STATUS = /^Command (?:exited with code -?\d+$|(aborted$|timed out after |terminated without ))/;
     TRUNCATION_NOTE = /^\[Showing (?:lines|last) [^\n]*?\. (?:Full output: ([^\n]+)|Could not save [^\n]+)\]$/;
@@ -1742,6 +1789,11 @@ function register(host) {
     if (record2) return void historyOf2(ctx).add(record2);
     try {
       const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf2(ctx));
+      host.debug?.("result", {
+        tool: event.toolName,
+        failed: event.isError,
+        sent: outcome?.archived ? "digest" : "whole"
+      });
       if (outcome?.archived) schedulePrune(ctx);
       return outcome?.patch;
     } catch (error) {
@@ -1771,7 +1823,8 @@ var init_dehydrate = __esm({
 });
 
 // pkg-js/host/calls.ts
-function callOf(pi, { toolName, input }, prefix) {
+function callOf(pi, event, prefix) {
+  const { toolName, input } = throughGateway(event);
   const tool = KNOWN_TOOLS.has(toolName) ? void 0 : pi.getAllTools().find(({ name }) => name === toolName);
   const isFileTool = toolName === "write" || toolName === "edit";
   return {
@@ -1785,6 +1838,17 @@ function callOf(pi, { toolName, input }, prefix) {
     shellPrefix: typeof prefix === "string" ? prefix : void 0
   };
 }
+function throughGateway({ toolName, input }) {
+  if (toolName !== "mcp") return { toolName, input };
+  const { tool, args = {}, action } = input;
+  if (typeof action === "string") return { toolName: `mcp_${action}`, input };
+  if (typeof tool !== "string") return { toolName, input };
+  try {
+    return { toolName: `mcp__${tool}`, input: typeof args === "string" ? JSON.parse(args) : args };
+  } catch {
+    return { toolName: `mcp__${tool}`, input: {} };
+  }
+}
 var READERS, KNOWN_TOOLS;
 var init_calls = __esm({
   "pkg-js/host/calls.ts"() {
@@ -1794,13 +1858,26 @@ var init_calls = __esm({
   }
 });
 
+// pkg-js/host/spelling.ts
+function spellingOn(platform) {
+  const composed2 = (text2) => platform === "darwin" ? text2.normalize("NFC") : text2;
+  function toEngine2(path) {
+    if (platform !== "win32") return composed2(path);
+    return path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(unc\/)?/i, (_, isShare) => isShare ? "//" : "").replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`).replace(/^\/\/(?=[^/]+\/)/, "/unc/");
+  }
+  function toNative2(path) {
+    if (platform !== "win32") return path;
+    return path.replace(/^\/unc\/(?=[^/]+\/)/, "//").replace(/^\/([a-z])(\/|$)/i, "$1:/");
+  }
+  return { composed: composed2, toEngine: toEngine2, toNative: toNative2 };
+}
+var init_spelling = __esm({
+  "pkg-js/host/spelling.ts"() {
+    "use strict";
+  }
+});
+
 // pkg-js/host/disk.ts
-function toEngine(path) {
-  return WINDOWS ? path.replaceAll("\\", "/").replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`) : path;
-}
-function toNative(path) {
-  return WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
-}
 function orNothing(attempt) {
   try {
     return attempt();
@@ -1828,25 +1905,27 @@ function ask(folder2, program, args, input) {
 }
 function placeOf(cwd) {
   const real2 = orNothing(() => import_node_fs7.realpathSync.native(cwd)) ?? cwd;
-  return { cwd: toEngine(cwd), home: toEngine((0, import_node_os2.homedir)()), ignoresCase: ignoresCase(real2), windows: WINDOWS };
+  return { cwd: toEngine(cwd), home: toEngine((0, import_node_os3.homedir)()), ignoresCase: ignoresCase(real2), windows: WINDOWS };
 }
 function ignoresCase(folder2) {
   const name = orNothing(() => (0, import_node_fs7.readdirSync)(folder2))?.find((name2) => name2 !== name2.toUpperCase());
   if (name === void 0) return WINDOWS || process.platform === "darwin";
-  return statsOf((0, import_node_path4.join)(folder2, name.toUpperCase()))?.ino === statsOf((0, import_node_path4.join)(folder2, name))?.ino;
+  return statsOf((0, import_node_path5.join)(folder2, name.toUpperCase()))?.ino === statsOf((0, import_node_path5.join)(folder2, name))?.ino;
 }
-var import_node_child_process, import_node_fs7, import_node_os2, import_node_path4, WINDOWS, MAX_READ_BYTES, MAX_ANSWER_BYTES, ANSWER_TIMEOUT_MS, disk;
+var import_node_child_process, import_node_fs7, import_node_os3, import_node_path5, WINDOWS, MAX_READ_BYTES, MAX_ANSWER_BYTES, ANSWER_TIMEOUT_MS, composed, toEngine, toNative, disk;
 var init_disk = __esm({
   "pkg-js/host/disk.ts"() {
     "use strict";
     import_node_child_process = require("node:child_process");
     import_node_fs7 = require("node:fs");
-    import_node_os2 = require("node:os");
-    import_node_path4 = require("node:path");
+    import_node_os3 = require("node:os");
+    import_node_path5 = require("node:path");
+    init_spelling();
     WINDOWS = process.platform === "win32";
     MAX_READ_BYTES = 4 << 20;
     MAX_ANSWER_BYTES = 8 << 20;
     ANSWER_TIMEOUT_MS = 3e3;
+    ({ composed, toEngine, toNative } = spellingOn(process.platform));
     disk = {
       entry(path) {
         const stats = statsOf(path);
@@ -1862,13 +1941,14 @@ var init_disk = __esm({
       },
       list(folder2) {
         const entries = orNothing(() => (0, import_node_fs7.readdirSync)(toNative(folder2), { withFileTypes: true })) ?? [];
-        return entries.map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${entry.name}/`).join("");
+        return entries.map((entry) => `${entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f"}${composed(entry.name)}/`).join("");
       },
       read: (path) => orNothing(() => {
         const stats = (0, import_node_fs7.statSync)(toNative(path), { throwIfNoEntry: false });
         if (!stats?.isFile() || stats.size > MAX_READ_BYTES) return void 0;
         return stats.size === 0 ? "" : (0, import_node_fs7.readFileSync)(toNative(path), "utf8");
       }),
+      composed,
       variable: (name) => Object.hasOwn(process.env, name) ? process.env[name] : void 0,
       ask
     };
@@ -1876,22 +1956,36 @@ var init_disk = __esm({
 });
 
 // pkg-js/host/displaced.ts
+function write(store, about, content) {
+  const folder2 = (0, import_node_fs8.mkdtempSync)((0, import_node_path6.join)(store, `${about.time.replace(/[-:]|\..*/g, "")}-`));
+  const copy = (0, import_node_path6.join)(folder2, "content", (0, import_node_path6.basename)(about.path));
+  try {
+    (0, import_node_fs8.mkdirSync)((0, import_node_path6.join)(folder2, "content"), { mode: 448 });
+    (0, import_node_fs8.writeFileSync)(copy, content, { mode: 384, flush: true });
+    (0, import_node_fs8.writeFileSync)((0, import_node_path6.join)(folder2, "about.json"), `${JSON.stringify(about, null, 2)}
+`, { mode: 384, flush: true });
+  } catch (error) {
+    (0, import_node_fs8.rmSync)(folder2, { recursive: true, force: true });
+    throw error;
+  }
+  return copy;
+}
 function stores() {
   return [
-    (0, import_node_path5.join)((0, import_pi_coding_agent4.getAgentDir)(), "toolflow", "displaced"),
-    (0, import_node_path5.join)((0, import_node_os3.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)
+    (0, import_node_path6.join)((0, import_pi_coding_agent4.getAgentDir)(), "toolflow", "displaced"),
+    (0, import_node_path6.join)((0, import_node_os4.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)
   ];
 }
 function isOurs(store) {
   return !process.getuid || statsOf(store)?.uid === process.getuid();
 }
-var import_node_fs8, import_node_os3, import_node_path5, import_pi_coding_agent4, FORMAT, DAY_MS, Displaced;
+var import_node_fs8, import_node_os4, import_node_path6, import_pi_coding_agent4, FORMAT, DAY_MS, Displaced;
 var init_displaced = __esm({
   "pkg-js/host/displaced.ts"() {
     "use strict";
     import_node_fs8 = require("node:fs");
-    import_node_os3 = require("node:os");
-    import_node_path5 = require("node:path");
+    import_node_os4 = require("node:os");
+    import_node_path6 = require("node:path");
     import_pi_coding_agent4 = require("@earendil-works/pi-coding-agent");
     init_disk();
     FORMAT = 1;
@@ -1904,39 +1998,37 @@ var init_displaced = __esm({
       /** Returns the path of the copy, which exists by then. */
       keep(path, { stats, content }, reason) {
         if (!content) throw new Error("it is too large to keep, or not a readable file");
-        const time = (/* @__PURE__ */ new Date()).toISOString();
-        const folder2 = (0, import_node_fs8.mkdtempSync)((0, import_node_path5.join)(this.#writableStore(), `${time.replace(/[-:]|\..*/g, "")}-`));
-        const copy = (0, import_node_path5.join)(folder2, "content", (0, import_node_path5.basename)(path));
-        const kind = stats.isSymbolicLink() ? "link" : "file";
         const about = {
           format: FORMAT,
           project: this.#project,
           path: toNative(path),
-          kind,
+          kind: stats.isSymbolicLink() ? "link" : "file",
           mode: stats.mode & 4095,
-          time,
+          time: (/* @__PURE__ */ new Date()).toISOString(),
           reason
         };
-        try {
-          (0, import_node_fs8.mkdirSync)((0, import_node_path5.join)(folder2, "content"), { mode: 448 });
-          (0, import_node_fs8.writeFileSync)(copy, content, { mode: 384, flush: true });
-          (0, import_node_fs8.writeFileSync)((0, import_node_path5.join)(folder2, "about.json"), `${JSON.stringify(about, null, 2)}
-`, { mode: 384 });
-        } catch (error) {
-          (0, import_node_fs8.rmSync)(folder2, { recursive: true, force: true });
-          throw error;
+        let failure2;
+        for (const store of stores()) {
+          try {
+            (0, import_node_fs8.mkdirSync)(store, { recursive: true, mode: 448 });
+            const isInProject = `${toEngine(import_node_fs8.realpathSync.native(store))}/`.startsWith(`${toEngine(this.#project)}/`);
+            if (isOurs(store) && !isInProject) return write(store, about, content);
+          } catch (error) {
+            failure2 ??= error;
+          }
         }
-        return copy;
+        throw failure2 ?? new Error("every place for it lies within the project");
       }
       /** This project's versions, the newest first. */
       list() {
         const found = stores().flatMap(
           (store) => (statsOf(store)?.isDirectory() && isOurs(store) ? (0, import_node_fs8.readdirSync)(store) : []).flatMap((name) => {
-            const folder2 = (0, import_node_path5.join)(store, name);
+            const folder2 = (0, import_node_path6.join)(store, name);
             try {
-              const about = JSON.parse((0, import_node_fs8.readFileSync)((0, import_node_path5.join)(folder2, "about.json"), "utf8"));
-              const copy = (0, import_node_path5.join)(folder2, "content", (0, import_node_path5.basename)(about.path));
-              return about.format === FORMAT && about.project === this.#project ? [{ ...about, folder: folder2, copy }] : [];
+              const about = JSON.parse((0, import_node_fs8.readFileSync)((0, import_node_path6.join)(folder2, "about.json"), "utf8"));
+              const copy = (0, import_node_path6.join)(folder2, "content", (0, import_node_path6.basename)(about.path));
+              const isSound2 = about.format === FORMAT && typeof about.time === "string";
+              return isSound2 && about.project === this.#project ? [{ ...about, folder: folder2, copy }] : [];
             } catch {
               return [];
             }
@@ -1948,19 +2040,6 @@ var init_displaced = __esm({
         for (const { folder: folder2, time } of this.list()) {
           if (Date.now() - Date.parse(time) > keepDays * DAY_MS) (0, import_node_fs8.rmSync)(folder2, { recursive: true, force: true });
         }
-      }
-      /** The agent folder can be read-only, or lie within the project, where no secret may go. */
-      #writableStore() {
-        let failure = new Error("every place for it lies within the project");
-        for (const store of stores()) {
-          try {
-            (0, import_node_fs8.mkdirSync)(store, { recursive: true, mode: 448 });
-            if (isOurs(store) && !(0, import_node_fs8.realpathSync)(store).startsWith((0, import_node_path5.join)(this.#project, import_node_path5.sep))) return store;
-          } catch (error) {
-            failure = error;
-          }
-        }
-        throw failure;
       }
     };
   }
@@ -1994,7 +2073,7 @@ function addCommands2(host, projectOf2) {
     async run(_argument, ctx) {
       const all = new Displaced(projectOf2(ctx).guard.root()).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
-        return `${new Date(time).toLocaleString()}  ${(0, import_node_path6.relative)(ctx.cwd, path)}, ${reason}
+        return `${new Date(time).toLocaleString()}  ${(0, import_node_path7.relative)(ctx.cwd, path)}, ${reason}
   ${copy}`;
       });
       if (all.length > MAX_LISTED) rows.push(`${all.length - MAX_LISTED} older ones are in the same folder.`);
@@ -2002,11 +2081,11 @@ function addCommands2(host, projectOf2) {
     }
   });
 }
-var import_node_path6, MAX_LISTED;
+var import_node_path7, MAX_LISTED;
 var init_commands3 = __esm({
   "pkg-js/features/guard/commands.ts"() {
     "use strict";
-    import_node_path6 = require("node:path");
+    import_node_path7 = require("node:path");
     init_displaced();
     init_output();
     MAX_LISTED = 50;
@@ -2047,11 +2126,11 @@ function isSameVersion(a, b) {
 }
 function restore(path, { stats, content }) {
   if (!content) throw new Error("its content was not remembered");
-  for (let folder2 = import_node_path7.posix.dirname(path); folder2 !== import_node_path7.posix.dirname(folder2); folder2 = import_node_path7.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path8.posix.dirname(path); folder2 !== import_node_path8.posix.dirname(folder2); folder2 = import_node_path8.posix.dirname(folder2)) {
     if (statsOf(folder2)?.isSymbolicLink()) throw new Error(`${folder2} has become a link`);
   }
   const file2 = toNative(path);
-  (0, import_node_fs9.mkdirSync)(toNative(import_node_path7.posix.dirname(path)), { recursive: true });
+  (0, import_node_fs9.mkdirSync)(toNative(import_node_path8.posix.dirname(path)), { recursive: true });
   const present = statsOf(path);
   const isSameFile = stats.isFile() && present?.isFile() && present.ino === stats.ino && (present.mode & 128) !== 0;
   if (present?.isDirectory()) (0, import_node_fs9.rmdirSync)(file2);
@@ -2063,23 +2142,23 @@ function restore(path, { stats, content }) {
   (0, import_node_fs9.writeFileSync)(file2, content, { mode: 384, flag: isSameFile ? "w" : "wx" });
   (0, import_node_fs9.chmodSync)(file2, stats.mode & 4095);
 }
-var import_node_fs9, import_node_path7, MAX_FILE_BYTES;
+var import_node_fs9, import_node_path8, MAX_FILE_BYTES;
 var init_versions = __esm({
   "pkg-js/host/versions.ts"() {
     "use strict";
     import_node_fs9 = require("node:fs");
-    import_node_path7 = require("node:path");
+    import_node_path8 = require("node:path");
     init_disk();
     MAX_FILE_BYTES = 64 << 20;
   }
 });
 
 // pkg-js/features/guard/inventory.ts
-var import_node_path8, MAX_FOLDERS, NEAR_FOLDERS, SLICE_MS, Inventory;
+var import_node_path9, MAX_FOLDERS, NEAR_FOLDERS, SLICE_MS, Inventory;
 var init_inventory = __esm({
   "pkg-js/features/guard/inventory.ts"() {
     "use strict";
-    import_node_path8 = require("node:path");
+    import_node_path9 = require("node:path");
     init_sliced();
     init_versions();
     MAX_FOLDERS = 5e4;
@@ -2118,8 +2197,8 @@ var init_inventory = __esm({
       }
       /** Says that a protected file may have appeared at or under a path. */
       suspect(path) {
-        let folder2 = import_node_path8.posix.dirname(path);
-        while (!this.#folders.has(folder2) && folder2 !== import_node_path8.posix.dirname(folder2)) folder2 = import_node_path8.posix.dirname(folder2);
+        let folder2 = import_node_path9.posix.dirname(path);
+        while (!this.#folders.has(folder2) && folder2 !== import_node_path9.posix.dirname(folder2)) folder2 = import_node_path9.posix.dirname(folder2);
         if (this.#folders.has(folder2)) this.#suspects.add(folder2);
       }
       /** The protected files, after a look at the places where new ones are likely. */
@@ -2165,17 +2244,17 @@ function gitIn(folder2) {
   return (args, input) => ask(folder2, "git", ["--literal-pathspecs", ...args], input)?.trim();
 }
 function gitNear(path) {
-  let folder2 = import_node_path9.posix.dirname(path);
-  while (!statsOf(folder2)?.isDirectory() && folder2 !== "/") folder2 = import_node_path9.posix.dirname(folder2);
-  return [gitIn(folder2), import_node_path9.posix.relative(folder2, path)];
+  let folder2 = import_node_path10.posix.dirname(path);
+  while (!statsOf(folder2)?.isDirectory() && folder2 !== "/") folder2 = import_node_path10.posix.dirname(folder2);
+  return [gitIn(folder2), import_node_path10.posix.relative(folder2, path)];
 }
 function gitOfRemovedWorktree(path, earlierOf) {
-  for (let folder2 = import_node_path9.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path9.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path10.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path10.posix.dirname(folder2)) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder2}/.git`)?.toString() ?? "")?.[1];
     if (pointer === void 0) continue;
-    const record2 = import_node_path9.posix.resolve(folder2, toEngine(pointer));
-    const isRemoved = import_node_path9.posix.basename(import_node_path9.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
-    return isRemoved ? [gitIn(import_node_path9.posix.resolve(record2, "../..")), import_node_path9.posix.relative(folder2, path)] : void 0;
+    const record2 = import_node_path10.posix.resolve(folder2, toEngine(pointer));
+    const isRemoved = import_node_path10.posix.basename(import_node_path10.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
+    return isRemoved ? [gitIn(import_node_path10.posix.resolve(record2, "../..")), import_node_path10.posix.relative(folder2, path)] : void 0;
   }
   return void 0;
 }
@@ -2204,11 +2283,11 @@ function mayComeFromGit(path, isSuspect) {
   if (git(["ls-files", "--", name])) return true;
   return holdsContent(git, name) && (isSuspect || git([...SEARCH, "--reflog", "--", name]) !== "");
 }
-var import_node_path9, MERGING, SEARCH;
+var import_node_path10, MERGING, SEARCH;
 var init_git = __esm({
   "pkg-js/features/guard/git.ts"() {
     "use strict";
-    import_node_path9 = require("node:path");
+    import_node_path10 = require("node:path");
     init_disk();
     MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
     SEARCH = ["log", "--all", "--full-history", "-m", "-s", "-1", "--format=%h"];
@@ -2226,17 +2305,17 @@ function isSameEntry(a, b) {
   return a?.ino === b.ino && a.dev === b.dev && a.birthtimeMs === b.birthtimeMs;
 }
 function isInNewCheckout(path, calls) {
-  for (let folder2 = import_node_path10.posix.dirname(path); folder2 !== "/"; folder2 = import_node_path10.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path11.posix.dirname(path); folder2 !== "/"; folder2 = import_node_path11.posix.dirname(folder2)) {
     const git = statsOf(`${folder2}/.git`);
     if (git) return isBorn(git, calls) && isBorn(statsOf(folder2), calls);
   }
   return false;
 }
-var import_node_path10, TICK_MS, PROMPT_MS, Own;
+var import_node_path11, TICK_MS, PROMPT_MS, Own;
 var init_own = __esm({
   "pkg-js/features/guard/own.ts"() {
     "use strict";
-    import_node_path10 = require("node:path");
+    import_node_path11 = require("node:path");
     init_disk();
     init_versions();
     init_git();
@@ -2281,7 +2360,7 @@ var init_own = __esm({
         if (!isBorn(stats, calls)) return false;
         const isPrompt = stats.mtimeMs - stats.birthtimeMs < PROMPT_MS;
         const isNamed = isPrompt && calls.named.has(path);
-        const isInNewFolder = isPrompt && isBorn(statsOf(import_node_path10.posix.dirname(path)), calls);
+        const isInNewFolder = isPrompt && isBorn(statsOf(import_node_path11.posix.dirname(path)), calls);
         if (!this.#guard().isAgentsWork({ path, isNamed, isInNewFolder }, calls.actors)) return false;
         if (stats.isDirectory())
           return !before.some(({ file: file2, isOwn }) => !isOwn && file2.path !== file2.unit && !statsOf(file2.unit));
@@ -2310,9 +2389,10 @@ async function remedy(findings, earlierOf, store, asker) {
     const { path } = one.finding;
     try {
       const [earlier, present] = [earlierOf(path), versionOf(path)];
-      const isInTheWay = present && !present.stats.isDirectory();
+      const isBack = isSameVersion(earlier, present);
+      const isInTheWay = present && !isBack && !present.stats.isDirectory();
       const keptAt = isInTheWay ? store.keep(path, present, "as a call left it") : void 0;
-      if (earlier) restore(path, earlier);
+      if (earlier && !isBack) restore(path, earlier);
       Object.assign(one, { isRestored: true, keptAt, error: void 0 });
     } catch (error) {
       one.error = messageOf(error);
@@ -2339,15 +2419,46 @@ var init_remedy = __esm({
   }
 });
 
+// pkg-js/features/guard/rescue.ts
+var import_node_path12, Rescue;
+var init_rescue = __esm({
+  "pkg-js/features/guard/rescue.ts"() {
+    "use strict";
+    import_node_path12 = require("node:path");
+    init_displaced();
+    Rescue = class {
+      #held = /* @__PURE__ */ new Set();
+      hold(root, path, version) {
+        if (version?.content) this.#held.add({ root, path, version });
+      }
+      /** Stores what there is room for, and returns a line for each file of which there is news. */
+      save() {
+        return [...this.#held].flatMap((held) => {
+          const name = import_node_path12.posix.relative(held.root, held.path);
+          try {
+            const copy = new Displaced(held.root).keep(held.path, held.version, "as it was before a call");
+            this.#held.delete(held);
+            return `ToolFlow's guard has saved ${name}. Its earlier version is at ${copy}`;
+          } catch {
+            if (held.isTold) return [];
+            held.isTold = true;
+            return `The earlier ${name} is only in memory. Free some disk space before Pi ends, and it is saved.`;
+          }
+        });
+      }
+    };
+  }
+});
+
 // pkg-js/features/guard/watch.ts
 function identityOf(path, version) {
-  return [import_node_path11.posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
+  return [import_node_path13.posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
 }
-var import_node_path11, FIRST_WALK_MS, MAX_MEMORY_BYTES, Watch;
+var import_node_path13, FIRST_WALK_MS, MAX_MEMORY_BYTES, Watch;
 var init_watch = __esm({
   "pkg-js/features/guard/watch.ts"() {
     "use strict";
-    import_node_path11 = require("node:path");
+    import_node_path13 = require("node:path");
     init_disk();
     init_displaced();
     init_versions();
@@ -2355,16 +2466,19 @@ var init_watch = __esm({
     init_inventory();
     init_own();
     init_remedy();
+    init_rescue();
     FIRST_WALK_MS = 5e3;
     MAX_MEMORY_BYTES = 256 << 20;
     Watch = class {
       inventory;
       own;
+      rescue = new Rescue();
       #guard;
       #running = /* @__PURE__ */ new Set();
       #actors = [];
       #created = [];
       #memories = /* @__PURE__ */ new Map();
+      #root = "";
       #startedAt = 0;
       #hasWaited = false;
       /** A call must not start while files are being put back or the user is being asked. */
@@ -2402,10 +2516,15 @@ var init_watch = __esm({
         const account = this.#claim({ startedAt: this.#startedAt, actors, named, before: this.#memories }).then(
           () => this.#settle(actors, mayAsk && ctx.hasUI ? ctx : void 0)
         );
-        this.#settling = account.catch(() => void 0);
+        this.#settling = account.catch(() => {
+          const differing = [...this.#memories.values()].filter((memory) => !isUnchanged(memory));
+          for (const { file: file2, version } of differing) this.rescue.hold(this.#root, file2.path, version);
+        });
+        await this.#settling;
         return account;
       }
       #remember() {
+        this.#root = this.#guard().root();
         const earlier = this.#memories;
         this.#memories = /* @__PURE__ */ new Map();
         let bytes = 0;
@@ -2437,7 +2556,7 @@ var init_watch = __esm({
             file: file2,
             isDeleted: !statsOf(file2.path),
             isRemembered: version?.content !== void 0,
-            isRelocated: !statsOf(import_node_path11.posix.dirname(file2.path)) && arrivals.has(identityOf(file2.path, version)),
+            isRelocated: !statsOf(import_node_path13.posix.dirname(file2.path)) && arrivals.has(identityOf(file2.path, version)),
             followsGit: false,
             isOrphaned: false,
             isOwn
@@ -2457,15 +2576,19 @@ var init_watch = __esm({
         }
         const findings = this.#guard().judge(differences, actors);
         if (findings.length === 0) return void 0;
-        const store = new Displaced(this.#guard().root());
+        const store = new Displaced(this.#root);
         const handled = await remedy(findings, (path) => this.#memories.get(path)?.version, store, asker);
         for (const { path } of findings) this.inventory.suspect(path);
+        const account = this.#guard().account(handled);
         if (handled.some(({ keptAt }) => keptAt)) store.prune(this.#guard().keepDays());
-        return this.#guard().account(handled);
+        for (const { finding } of handled.filter(({ isRestored, keptAt }) => !isRestored && !keptAt)) {
+          this.rescue.hold(this.#root, finding.path, this.#memories.get(finding.path)?.version);
+        }
+        return account;
       }
       /** The protected files at new paths, if a folder has vanished and so may have been renamed. */
       async #arrivals(differing) {
-        if (differing.every(({ file: file2 }) => statsOf(import_node_path11.posix.dirname(file2.path)))) return /* @__PURE__ */ new Set();
+        if (differing.every(({ file: file2 }) => statsOf(import_node_path13.posix.dirname(file2.path)))) return /* @__PURE__ */ new Set();
         await this.inventory.refreshAnew();
         const arrived = this.inventory.files().filter(({ path }) => !this.#memories.has(path));
         return new Set(arrived.map(({ path }) => identityOf(path, stampOf(path))));
@@ -2497,20 +2620,20 @@ var init_project = __esm({
         if (this.#built?.engine !== engine) {
           const isAgentsOwn = (path) => this.watch.own.has(path);
           this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), { ...disk, isAgentsOwn }) };
-          for (const [shown3, typed] of this.allowed) {
+          for (const [shown2, typed] of this.allowed) {
             try {
               this.#built.guard.allow(typed);
             } catch {
-              this.allowed.delete(shown3);
+              this.allowed.delete(shown2);
             }
           }
         }
         return this.#built.guard;
       }
       allow(typed) {
-        const shown3 = this.guard.allow(typed);
-        this.allowed.set(shown3, typed);
-        return shown3;
+        const shown2 = this.guard.allow(typed);
+        this.allowed.set(shown2, typed);
+        return shown2;
       }
       revokeAll() {
         this.allowed.clear();
@@ -2541,9 +2664,14 @@ function register2(host) {
       await inventory.refresh().catch((error) => host.recover(error));
     }, delay).unref();
   }
-  async function check(event, ctx) {
+  async function check2(event, ctx) {
     const { guard, watch } = projectOf2(ctx);
     const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
+    host.debug?.("guard", {
+      tool: event.toolName,
+      verdict: verdict.kind,
+      rule: "rule" in verdict ? verdict.rule : void 0
+    });
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
     if (watch.inventory.isCutShort) {
@@ -2552,20 +2680,26 @@ function register2(host) {
     return void 0;
   }
   async function finish(id, ctx, mayAsk = true) {
-    if (!project?.watch.isOpen(id)) return;
-    let account;
-    try {
-      account = await project.watch.end(id, ctx, mayAsk);
-    } catch (error) {
-      host.recover(error);
-      const text2 = `ToolFlow's guard could not check the protected files after this call (${messageOf(error)}).`;
-      account = { model: text2, user: text2, restored: 0 };
+    const watch = project?.watch;
+    const accounts = [];
+    const toBoth = (text2) => ({ model: text2, user: text2, restored: 0 });
+    if (watch?.isOpen(id)) {
+      try {
+        accounts.push(await watch.end(id, ctx, mayAsk));
+      } catch (error) {
+        host.recover(error);
+        const cause = messageOf(error);
+        accounts.push(toBoth(`ToolFlow's guard could not check the protected files after this call (${cause}).`));
+      }
+      scheduleRefresh(ctx, REFRESH_DELAY_MS);
     }
-    scheduleRefresh(ctx, REFRESH_DELAY_MS);
-    if (account === void 0) return;
-    warn(ctx, account.user);
-    untold.push(account.model);
-    if (account.restored > 0) host.mark({ restores: account.restored });
+    const news = [...accounts, ...(watch?.rescue.save() ?? []).map(toBoth)].filter((one) => one !== void 0);
+    if (news.length === 0) return;
+    host.debug?.("guard", { verdict: "protected files changed" });
+    warn(ctx, news.map(({ user }) => user).join("\n"));
+    untold.push(...news.map(({ model }) => model));
+    const restores = accounts[0]?.restored;
+    if (restores) host.mark({ restores });
   }
   function reset2() {
     clearTimeout(pendingRefresh);
@@ -2577,7 +2711,7 @@ function register2(host) {
   pi.on("tool_call", async (event, ctx) => {
     if (READERS.has(event.toolName) || isOff()) return void 0;
     try {
-      const reason = await check(event, ctx);
+      const reason = await check2(event, ctx);
       return reason === void 0 ? void 0 : host.refuse(reason);
     } catch (error) {
       host.recover(error);
@@ -2620,10 +2754,16 @@ var init_guard = __esm({
 });
 
 // pkg-js/host/stored-task.ts
-function storedTask({ sessionManager }) {
-  const entry = sessionManager.getBranch().findLast((it) => it.type === "custom" && it.customType === TASK_ENTRY);
-  const task = entry?.type === "custom" ? entry.data : void 0;
-  return task?.version === VERSION3 ? task : void 0;
+function storedTask(host, ctx, isWanted = (_task) => true) {
+  for (const entry of ctx.sessionManager.getBranch().toReversed()) {
+    if (entry.type !== "custom" || entry.customType !== TASK_ENTRY) continue;
+    const task = entry.data;
+    if (task?.version > VERSION3) return void 0;
+    if (!host.engine.isTask(task)) {
+      host.warnOnce(ctx, "stored task", "a task's state in this session is damaged, so its last sound state is used.");
+    } else if (isWanted(task)) return task;
+  }
+  return void 0;
 }
 function phaseOf(task) {
   return task && !task.ending ? task.phases[task.visits.at(-1)?.phase ?? -1] : void 0;
@@ -2697,7 +2837,7 @@ var init_flow = __esm({
       }
       /** Takes up whatever the session's current branch holds. The loadout has restored its claims by itself. */
       restore(ctx) {
-        const stored = storedTask(ctx);
+        const stored = storedTask(this.host, ctx);
         this.task = stored && !this.isOff ? stored : void 0;
         [this.isMoving, this.isPausing] = [false, false];
         if (!this.phase) this.claimTools();
@@ -2772,24 +2912,28 @@ var init_flow = __esm({
 
 // pkg-js/features/workflow/read-only/neighbours.ts
 function watchNeighbours(root) {
-  const file2 = (0, import_node_path12.join)(folder(), `${process.pid}-${(0, import_node_crypto2.randomUUID)()}`);
-  fs.mkdirSync(folder(), { recursive: true, mode: 448 });
-  fs.writeFileSync(file2, `${root}\0`);
+  const file2 = (0, import_node_path14.join)(folder(), `${process.pid}-${(0, import_node_crypto2.randomUUID)()}`);
+  try {
+    fs.mkdirSync(folder(), { recursive: true, mode: 448 });
+    fs.writeFileSync(file2, `${root}\0`);
+  } catch {
+  }
   return () => {
-    const paths = new Set(fs.existsSync(file2) ? fs.readFileSync(file2, "utf8").split("\0").slice(1, -1) : []);
-    fs.rmSync(file2, { force: true });
+    const isThere = fs.existsSync(file2);
+    const paths = new Set(isThere ? fs.readFileSync(file2, "utf8").split("\0").slice(1, -1).map(toEngine) : []);
+    if (isThere) fs.rmSync(file2, { force: true });
     return { ranCommand: paths.delete(ANY), paths };
   };
 }
 function tellNeighbours({ toolName, input }, cwd) {
-  for (const name of fs.existsSync(folder()) ? fs.readdirSync(folder()) : []) {
-    const file2 = (0, import_node_path12.join)(folder(), name);
+  for (const name of statsOf(folder())?.isDirectory() ? fs.readdirSync(folder()) : []) {
+    const file2 = (0, import_node_path14.join)(folder(), name);
     try {
       process.kill(Number.parseInt(name, 10), 0);
       const [root = ""] = fs.readFileSync(file2, "utf8").split("\0", 1);
-      const here = fs.realpathSync(cwd);
+      const here = fs.realpathSync.native(cwd);
       if (!contains(root, here) && !contains(here, root)) continue;
-      const path = ["write", "edit"].includes(toolName) && "path" in input ? (0, import_node_path12.resolve)(here, `${input.path}`) : void 0;
+      const path = ["write", "edit"].includes(toolName) && "path" in input ? (0, import_node_path14.resolve)(here, `${input.path}`) : void 0;
       fs.writeFileSync(file2, `${path ? real(path) : ANY}\0`, {
         flag: fs.constants.O_WRONLY | fs.constants.O_APPEND
       });
@@ -2799,19 +2943,20 @@ function tellNeighbours({ toolName, input }, cwd) {
   }
 }
 function real(path) {
-  return fs.existsSync(path) ? fs.realpathSync(path) : (0, import_node_path12.join)(real((0, import_node_path12.dirname)(path)), (0, import_node_path12.basename)(path));
+  return fs.existsSync(path) ? fs.realpathSync.native(path) : (0, import_node_path14.join)(real((0, import_node_path14.dirname)(path)), (0, import_node_path14.basename)(path));
 }
-var import_node_crypto2, fs, import_node_path12, import_pi_coding_agent5, ANY, folder, contains;
+var import_node_crypto2, fs, import_node_path14, import_pi_coding_agent5, ANY, folder, contains;
 var init_neighbours = __esm({
   "pkg-js/features/workflow/read-only/neighbours.ts"() {
     "use strict";
     import_node_crypto2 = require("node:crypto");
     fs = __toESM(require("node:fs"), 1);
-    import_node_path12 = require("node:path");
+    import_node_path14 = require("node:path");
     import_pi_coding_agent5 = require("@earendil-works/pi-coding-agent");
+    init_disk();
     ANY = "*";
-    folder = () => (0, import_node_path12.join)((0, import_pi_coding_agent5.getAgentDir)(), "toolflow", "watching");
-    contains = (outer, inner) => (0, import_node_path12.join)(inner, import_node_path12.sep).startsWith((0, import_node_path12.join)(outer, import_node_path12.sep));
+    folder = () => (0, import_node_path14.join)((0, import_pi_coding_agent5.getAgentDir)(), "toolflow", "watching");
+    contains = (outer, inner) => toEngine((0, import_node_path14.join)(inner, import_node_path14.sep)).startsWith(toEngine((0, import_node_path14.join)(outer, import_node_path14.sep)));
   }
 });
 
@@ -2839,14 +2984,33 @@ var init_rows = __esm({
   }
 });
 
+// pkg-js/host/messages.ts
+function textOf(content) {
+  if (typeof content === "string") return content;
+  const [first] = content;
+  return content.length === 1 ? first?.text ?? "" : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
+}
+function declarationOf(tool) {
+  return JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters });
+}
+function callText(call) {
+  return `${call.name}${JSON.stringify(call.arguments)}`;
+}
+var init_messages = __esm({
+  "pkg-js/host/messages.ts"() {
+    "use strict";
+  }
+});
+
 // pkg-js/features/workflow/checks.ts
-var import_node_fs10, import_node_os4, import_node_path13, import_pi_coding_agent7, PI_TAIL_BYTES, TAIL_BYTES2, Checks;
+var import_node_crypto3, import_node_fs10, import_node_os5, import_node_path15, import_pi_coding_agent7, PI_TAIL_BYTES, TAIL_BYTES2, Checks;
 var init_checks = __esm({
   "pkg-js/features/workflow/checks.ts"() {
     "use strict";
+    import_node_crypto3 = require("node:crypto");
     import_node_fs10 = require("node:fs");
-    import_node_os4 = require("node:os");
-    import_node_path13 = require("node:path");
+    import_node_os5 = require("node:os");
+    import_node_path15 = require("node:path");
     import_pi_coding_agent7 = require("@earendil-works/pi-coding-agent");
     init_archive();
     init_digests();
@@ -2868,8 +3032,9 @@ var init_checks = __esm({
         const flow2 = this.#flow;
         const task = flow2.running;
         if (!task || task.baseline || flow2.phase?.readOnly) return;
+        const stop = this.#stop;
         this.#baseline ??= this.run(ctx, ctx.signal, true).then((baseline) => void (flow2.task?.id === task.id && flow2.step({ baseline }))).finally(() => {
-          this.#baseline = void 0;
+          if (stop === this.#stop) this.#baseline = void 0;
         });
         await this.#baseline;
       }
@@ -2877,6 +3042,7 @@ var init_checks = __esm({
       abort() {
         this.#stop.abort();
         this.#stop = new AbortController();
+        this.#baseline = void 0;
       }
       /** Throws if it is aborted. */
       async run(ctx, signal, isBaseline = false, onCheck) {
@@ -2888,11 +3054,11 @@ var init_checks = __esm({
           const name = command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1\u2026");
           this.#flow.showFooter(ctx, `${isBaseline ? "baseline" : "checking"}: ${name}`);
           onCheck?.(command);
-          const folder2 = (0, import_node_fs10.mkdtempSync)((0, import_node_path13.join)((0, import_node_os4.tmpdir)(), "toolflow-check-"));
+          const log = (0, import_node_path15.join)((0, import_node_os5.tmpdir)(), `toolflow-check-${(0, import_node_crypto3.randomUUID)()}.log`);
           try {
-            runs.push(await this.#check(command, (0, import_node_path13.join)(folder2, "log"), ctx, stop, isBaseline));
+            runs.push(await this.#check(command, log, ctx, stop, isBaseline));
           } finally {
-            (0, import_node_fs10.rmSync)(folder2, { recursive: true, force: true });
+            (0, import_node_fs10.rmSync)(log, { force: true });
             this.#flow.showFooter(ctx);
           }
         }
@@ -2900,13 +3066,14 @@ var init_checks = __esm({
       }
       async #check(command, log, ctx, signal, isBaseline) {
         const { engine } = this.#flow.host;
-        const { status: status2, passed, interrupted, tail, bytes } = await this.#execute(command, log, ctx, signal);
+        const { status: status2, passed, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
         const run2 = { command, passed, output: "", failures: [], archive: void 0 };
         if (passed) return run2;
         const truncated = bytes > tail.length;
         const call = { tool: "bash", isShell: true, input: command, failed: true, status: status2, interrupted, truncated };
         const digester = engine.digester(call);
-        if (digester) await feedFile(digester, log);
+        if (writeError) digester?.feed(tail);
+        else if (digester) await feedFile(digester, log);
         const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
         const { path, number: number2 } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
         const { digest: digest2, findings } = digester?.finish({ archive: path }, tail) ?? {};
@@ -2915,6 +3082,7 @@ var init_checks = __esm({
 ${status2}`.trim();
         if (isBaseline || !digest2 && bytes <= TAIL_BYTES2) return run2;
         try {
+          if (writeError) throw writeError;
           await archive.store(path, log);
         } catch (error) {
           return { ...run2, output: `[Only the end: the log could not be archived (${messageOf(error)})]
@@ -2930,21 +3098,27 @@ ${run2.output}` };
         };
         return { ...run2, archive: path, output: digest2.text, digest: record2 };
       }
-      /** Runs it as Pi's bash tool would, with its output going to the file. */
+      /** Runs it as Pi's bash tool would, with its output going to the file. Its end survives a full disk. */
       async #execute(command, log, ctx, signal) {
         const { pi } = this.#flow.host;
         const { shellPath, shellCommandPrefix = "" } = pi.getSettings();
         const timeout = this.#flow.settings.checkTimeoutSeconds;
-        const file2 = (0, import_node_fs10.openSync)(log, "w+", 384);
         let [exitCode, status2, interrupted] = [null, "", false];
+        let [tail, bytes, isOver] = [Buffer.alloc(0), 0, false];
+        let file2;
         let writeError;
         const onData = (data) => {
+          if (isOver) return;
+          tail = Buffer.concat([tail, data]).subarray(-PI_TAIL_BYTES);
+          bytes += data.length;
           try {
-            if (!writeError) (0, import_node_fs10.writeSync)(file2, data);
+            file2 ??= (0, import_node_fs10.openSync)(log, "wx", 384);
+            if (!writeError) (0, import_node_fs10.writeFileSync)(file2, data);
           } catch (error) {
             writeError = error;
           }
         };
+        onData(tail);
         try {
           const shell = (0, import_pi_coding_agent7.createLocalBashOperations)(shellPath ? { shellPath } : {});
           const options = { onData, signal, timeout, env: { ...process.env, CI: process.env.CI ?? "true" } };
@@ -2955,16 +3129,52 @@ ${command}`.trimStart(), ctx.cwd, options));
           interrupted = true;
           status2 = messageOf(error).startsWith("timeout") ? `Command timed out after ${timeout} seconds` : messageOf(error);
         }
-        if (writeError) status2 += ` (its output is incomplete: ${messageOf(writeError)})`;
-        writeError ??= "closed";
-        const bytes = (0, import_node_fs10.fstatSync)(file2).size;
-        const tail = Buffer.alloc(Math.min(bytes, PI_TAIL_BYTES));
-        (0, import_node_fs10.readSync)(file2, tail, 0, tail.length, bytes - tail.length);
-        (0, import_node_fs10.closeSync)(file2);
+        isOver = true;
+        if (file2 !== void 0) (0, import_node_fs10.closeSync)(file2);
         if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
-        return { status: status2, passed: exitCode === 0, interrupted, tail, bytes };
+        return { status: status2, passed: exitCode === 0, interrupted, tail, bytes, writeError };
       }
     };
+  }
+});
+
+// pkg-js/features/workflow/readings.ts
+function pathsOf({ name, arguments: { path, paths } }) {
+  if (name === "read") return [`${path}`];
+  return name === "read_files" && Array.isArray(paths) ? paths.map(String) : [];
+}
+function keptReadings(flow2, entries) {
+  if (!flow2.task) return /* @__PURE__ */ new Set();
+  const start2 = entries.findLastIndex(({ messages: [it] }) => it?.role === "custom" && it.customType === BRIEF2);
+  const results = new Map(
+    entries.flatMap(
+      (entry) => entry.messages.flatMap((it) => it.role === "toolResult" ? [[it.toolCallId, entry]] : [])
+    )
+  );
+  const seen = /* @__PURE__ */ new Set();
+  const turns = entries.flatMap((entry, index) => {
+    const calls = callsIn(entry.messages[0]);
+    const paths = calls.flatMap(pathsOf);
+    const isFirst = paths.every((path) => !seen.has(path));
+    for (const path of paths) seen.add(path);
+    if (index < start2 || !isFirst || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
+    const parts = [entry, ...calls.flatMap(({ id }) => results.get(id) ?? [])];
+    const tokens = parts.flatMap(({ messages }) => messages).reduce((sum, it) => sum + (0, import_pi_coding_agent8.estimateTokens)(it), 0);
+    return { parts, paths, tokens };
+  });
+  const kept = flow2.host.engine.keptReadings(flow2.task, {
+    turns: turns.map(({ paths, tokens }) => ({ paths, tokens }))
+  });
+  return new Set([...kept].flatMap((index) => turns[index]?.parts ?? []));
+}
+var import_pi_coding_agent8, callsIn, pathsReadIn;
+var init_readings = __esm({
+  "pkg-js/features/workflow/readings.ts"() {
+    "use strict";
+    import_pi_coding_agent8 = require("@earendil-works/pi-coding-agent");
+    init_names2();
+    callsIn = (message) => message?.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
+    pathsReadIn = (message) => callsIn(message).flatMap(pathsOf);
   }
 });
 
@@ -2991,13 +3201,15 @@ async function handOff(runner, { context }, ctx) {
   const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
   const edits = [];
   let [dropped, kept] = [0, 0];
-  for (const [index, { sourceEntry, messages }] of visible.entries()) {
+  const readings = keptReadings(flow2, visible);
+  for (const [index, entry] of visible.entries()) {
+    const { sourceEntry, messages } = entry;
     const [message] = messages;
-    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent8.estimateTokens)(it), 0);
+    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent9.estimateTokens)(it), 0);
     const isOurs3 = message?.role === "custom" && [BRIEF2, NOTE].includes(message.customType);
     const next = visible.slice(index + 1, index + 4).find(({ messages: messages2 }) => messages2[0]?.role !== "system");
     const isQuestion = message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
-    if (isQuestion || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
+    if (isQuestion || readings.has(entry) || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
       kept += edits.length > 0 ? tokens : 0;
     } else {
       dropped += tokens;
@@ -3015,34 +3227,10 @@ async function handOff(runner, { context }, ctx) {
   const draft = { type: "custom_message", ...pays ? whole : plain2 };
   return pays ? [...edits, draft] : [draft];
 }
-async function compactWithState(runner, event, ctx) {
-  const { preparation, customInstructions, signal } = event;
-  if (!ctx.model) return void 0;
+async function briefingAfterCompaction(runner, ctx) {
   const entries = entriesOfTask(runner, ctx);
-  const situation = { ...await situationOf(runner, ctx, entries, true), recap: true };
-  const { content, details } = messageOf2(runner, {
-    ...situation,
-    words: [...wordsOf(entries), ...revisionsOf(entries)]
-  });
-  const previousSummary = preparation.previousSummary?.replace(STATE_IN_SUMMARY, "");
-  const stream = ctx.modelRegistry.streamSimple.bind(ctx.modelRegistry);
-  const own = { ...preparation, ...previousSummary !== void 0 && { previousSummary } };
-  const result = await (0, import_pi_coding_agent8.compact)(
-    own,
-    ctx.model,
-    void 0,
-    void 0,
-    customInstructions,
-    signal,
-    ctx.thinkingLevel,
-    stream
-  );
-  const summary = `${result.summary}
-
-<toolflow-state>
-${content}
-</toolflow-state>`;
-  return { compaction: { ...result, summary, details: { ...result.details, toolflow: details } } };
+  const situation = await situationOf(runner, ctx, entries, true);
+  return messageOf2(runner, { ...situation, recap: true, words: [...wordsOf(entries), ...revisionsOf(entries)] });
 }
 function messageOf2({ flow: flow2 }, situation) {
   const { task, phase: phase2 } = flow2;
@@ -3056,12 +3244,12 @@ function entriesOfTask({ flow: flow2 }, ctx) {
   const isOfTask = (entry) => entry.type === "custom" && entry.customType === TASK_ENTRY && entry.data.id === flow2.task?.id;
   return branch.slice(branch.findIndex(isOfTask));
 }
-function textOf(content) {
+function textOf2(content) {
   return typeof content === "string" ? content : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
 }
 function wordsOf(entries) {
   return entries.flatMap(
-    (it) => it.type === "message" && it.message.role === "user" ? textOf(it.message.content) : []
+    (it) => it.type === "message" && it.message.role === "user" ? textOf2(it.message.content) : []
   );
 }
 function revisionsOf(entries) {
@@ -3075,12 +3263,7 @@ async function situationOf(runner, ctx, entries, isCompacting = false) {
   const isReview = flow2.phase?.role === "review";
   const progress = flow2.running && (isReview || flow2.running.visits.length > 1 || isCompacting) ? await workspace.progress(ctx) : void 0;
   const diff = isReview ? await progress?.diff() : void 0;
-  const read2 = entries.flatMap((entry) => {
-    const blocks = entry.type === "message" && entry.message.role === "assistant" ? entry.message.content : [];
-    return blocks.flatMap(
-      (block) => block.type === "toolCall" && block.name === "read" ? `${block.arguments.path}` : []
-    );
-  });
+  const read2 = entries.flatMap((entry) => entry.type === "message" ? pathsReadIn(entry.message) : []);
   const situation = {
     recap: false,
     words: [],
@@ -3102,18 +3285,18 @@ async function archived(text2, ctx) {
     () => void 0
   );
 }
-var import_pi_coding_agent8, ARCHIVE_DIFF_FROM, STATE_IN_SUMMARY;
+var import_pi_coding_agent9, ARCHIVE_DIFF_FROM;
 var init_context = __esm({
   "pkg-js/features/workflow/context.ts"() {
     "use strict";
-    import_pi_coding_agent8 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent9 = require("@earendil-works/pi-coding-agent");
     init_archive();
     init_digests();
     init_stored_task();
     init_flow();
     init_names2();
+    init_readings();
     ARCHIVE_DIFF_FROM = 16e3;
-    STATE_IN_SUMMARY = /\n*<toolflow-state>.*<\/toolflow-state>/s;
   }
 });
 
@@ -3129,7 +3312,7 @@ async function endPhase(runner, { summary, sendBack = false }, ctx, signal, onCh
   const flaws = [];
   if (progress?.changed.length && task.options.craftsmanship !== "off") {
     const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
-    for (const flaw of flow2.host.engine.flaws(diff, files, workspace.root, disk)) flaws.push(flaw);
+    for (const flaw of flow2.host.engine.flaws(diff ?? "", files, workspace.root, disk)) flaws.push(flaw);
   }
   if (flow2.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
   let step = flow2.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
@@ -3168,31 +3351,42 @@ var init_ending = __esm({
 });
 
 // pkg-js/features/workflow/checkpoints/git.ts
-async function run(cwd, args, own, input = [], config = []) {
+async function initialise(folder2) {
+  await run(folder2, ["init", "-q", "--bare", "--template="], { GIT_DEFAULT_REF_FORMAT: "files" });
+  makeFolders(folder2);
+}
+function makeFolders(folder2) {
+  for (const name of ["info", "indexes", "points", "refs/points"]) (0, import_node_fs11.mkdirSync)((0, import_node_path16.join)(folder2, name), { recursive: true });
+}
+async function run(cwd, args, own, input = "", config = []) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", GIT_FLUSH: "0", ...own };
   const settings = [...CONFIG, ...config].flatMap((setting) => ["-c", setting]);
   const git = (0, import_node_child_process2.spawn)("git", [...settings, ...args], { cwd, env, windowsHide: true });
   git.stdin.on("error", () => {
-  }).end(input.map((item) => `${item}\0`).join(""), "latin1");
-  const [[status2], output, errors] = await Promise.all([
+  }).end(input, "latin1");
+  const [[status2, signal], output, errors] = await Promise.all([
     (0, import_node_events.once)(git, "close"),
     (0, import_consumers.buffer)(git.stdout),
     (0, import_consumers.text)(git.stderr)
   ]).catch((error) => Promise.reject(error.code === "ENOENT" ? new Error("git is not installed") : error));
   const foundNothing = status2 === 1 && args[0] === "check-ignore";
-  if (status2 !== 0 && !foundNothing) throw new Error(`git ${args[0]} failed: ${errors.trim().split("\n").at(-1)}`);
+  if (status2 !== 0 && !foundNothing)
+    throw new Error(`git ${args[0]} failed: ${signal ?? errors.trim().split("\n").at(-1)}`);
   return output.toString("latin1");
 }
-var import_node_child_process2, import_node_events, import_node_fs11, import_node_path14, import_consumers, CONFIG, ATTRIBUTES, toBytes, fromBytes, isIgnoreFile, Git;
+var import_node_child_process2, import_node_events, import_node_fs11, import_promises3, import_node_path16, import_consumers, import_node_util2, import_node_zlib, CONFIG, toBytes, fromBytes, isIgnoreFile, Git;
 var init_git2 = __esm({
   "pkg-js/features/workflow/checkpoints/git.ts"() {
     "use strict";
     import_node_child_process2 = require("node:child_process");
     import_node_events = require("node:events");
     import_node_fs11 = require("node:fs");
-    import_node_path14 = require("node:path");
+    import_promises3 = require("node:fs/promises");
+    import_node_path16 = require("node:path");
     import_consumers = require("node:stream/consumers");
+    import_node_util2 = require("node:util");
+    import_node_zlib = require("node:zlib");
     CONFIG = [
       "core.autocrlf=false",
       "core.fsmonitor=false",
@@ -3210,7 +3404,6 @@ var init_git2 = __esm({
       "gc.packRefs=false",
       "index.skipHash=true"
     ];
-    ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
     toBytes = (path) => Buffer.from(path).toString("latin1");
     fromBytes = (path) => Buffer.from(path, "latin1").toString();
     isIgnoreFile = (path) => /(^|\/)\.gitignore$/.test(path);
@@ -3223,28 +3416,45 @@ var init_git2 = __esm({
       constructor(root, folder2) {
         this.root = root;
         this.folder = folder2;
-        this.#prefix = toBytes((0, import_node_path14.join)(root, "/"));
+        this.#prefix = toBytes((0, import_node_path16.join)(root, "/"));
       }
       /** Made elsewhere and moved into place, so that another Pi never sees half of it. */
       async create() {
         if ((0, import_node_fs11.existsSync)(this.folder)) return;
-        (0, import_node_fs11.mkdirSync)((0, import_node_path14.dirname)(this.folder), { recursive: true, mode: 448 });
+        (0, import_node_fs11.mkdirSync)((0, import_node_path16.dirname)(this.folder), { recursive: true, mode: 448 });
         const draft = (0, import_node_fs11.mkdtempSync)(`${this.folder}-`);
         try {
-          await run(draft, ["init", "-q", "--bare", "--template="], { GIT_DEFAULT_REF_FORMAT: "files" });
-          for (const name of ["info", "indexes", "points", "refs/points"])
-            (0, import_node_fs11.mkdirSync)((0, import_node_path14.join)(draft, name), { recursive: true });
-          (0, import_node_fs11.writeFileSync)((0, import_node_path14.join)(draft, "info", "attributes"), ATTRIBUTES);
+          await initialise(draft);
           (0, import_node_fs11.renameSync)(draft, this.folder);
         } catch (error) {
           (0, import_node_fs11.rmSync)(draft, { recursive: true, force: true });
           if (!(0, import_node_fs11.existsSync)(this.folder)) throw error;
         }
       }
-      run(args, { index = "none", input, config = [], workTree = this.root } = {}) {
+      /** Makes the store usable again. Git would trust a damaged object, and never write it anew. */
+      async repair() {
+        if (!(0, import_node_fs11.existsSync)(this.folder)) return;
+        for (const name of (0, import_node_fs11.globSync)("objects/??/*", { cwd: this.folder }).filter((name2) => !name2.includes("tmp_"))) {
+          const file2 = (0, import_node_path16.join)(this.folder, name);
+          const isCorrupt = (error) => error.code?.startsWith("Z_");
+          if (await (0, import_node_util2.promisify)(import_node_zlib.inflate)(await (0, import_promises3.readFile)(file2)).then(() => false, isCorrupt)) (0, import_node_fs11.rmSync)(file2, { force: true });
+        }
+        if (await this.run(["rev-parse", "--git-dir"]).catch(() => "")) return makeFolders(this.folder);
+        for (const name of ["HEAD", "HEAD.lock", "config", "config.lock"]) (0, import_node_fs11.rmSync)((0, import_node_path16.join)(this.folder, name), { force: true });
+        await initialise(this.folder);
+      }
+      /** Throws unless each object is there, with the content that its name promises. */
+      async verify(objects) {
+        if (objects.length === 0) return;
+        const args = ["rev-list", "--objects", "--verify-objects", "--quiet", "--stdin"];
+        await this.run(args, { input: objects, separator: "\n" }).catch(() => {
+          throw new Error(`the checkpoints in ${this.folder} are damaged`);
+        });
+      }
+      run(args, { index = "none", input = [], separator = "\0", config = [], workTree = this.root } = {}) {
         const env = { GIT_DIR: this.folder, GIT_WORK_TREE: workTree, GIT_INDEX_FILE: this.indexFile(index) };
         const excludes = this.excludesFile ? [`core.excludesFile=${this.excludesFile}`] : [];
-        return run(workTree, args, env, input, [...excludes, ...config]);
+        return run(workTree, args, env, input.map((item) => item + separator).join(""), [...excludes, ...config]);
       }
       /** For commands that end each item with a zero byte. */
       async list(args, options) {
@@ -3259,12 +3469,12 @@ var init_git2 = __esm({
       }
       /** The files that the project's own repository tracks although they are ignored. */
       async trackedAnyway() {
-        if (!(0, import_node_fs11.existsSync)((0, import_node_path14.join)(this.root, ".git"))) return [];
-        const listing2 = await run(this.root, ["ls-files", "-z", "-ci", "--exclude-standard"], {}).catch(() => "");
-        return listing2.split("\0").slice(0, -1);
+        if (!(0, import_node_fs11.existsSync)((0, import_node_path16.join)(this.root, ".git"))) return [];
+        const listing3 = await run(this.root, ["ls-files", "-z", "-ci", "--exclude-standard"], {}).catch(() => "");
+        return listing3.split("\0").slice(0, -1);
       }
       indexFile(name) {
-        return (0, import_node_path14.join)(this.folder, "indexes", name);
+        return (0, import_node_path16.join)(this.folder, "indexes", name);
       }
       /** As Node's file functions take it. */
       file(path) {
@@ -3282,14 +3492,14 @@ var init_git2 = __esm({
 });
 
 // pkg-js/features/workflow/read-only/git-state.ts
-var import_node_child_process3, import_node_fs12, import_node_os5, import_node_path15, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
+var import_node_child_process3, import_node_fs12, import_node_os6, import_node_path17, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
 var init_git_state = __esm({
   "pkg-js/features/workflow/read-only/git-state.ts"() {
     "use strict";
     import_node_child_process3 = require("node:child_process");
     import_node_fs12 = require("node:fs");
-    import_node_os5 = require("node:os");
-    import_node_path15 = require("node:path");
+    import_node_os6 = require("node:os");
+    import_node_path17 = require("node:path");
     init_disk();
     init_versions();
     OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
@@ -3302,7 +3512,7 @@ var init_git_state = __esm({
       constructor(root) {
         this.#root = root;
         const folders = statsOf(`${root}/.git`) && ask(root, "git", ["rev-parse", "--git-dir", "--git-common-dir"]);
-        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path15.posix.resolve(root, toEngine(folder2)));
+        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path17.posix.resolve(root, toEngine(folder2)));
         this.#own = own || void 0;
         this.#shared = own === shared && !statsOf(`${shared}/worktrees`) ? shared : void 0;
       }
@@ -3333,10 +3543,10 @@ var init_git_state = __esm({
         return changed.filter((path) => !isRefreshed(path));
       }
       #staged(index) {
-        const folder2 = (0, import_node_fs12.mkdtempSync)((0, import_node_path15.join)((0, import_node_os5.tmpdir)(), "toolflow-index-"));
+        const folder2 = (0, import_node_fs12.mkdtempSync)((0, import_node_path17.join)((0, import_node_os6.tmpdir)(), "toolflow-index-"));
         try {
-          if (index?.content) (0, import_node_fs12.writeFileSync)((0, import_node_path15.join)(folder2, "index"), index.content);
-          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path15.join)(folder2, "index") } };
+          if (index?.content) (0, import_node_fs12.writeFileSync)((0, import_node_path17.join)(folder2, "index"), index.content);
+          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path17.join)(folder2, "index") } };
           const args = ["-c", "core.fsmonitor=false", "ls-files", "--stage", "-v"];
           return (0, import_node_child_process3.spawnSync)("git", args, { ...options, encoding: "latin1", maxBuffer: Number.POSITIVE_INFINITY }).stdout;
         } finally {
@@ -3348,6 +3558,12 @@ var init_git_state = __esm({
 });
 
 // pkg-js/features/workflow/checkpoints/scan.ts
+function isCheckpoint(read2) {
+  if (read2?.format !== 1 && read2?.format !== 2) return false;
+  const arePairs = (list2, type) => Array.isArray(list2) && list2.every((pair) => typeof pair?.[0] === "string" && typeof pair[1] === type);
+  const hasLists = arePairs(read2.modes, "number") && arePairs(read2.folders, "number") && Array.isArray(read2.skipped);
+  return hasLists && arePairs(read2.ignored ?? [], "string") && /^\w{40,}$/.test(read2.tree) && Number.isInteger(read2.umask);
+}
 async function scan(git, { index, earlier, maxFiles, rulesChanged, also }) {
   const folders = new Map(earlier?.checkpoint.folders);
   const [dirty, others] = await Promise.all([
@@ -3468,16 +3684,16 @@ function isKeepable(git, path, stats) {
 }
 async function inSlices(paths, visit) {
   for (const [at, path] of paths.entries()) {
-    if (at % SLICE === 0) await (0, import_promises3.setImmediate)();
+    if (at % SLICE === 0) await (0, import_promises4.setImmediate)();
     visit(path);
   }
 }
-var import_node_fs13, import_promises3, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
+var import_node_fs13, import_promises4, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
 var init_scan = __esm({
   "pkg-js/features/workflow/checkpoints/scan.ts"() {
     "use strict";
     import_node_fs13 = require("node:fs");
-    import_promises3 = require("node:timers/promises");
+    import_promises4 = require("node:timers/promises");
     init_git2();
     MAX_FILE_BYTES2 = 64 << 20;
     MAX_NEW_BYTES = 2 * 2 ** 30;
@@ -3490,6 +3706,42 @@ var init_scan = __esm({
   }
 });
 
+// pkg-js/features/workflow/checkpoints/spare.ts
+async function listIgnored(git, index, { folders }) {
+  const listed3 = await git.list(["ls-files", "-z", "-oi", "--directory", "--exclude-standard"], { index });
+  const known = new Set(folders.map(([path]) => path));
+  const paths = listed3.map((path) => path.replace(/\/$/, "")).filter((path) => !known.has(path));
+  return paths.map((path) => [path, identityOf2(git.stats(path))]);
+}
+async function olderFiles(git, target, now, changes, takenAt) {
+  const added = changes.filter(({ kind }) => kind === "A").map(({ path }) => path);
+  if (added.length === 0) return [];
+  const { ignored = [] } = target;
+  const paths = new Set(ignored.map(([path]) => path));
+  const identities = new Set(ignored.map(([, identity]) => identity).filter(Boolean));
+  const vanished = new Set([...paths].filter((path) => !git.stats(path)).map((path) => import_node_path18.posix.basename(path)));
+  const wasIgnored = (path) => paths.has(path) || vanished.has(import_node_path18.posix.basename(path)) || identities.has(identityOf2(git.stats(path)));
+  const spared = new Set(added.filter((path) => [...foldersAbove(path), path].some(wasIgnored)));
+  const own = new Set(changes.map(({ earlier }) => earlier?.object));
+  const older = changes.filter(({ kind, path, object: object2 }) => {
+    const birth = kind === "A" && !own.has(object2) && git.stats(path)?.birthtimeMs;
+    return birth && birth < takenAt;
+  });
+  const renames = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-only", target.tree, now.tree];
+  const renamed = new Set(older.length > 0 ? await git.list(renames) : []);
+  for (const { path } of older) if (!renamed.has(path)) spared.add(path);
+  return [...spared];
+}
+var import_node_path18, identityOf2;
+var init_spare = __esm({
+  "pkg-js/features/workflow/checkpoints/spare.ts"() {
+    "use strict";
+    import_node_path18 = require("node:path");
+    init_scan();
+    identityOf2 = (stats) => stats?.birthtimeMs ? `${stats.ino}@${stats.birthtimeMs}` : "";
+  }
+});
+
 // pkg-js/features/workflow/checkpoints/restore.ts
 function shown(path) {
   const name = fromBytes(path);
@@ -3499,10 +3751,11 @@ async function changesBetween(git, from, to) {
   const changes = /* @__PURE__ */ new Map();
   const raw = from.tree === to.tree ? [] : await git.list(["diff-tree", "-r", "-z", "--no-renames", from.tree, to.tree]);
   for (let at = 0; at < raw.length; at += 2) {
-    const [mode = "", , object2 = "", added, status2] = raw[at].slice(1).split(" ");
+    const [mode = "", , object2 = "", later, status2] = raw[at].slice(1).split(" ");
     const path = raw[at + 1];
     const kind = status2 === "A" || status2 === "D" ? status2 : "M";
-    changes.set(path, kind === "A" ? { path, kind, object: added } : { path, kind, earlier: { mode, object: object2 } });
+    const earlier = kind === "A" ? void 0 : { mode, object: object2 };
+    changes.set(path, { path, kind, earlier, object: kind === "D" ? void 0 : later });
   }
   const [before, after] = [new Map(from.modes), new Map(to.modes)];
   for (const path of [...before.keys(), ...after.keys()]) {
@@ -3511,12 +3764,21 @@ async function changesBetween(git, from, to) {
   return [...changes.values()];
 }
 async function planRestore(store, target, takenAt) {
+  const verified = async () => {
+    const plan = await compare(store, target, takenAt);
+    await store.git.verify(plan.changes.flatMap(({ earlier, object: object2 }) => [earlier?.object ?? [], object2 ?? []].flat()));
+    return plan;
+  };
+  return verified().catch(() => store.repair().then(verified, verified));
+}
+async function compare(store, target, takenAt) {
   const { git } = store;
-  let now = await store.take();
+  const isForRollback = takenAt !== void 0;
+  let now = await store.take({ isForRollback });
   let changes = await changesBetween(git, target, now);
   const hidden = changes.filter(({ kind, path }) => kind === "D" && git.stats(path)?.isDirectory() === false);
   if (hidden.length > 0) {
-    now = await store.take(hidden.map(({ path }) => path));
+    now = await store.take({ also: hidden.map(({ path }) => path), isForRollback });
     changes = await changesBetween(git, target, now);
   }
   const added = changes.filter(({ kind }) => kind === "A").map(({ path }) => path);
@@ -3524,7 +3786,7 @@ async function planRestore(store, target, takenAt) {
   const wasIgnored = haveRulesChanged ? await ignoredAt(git, target, added) : /* @__PURE__ */ new Set();
   const skipped = /* @__PURE__ */ new Set([...target.skipped, ...now.skipped]);
   changes = changes.filter(({ path }) => !skipped.has(path) && !wasIgnored.has(path));
-  const older = new Set(takenAt === void 0 ? [] : olderThan(takenAt, changes, git));
+  const older = new Set(isForRollback ? await olderFiles(git, target, now, changes, takenAt) : []);
   changes = changes.filter(({ path }) => !older.has(path));
   const [before, after] = [new Map(target.folders), new Map(now.folders)];
   const implied = new Set(changes.flatMap(({ path }) => foldersAbove(path)));
@@ -3535,15 +3797,6 @@ async function planRestore(store, target, takenAt) {
   };
   const folders = [.../* @__PURE__ */ new Set([...before.keys(), ...after.keys()])].filter(differs);
   return { target, now, changes, folders, skipped: [...skipped], older: [...older] };
-}
-function olderThan(takenAt, changes, git) {
-  const known = new Set(changes.map(({ earlier }) => earlier?.object));
-  const mayBeRenamed = changes.some(({ earlier }) => earlier);
-  const isOlder = ({ kind, path, object: object2 }) => {
-    const stats = kind === "A" && !known.has(object2) ? git.stats(path) : void 0;
-    return stats && stats.birthtimeMs > 0 && stats.birthtimeMs < takenAt && (stats.mtimeMs < takenAt || !mayBeRenamed);
-  };
-  return changes.filter(isOlder).map(({ path }) => path);
 }
 async function restore2(git, { target, now, changes, folders }) {
   const failures = /* @__PURE__ */ new Map();
@@ -3580,12 +3833,14 @@ async function restore2(git, { target, now, changes, folders }) {
   }
   const clear = rewritten.filter(({ path }) => !failures.has(path));
   const entries = clear.map(({ path, earlier }) => `${earlier?.mode} ${earlier?.object}	${path}`);
-  await checkOut(git, entries, git.root);
+  const unwritten = await checkOut(git, entries, git.root);
   const modes = new Map(target.modes);
   for (const { path, earlier } of changes.filter(({ kind, earlier: earlier2 }) => kind !== "A" && earlier2?.mode !== LINK)) {
     const isExecutable = earlier ? earlier.mode === EXECUTABLE : ((git.stats(path)?.mode ?? 0) & 64) !== 0;
-    attempt(path, (file2) => (0, import_node_fs14.chmodSync)(file2, modes.get(path) ?? usualMode(isExecutable, target.umask)));
+    const mode = modes.get(path) ?? usualMode(isExecutable, target.umask);
+    if (git.stats(path)?.isFile()) attempt(path, (file2) => (0, import_node_fs14.chmodSync)(file2, mode));
   }
+  for (const [path, reason] of unwritten) failures.set(path, reason);
   const kept = touched.filter((folder2) => before.has(folder2));
   for (const folder2 of kept) {
     attempt(folder2, (file2) => {
@@ -3607,40 +3862,48 @@ function isEmpty(git, folder2) {
   }
 }
 async function checkOut(git, entries, workTree) {
-  if (entries.length === 0) return;
-  const index = (0, import_node_crypto3.randomUUID)();
+  if (entries.length === 0) return [];
+  const index = (0, import_node_crypto4.randomUUID)();
   try {
     await git.run(["update-index", "-z", "--index-info"], { index, input: entries });
     await git.run(["checkout-index", "--all", "--force"], { index, workTree });
+    return [];
+  } catch (error) {
+    const paths = entries.map((entry) => entry.slice(entry.indexOf("	") + 1));
+    const isIndexed = (0, import_node_fs14.existsSync)(git.indexFile(index));
+    const wrong = isIndexed ? await git.list(["ls-files", "-z", "-m"], { index, workTree }).catch(() => paths) : paths;
+    return wrong.map((path) => [path, messageOf(error)]);
   } finally {
     (0, import_node_fs14.rmSync)(git.indexFile(index), { force: true });
   }
 }
 async function ignoredAt(git, { tree }, paths) {
-  const folder2 = (0, import_node_fs14.mkdtempSync)((0, import_node_path16.join)((0, import_node_os6.tmpdir)(), "toolflow-rules-"));
+  const folder2 = (0, import_node_fs14.mkdtempSync)((0, import_node_path19.join)((0, import_node_os7.tmpdir)(), "toolflow-rules-"));
   try {
     const entries = await git.list(["ls-tree", "-r", "-z", tree]);
-    await checkOut(
+    const [failure2] = await checkOut(
       git,
       entries.filter((entry) => isIgnoreFile(entry.slice(entry.indexOf("	") + 1))),
       folder2
     );
+    if (failure2) throw new Error(failure2[1]);
     return await git.ignored(paths, folder2);
   } finally {
     (0, import_node_fs14.rmSync)(folder2, { recursive: true, force: true });
   }
 }
-var import_node_crypto3, import_node_fs14, import_node_os6, import_node_path16, LINK, EXECUTABLE, describe;
+var import_node_crypto4, import_node_fs14, import_node_os7, import_node_path19, LINK, EXECUTABLE, describe;
 var init_restore = __esm({
   "pkg-js/features/workflow/checkpoints/restore.ts"() {
     "use strict";
-    import_node_crypto3 = require("node:crypto");
+    import_node_crypto4 = require("node:crypto");
     import_node_fs14 = require("node:fs");
-    import_node_os6 = require("node:os");
-    import_node_path16 = require("node:path");
+    import_node_os7 = require("node:os");
+    import_node_path19 = require("node:path");
     init_output();
     init_git2();
     init_scan();
+    init_spare();
     [LINK, EXECUTABLE] = ["120000", "100755"];
     describe = ({ kind, path }) => `${kind} ${shown(path)}`;
   }
@@ -3653,13 +3916,13 @@ async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, o
   const plan = files && await planRestore(store, files);
   const inGit = gitState.changedSince(gitFiles);
   const neighbours = endWatch();
-  const isOurs3 = ({ path }) => !neighbours.paths.has(toNative(absolute(path)));
+  const isOurs3 = ({ path }) => !neighbours.paths.has(toEngine(absolute(path)));
   const changes = plan?.changes.filter(isOurs3) ?? [];
   if (changes.length + inGit.length + (plan?.folders.length ?? 0) === 0) return void 0;
   const list2 = listed([
     ...changes.map(({ kind, path }) => `${DEEDS[kind]} ${shown(path)}`),
     ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
-    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path17.posix.relative(root, path)))}`)
+    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path20.posix.relative(root, path)))}`)
   ]);
   const head = `This phase is read-only, but while the call ran, something:
 ${list2}`;
@@ -3685,7 +3948,7 @@ The user chose to keep that.`;
       if (exists && present) copies.push(displaced.keep(path, present, REASON));
       return true;
     } catch (error) {
-      failures.push(`${import_node_path17.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
+      failures.push(`${import_node_path20.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
       return false;
     }
   };
@@ -3712,14 +3975,14 @@ ${outcome}${copies.length > 0 ? kept : ""}`.trimEnd();
 }
 function listed(lines) {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
-  return [...lines.slice(0, MOST_LISTED), ...more].map((line) => `- ${line}`).join("\n");
+  return [...lines.slice(0, MOST_LISTED), ...more].map((line2) => `- ${line2}`).join("\n");
 }
-var import_node_fs15, import_node_path17, MOST_LISTED, DEEDS, REASON;
+var import_node_fs15, import_node_path20, MOST_LISTED, DEEDS, REASON;
 var init_undo = __esm({
   "pkg-js/features/workflow/read-only/undo.ts"() {
     "use strict";
     import_node_fs15 = require("node:fs");
-    import_node_path17 = require("node:path");
+    import_node_path20 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -3765,10 +4028,12 @@ var init_gate = __esm({
         if (!task) return void 0;
         const { pi, engine } = host;
         const { place, root, guard, store } = this.#workspace;
-        const name = event.toolName;
-        const tool = this.#flow.tools().find((tool2) => tool2.name === name) ?? { name, readOnly: false, isOwn: false };
+        const call = callOf(pi, event, pi.getSettings().shellCommandPrefix);
+        const name = call.tool;
+        const unknown = { name, readOnly: name === event.toolName ? false : void 0, isOwn: false };
+        const tool = this.#flow.tools().find((tool2) => tool2.name === name) ?? unknown;
         if (!engine.admits(task, tool)) return engine.refusal(task, name, []);
-        const suspects = engine.suspects(callOf(pi, event, pi.getSettings().shellCommandPrefix), place, root, guard);
+        const suspects = engine.suspects(call, place, root, guard);
         if (!suspects) return void 0;
         if (suspects.length > 0) {
           const ignored = await store.ignored(suspects.flatMap(({ excuses }) => excuses.map(toBytes))).catch(() => /* @__PURE__ */ new Set());
@@ -3840,20 +4105,22 @@ ${host.engine.wayOut(task)}` : account);
 });
 
 // pkg-js/features/workflow/checkpoints/store.ts
-var import_node_crypto4, fs2, import_node_path18, import_pi_coding_agent9, DAY_MS2, CACHES, INSTALLED, Store;
+var import_node_crypto5, fs2, import_node_path21, import_pi_coding_agent10, DAY_MS2, CACHES, INSTALLED, ATTRIBUTES, Store;
 var init_store = __esm({
   "pkg-js/features/workflow/checkpoints/store.ts"() {
     "use strict";
-    import_node_crypto4 = require("node:crypto");
+    import_node_crypto5 = require("node:crypto");
     fs2 = __toESM(require("node:fs"), 1);
-    import_node_path18 = require("node:path");
-    import_pi_coding_agent9 = require("@earendil-works/pi-coding-agent");
+    import_node_path21 = require("node:path");
+    import_pi_coding_agent10 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_git2();
     init_scan();
+    init_spare();
     DAY_MS2 = 864e5;
-    CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${import_pi_coding_agent9.CONFIG_DIR_NAME}/toolflow/`];
+    CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${import_pi_coding_agent10.CONFIG_DIR_NAME}/toolflow/`];
     INSTALLED = ["node_modules/", ".venv/"];
+    ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
     Store = class {
       git;
       #maxFiles;
@@ -3863,26 +4130,34 @@ var init_store = __esm({
       #isNew = true;
       /** `own` are Pi's folders, which change all the time and may lie within the project. */
       constructor(root, maxFiles, own = []) {
-        this.git = new Git(root, (0, import_node_path18.join)((0, import_pi_coding_agent9.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto4.hash)("sha256", root).slice(0, 20)));
+        this.git = new Git(root, (0, import_node_path21.join)((0, import_pi_coding_agent10.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto5.hash)("sha256", root).slice(0, 20)));
         this.#maxFiles = maxFiles;
-        const isRepository = fs2.existsSync((0, import_node_path18.join)(root, ".git"));
+        const isRepository = fs2.existsSync((0, import_node_path21.join)(root, ".git"));
         const askGit = (...args) => isRepository ? ask(root, "git", args)?.trim() : void 0;
         const exclude = askGit("rev-parse", "--git-path", "info/exclude");
-        this.#excludeFile = exclude && (0, import_node_path18.resolve)(root, exclude);
+        this.#excludeFile = exclude && (0, import_node_path21.resolve)(root, exclude);
         this.git.excludesFile = askGit("config", "--path", "core.excludesFile");
-        const within = [(0, import_pi_coding_agent9.getAgentDir)(), ...own].map((path) => (0, import_node_path18.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path18.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
+        const within = [(0, import_pi_coding_agent10.getAgentDir)(), ...own].map((path) => (0, import_node_path21.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path21.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
         this.#fixedRules = [...CACHES, ...isRepository ? [] : INSTALLED, ...within, ""].join("\n");
       }
-      /** The project as it is now, with the files of `also` even if they are ignored. It lasts only if it is kept. */
-      take(also = []) {
-        const taken = this.#queue.then(() => this.#take(also));
-        this.#queue = taken.catch(() => void 0);
-        return taken;
+      /** The project as it is now. It lasts only if it is kept. */
+      take(how = {}) {
+        return this.#inTurn(
+          () => this.#take(how).catch(async (error) => {
+            if (error instanceof TooLarge) throw error;
+            await this.#repair().catch(() => Promise.reject(error));
+            return this.#take(how);
+          })
+        );
+      }
+      /** Clears out what is damaged, so that the next checkpoint stores every file anew. */
+      repair() {
+        return this.#inTurn(() => this.#repair());
       }
       /** Returns its id. */
       keep(checkpoint) {
         const json = JSON.stringify(checkpoint);
-        const id = (0, import_node_crypto4.hash)("sha256", json).slice(0, 20);
+        const id = (0, import_node_crypto5.hash)("sha256", json).slice(0, 20);
         this.#write(`refs/points/${id}`, `${checkpoint.tree}
 `);
         this.#write(`points/${id}`, json);
@@ -3890,17 +4165,17 @@ var init_store = __esm({
       }
       open(id) {
         const checkpoint = id && /^\w+$/.test(id) ? this.#read(`points/${id}`) : void 0;
-        return checkpoint?.format === 1 ? checkpoint : void 0;
+        return isCheckpoint(checkpoint) ? checkpoint : void 0;
       }
       /** When a checkpoint was kept, by the file system's clock. */
       timeOf(id) {
-        return fs2.statSync((0, import_node_path18.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
+        return fs2.statSync((0, import_node_path21.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
       }
       /** Those of the paths that are not the project's own. */
       async ignored(paths) {
         await this.#prepare();
         const ignored = await this.git.ignored(paths);
-        const forced = ignored.size > 0 ? this.#read("latest")?.forced ?? [] : [];
+        const forced = ignored.size > 0 ? this.#latest()?.forced ?? [] : [];
         const isForced = (path) => forced.some((file2) => `${file2}/`.startsWith(path.replace(/\/?$/, "/")));
         return new Set([...ignored].filter((path) => !isForced(path)));
       }
@@ -3917,27 +4192,38 @@ var init_store = __esm({
       async prune(keepDays) {
         const { folder: folder2 } = this.git;
         const older = (parent, days) => fs2.readdirSync(parent).filter((name) => {
-          const stats = fs2.statSync((0, import_node_path18.join)(parent, name), { throwIfNoEntry: false });
+          const stats = fs2.statSync((0, import_node_path21.join)(parent, name), { throwIfNoEntry: false });
           return stats && Date.now() - stats.mtimeMs > days * DAY_MS2;
         });
-        const remove = (...path) => fs2.promises.rm((0, import_node_path18.join)(...path), { recursive: true, force: true });
-        const latest = this.#read("latest")?.index;
-        const expired = older((0, import_node_path18.join)(folder2, "points"), keepDays);
+        const remove = (...path) => fs2.promises.rm((0, import_node_path21.join)(...path), { recursive: true, force: true });
+        const latest = this.#latest()?.index;
+        const expired = older((0, import_node_path21.join)(folder2, "points"), keepDays);
         await Promise.all([
-          ...older((0, import_node_path18.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path18.dirname)(folder2), name)),
-          ...older((0, import_node_path18.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
+          ...older((0, import_node_path21.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path21.dirname)(folder2), name)),
+          ...older((0, import_node_path21.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
+          ...older(folder2, 1).map((name) => name.startsWith("draft-") && remove(folder2, name)),
           ...expired.flatMap((id) => [remove(folder2, "points", id), remove(folder2, "refs", "points", id)])
         ]);
         if (expired.length > 0) await this.git.run(["gc", "--quiet", "--prune=1.day.ago"]);
       }
-      async #take(also) {
+      #inTurn(work) {
+        const done = this.#queue.then(work);
+        this.#queue = done.catch(() => void 0);
+        return done;
+      }
+      async #repair() {
+        await this.git.repair();
+        fs2.rmSync((0, import_node_path21.join)(this.git.folder, "latest"), { force: true });
+      }
+      async #take({ also = [], isForRollback }) {
         const rules = await this.#prepare();
-        const index = (0, import_node_crypto4.randomUUID)();
+        const index = (0, import_node_crypto5.randomUUID)();
         const earlier = this.#adopt(index);
         try {
           const rulesChanged = this.#isNew || earlier?.rules !== rules;
           const scanned = await scan(this.git, { index, earlier, maxFiles: this.#maxFiles, rulesChanged, also });
           const { tree } = scanned.checkpoint;
+          const ignored = isForRollback && await listIgnored(this.git, index, scanned.checkpoint);
           if (tree !== earlier?.checkpoint.tree) this.#write("refs/latest", `${tree}
 `);
           this.#write(
@@ -3946,7 +4232,7 @@ var init_store = __esm({
           );
           if (earlier) fs2.rmSync(this.git.indexFile(earlier.index), { force: true });
           this.#isNew = false;
-          return scanned.checkpoint;
+          return ignored ? { ...scanned.checkpoint, format: 2, ignored } : scanned.checkpoint;
         } catch (error) {
           fs2.rmSync(this.git.indexFile(index), { force: true });
           throw error;
@@ -3958,32 +4244,44 @@ var init_store = __esm({
         const read2 = (file2) => file2 && fs2.existsSync(file2) ? fs2.readFileSync(file2, "utf8") : "";
         const rules = `${read2(this.#excludeFile)}
 ${this.#fixedRules}`;
-        if (read2((0, import_node_path18.join)(this.git.folder, "info", "exclude")) !== rules) this.#write("info/exclude", rules);
+        for (const [name, text2] of Object.entries({ "info/exclude": rules, "info/attributes": ATTRIBUTES })) {
+          if (read2((0, import_node_path21.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
+        }
         return rules;
       }
       /** Git replaces an index and never writes into it, so a second name is as good as a copy, and keeps its time. */
       #adopt(index) {
-        const latest = this.#read("latest");
+        const latest = this.#latest();
+        if (!latest) return void 0;
         try {
-          if (latest?.checkpoint.format !== 1) return void 0;
           fs2.linkSync(this.git.indexFile(latest.index), this.git.indexFile(index));
           return latest;
         } catch {
           return void 0;
         }
       }
+      #latest() {
+        const latest = this.#read("latest");
+        const isSound2 = latest && isCheckpoint(latest.checkpoint) && /^[\w-]+$/.test(latest.index);
+        return isSound2 && [latest.recent, latest.forced, latest.absent].every(Array.isArray) ? latest : void 0;
+      }
       #read(name) {
         try {
-          return JSON.parse(fs2.readFileSync((0, import_node_path18.join)(this.git.folder, name), "utf8"));
+          return JSON.parse(fs2.readFileSync((0, import_node_path21.join)(this.git.folder, name), "utf8"));
         } catch {
           return void 0;
         }
       }
       /** Whole or not at all. The draft lies at the top, which also marks the store as in use. */
       #write(name, content) {
-        const draft = (0, import_node_path18.join)(this.git.folder, `draft-${(0, import_node_crypto4.randomUUID)()}`);
-        fs2.writeFileSync(draft, content, { mode: 384 });
-        fs2.renameSync(draft, (0, import_node_path18.join)(this.git.folder, name));
+        const draft = (0, import_node_path21.join)(this.git.folder, `draft-${(0, import_node_crypto5.randomUUID)()}`);
+        try {
+          fs2.writeFileSync(draft, content, { mode: 384 });
+          fs2.renameSync(draft, (0, import_node_path21.join)(this.git.folder, name));
+        } catch (error) {
+          fs2.rmSync(draft, { force: true });
+          throw error;
+        }
       }
     };
   }
@@ -4010,7 +4308,7 @@ var init_workspace = __esm({
       #flow;
       #built;
       #isTooLarge = false;
-      #lastProblem = "";
+      #lastCause = "";
       constructor(flow2, ctx) {
         this.#flow = flow2;
         this.place = placeOf(ctx.cwd);
@@ -4027,19 +4325,9 @@ var init_workspace = __esm({
         if (this.#built?.engine !== engine) this.#built = { engine, guard: engine.guard(this.place, disk) };
         return this.#built.guard;
       }
-      /** The files as they are now. If that cannot be had, the user is told why, once. */
-      async take(ctx) {
-        if (this.#isTooLarge) return void 0;
-        try {
-          return await this.store.take();
-        } catch (error) {
-          this.#isTooLarge = error instanceof TooLarge;
-          const what = this.#isTooLarge ? "is too large to checkpoint" : "could not be checkpointed";
-          const problem = `ToolFlow: this folder ${what}: ${messageOf(error)}. ${CONSEQUENCE}`;
-          if (problem !== this.#lastProblem) warn(ctx, problem);
-          this.#lastProblem = problem;
-          return void 0;
-        }
+      /** The files as they are now. */
+      take(ctx) {
+        return this.#attempt(ctx, () => this.store.take());
       }
       /** Gives the current phase its checkpoint. */
       async checkpoint(ctx) {
@@ -4047,19 +4335,36 @@ var init_workspace = __esm({
         if (!flow2.phase || flow2.task?.visits.at(-1)?.checkpoint) return;
         const visit = flow2.visitKey;
         flow2.showFooter(ctx, "checkpoint");
-        const taken = await this.take(ctx).finally(() => flow2.showFooter(ctx));
-        if (!taken || flow2.visitKey !== visit) return;
-        flow2.step({ checkpoint: this.store.keep(taken) });
+        const keep = async () => this.store.keep(await this.store.take({ isForRollback: true }));
+        const checkpoint = await this.#attempt(ctx, keep).finally(() => flow2.showFooter(ctx));
+        if (!checkpoint || flow2.visitKey !== visit) return;
+        flow2.step({ checkpoint });
         if (flow2.task?.visits.length !== 1) return;
         this.store.prune(flow2.settings.keepDays).catch(() => void 0);
       }
       /** What has changed since the task began, if that can be told. */
       async progress(ctx) {
         const start2 = this.store.open(this.#flow.task?.visits[0]?.checkpoint);
-        const now = start2 && await this.take(ctx);
-        if (!start2 || !now) return void 0;
-        const changed = (await changesBetween(this.store.git, start2, now)).map(describe);
-        return { now, changed, diff: () => this.store.diff(start2, now) };
+        if (!start2) return void 0;
+        return this.#attempt(ctx, async () => {
+          const now = await this.store.take();
+          const changed = (await changesBetween(this.store.git, start2, now)).map(describe);
+          return { now, changed, diff: () => this.#attempt(ctx, () => this.store.diff(start2, now)) };
+        });
+      }
+      /** A task goes on without its checkpoints. The user is told why, once. */
+      async #attempt(ctx, work) {
+        if (this.#isTooLarge) return void 0;
+        try {
+          return await work();
+        } catch (error) {
+          this.#isTooLarge = error instanceof TooLarge;
+          const what = this.#isTooLarge ? "is too large to checkpoint" : "could not be checkpointed";
+          const cause = error.code ?? messageOf(error).replace(/[\da-f-]{20,}/g, "");
+          if (cause !== this.#lastCause) warn(ctx, `ToolFlow: this folder ${what}: ${messageOf(error)}. ${CONSEQUENCE}`);
+          this.#lastCause = cause;
+          return void 0;
+        }
       }
     };
   }
@@ -4071,7 +4376,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
   if (!task?.text) throw new Error("there is no task to export.");
-  const file2 = (0, import_node_path19.join)(ctx.cwd, NAME);
+  const file2 = (0, import_node_path22.join)(ctx.cwd, NAME);
   const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
   let kept = "";
@@ -4087,7 +4392,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   const text2 = inert(
     flow2.host.engine.blueprint(
       task,
-      changed?.filter((line) => !line.endsWith(NAME))
+      changed?.filter((line2) => !line2.endsWith(NAME))
     )
   );
   (0, import_node_fs17.rmSync)(file2, { force: true });
@@ -4101,20 +4406,20 @@ function isOurs2(content) {
   const seal = SEAL.exec(text2);
   return seal !== null && seal[1] === sealOf(text2.slice(0, seal.index));
 }
-var import_node_crypto5, import_node_fs17, import_node_path19, NAME, SEAL, sealOf;
+var import_node_crypto6, import_node_fs17, import_node_path22, NAME, SEAL, sealOf;
 var init_export = __esm({
   "pkg-js/features/workflow/export.ts"() {
     "use strict";
-    import_node_crypto5 = require("node:crypto");
+    import_node_crypto6 = require("node:crypto");
     import_node_fs17 = require("node:fs");
-    import_node_path19 = require("node:path");
+    import_node_path22 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
     init_versions();
     NAME = "BLUEPRINT.md";
     SEAL = /\n<!-- toolflow blueprint 1 (\w+) -->\n$/;
-    sealOf = (text2) => (0, import_node_crypto5.hash)("sha256", text2).slice(0, 16);
+    sealOf = (text2) => (0, import_node_crypto6.hash)("sha256", text2).slice(0, 16);
   }
 });
 
@@ -4127,19 +4432,11 @@ async function rollback(runner, argument, ctx) {
   const { task } = flow2;
   if (!task) throw new Error("there is no checkpoint, since no task or phase has been started in this session.");
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
-  if (name === "undo" && !task.undo) throw new Error("there is no rollback to undo.");
-  const isId = /^[0-9a-f]{20}$/.test(name);
-  const index = name === "undo" || isId ? void 0 : flow2.host.engine.rollbackTarget(task, name);
-  const visit = index === void 0 ? void 0 : task.visits[index];
-  const phase2 = visit && task.phases[visit.phase];
-  const moment = phase2 ? `at the start of ${titleOf2(phase2)}` : isId ? "at that checkpoint" : "before the last rollback";
-  const id = visit ? visit.checkpoint : isId ? name : task.undo;
+  const { checkpoint: id, visit: index, moment } = flow2.host.engine.rollbackTarget(task, name);
   const target = store.open(id);
-  if (!id || !target)
-    throw new Error(
-      `the checkpoint from ${moment.replace(/^at /, "")} ${id ? "has been pruned" : "could not be taken"}.`
-    );
-  let plan = await planRestore(store, target, store.timeOf(id));
+  if (!target) throw new Error(`the checkpoint of the files as they were ${moment} has been pruned, or is damaged.`);
+  const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
+  let plan = await makePlan();
   if (sizeOf(plan) === 0) {
     const hint = index ? " To go further back, name a phase, or start." : "";
     return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
@@ -4151,9 +4448,14 @@ async function rollback(runner, argument, ctx) {
 ${confirmed}
 Nothing was changed. Add --yes to do it.`);
     if (!await ctx.ui.confirm(inert(question), inert(confirmed))) return print(ctx, "Nothing was changed.");
-    plan = await planRestore(store, target, store.timeOf(id));
+    plan = await makePlan();
   }
-  const replaced = store.keep(plan.now);
+  let replaced;
+  try {
+    replaced = store.keep(plan.now);
+  } catch (error) {
+    giveUp(error);
+  }
   const { reply, next } = flow2.step({ restored: [index, replaced] });
   if (next === "moved") flow2.present(ctx);
   const failures = await restore2(store.git, plan);
@@ -4171,6 +4473,9 @@ Nothing was changed. Add --yes to do it.`);
     `So does /toolflow rollback ${replaced}, also after another rollback or task.`
   ];
   await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
+}
+function giveUp(error) {
+  throw new Error(`${messageOf(error)}. Nothing was changed.`);
 }
 function sizeOf({ changes, folders }) {
   return changes.length + folders.length;
@@ -4223,7 +4528,7 @@ __export(commands_exports, {
 });
 async function start(runner, typed, ctx) {
   const { flow: flow2 } = runner;
-  const task = flow2.host.engine.newTask((0, import_node_crypto6.randomUUID)(), typed);
+  const task = flow2.host.engine.newTask((0, import_node_crypto7.randomUUID)(), typed);
   if (flow2.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
   requireModel(ctx);
   flow2.store(task);
@@ -4240,7 +4545,7 @@ async function phase(runner, name, ctx) {
   if (name.toLowerCase() === "off") return print(ctx, await reset(runner, ctx) ?? "No phase is open.");
   const lastStart = flow2.phase ? void 0 : flow2.task?.visits[0]?.checkpoint;
   if (flow2.task && flow2.phase) flow2.step({ enter: engine.phaseNamed(flow2.task, name) });
-  else flow2.store(engine.phaseByHand((0, import_node_crypto6.randomUUID)(), name));
+  else flow2.store(engine.phaseByHand((0, import_node_crypto7.randomUUID)(), name));
   runner.checks.abort();
   await enter2(runner, ctx);
   if (!flow2.phase) return;
@@ -4260,7 +4565,10 @@ async function resume(runner, _argument, ctx) {
   const { flow: flow2 } = runner;
   if (flow2.task?.awaitsApproval) throw new Error("the plan awaits you: /toolflow approve, or say what to change.");
   requireModel(ctx);
-  if (!flow2.task || flow2.step("resume").next === "nothing") throw new Error("there is no unfinished task.");
+  const task = storedTask(flow2.host, ctx, ({ text: text2 }) => text2 !== "");
+  const step = task && flow2.host.engine.step(task, "resume");
+  if (!step || step.next === "nothing") throw new Error("there is no unfinished task.");
+  flow2.store(step.task);
   await enter2(runner, ctx);
   await prompt(runner, "Go on with the task.", ctx);
 }
@@ -4302,7 +4610,7 @@ async function prompt(runner, text2, ctx) {
   try {
     pi.sendUserMessage(text2, { deliverAs: "followUp" });
     const hasKey = ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
-    const late = (0, import_promises4.setTimeout)(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
+    const late = (0, import_promises5.setTimeout)(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
     if (!await Promise.race([started.promise, late]) && ctx.isIdle()) {
       runner.fail(ctx);
       runner.tellWhenSettled("", "info");
@@ -4314,13 +4622,14 @@ async function prompt(runner, text2, ctx) {
     for (const stop of unsubscribe) stop();
   }
 }
-var import_node_crypto6, import_promises4, START_PATIENCE_MS;
+var import_node_crypto7, import_promises5, START_PATIENCE_MS;
 var init_commands4 = __esm({
   "pkg-js/features/workflow/commands.ts"() {
     "use strict";
-    import_node_crypto6 = require("node:crypto");
-    import_promises4 = require("node:timers/promises");
+    import_node_crypto7 = require("node:crypto");
+    import_promises5 = require("node:timers/promises");
     init_output();
+    init_stored_task();
     init_flow();
     init_export();
     init_rollback();
@@ -4333,14 +4642,14 @@ var runner_exports = {};
 __export(runner_exports, {
   Runner: () => Runner,
   commands: () => commands_exports,
-  compactWithState: () => compactWithState,
   endPhase: () => endPhase
 });
-var CLOSING_LINE, Runner;
+var Runner;
 var init_runner = __esm({
   "pkg-js/features/workflow/runner.ts"() {
     "use strict";
     init_calls();
+    init_messages();
     init_checks();
     init_context();
     init_ending();
@@ -4349,14 +4658,14 @@ var init_runner = __esm({
     init_gate();
     init_workspace();
     init_commands4();
-    init_context();
-    CLOSING_LINE = /(?:^|\n)[\s*_`]*(END PHASE|SEND BACK)[\s*_`.]*$/;
     Runner = class {
       flow;
       workspace;
       checks;
       readOnly;
       #news;
+      /** Set from a compaction until the first request that has a stored brief. */
+      #stopBridging;
       constructor(flow2, ctx) {
         this.flow = flow2;
         this.workspace = new Workspace(flow2, ctx);
@@ -4373,7 +4682,25 @@ var init_runner = __esm({
         flow2.claimTools();
         if (isBriefed(this, ctx)) return void 0;
         await this.workspace.checkpoint(ctx);
-        return { message: await briefing(this, ctx) };
+        return { message: await this.#briefing(ctx) };
+      }
+      /**
+       * Pi takes only one extension's summary, so the state is not put into that. Within a run, the next request leaves
+       * before a message can be stored, and gets a copy of the brief that its turn's end stores.
+       */
+      afterCompaction() {
+        this.#stopBridging ??= this.flow.host.pi.on("context", async ({ messages }, ctx) => {
+          if (this.flow.phase && !isBriefed(this, ctx)) {
+            const brief = await this.#briefing(ctx).catch((error) => this.flow.host.recover(error));
+            return brief ? { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] } : void 0;
+          }
+          this.#stopBridging?.();
+          this.#stopBridging = void 0;
+          return void 0;
+        });
+      }
+      #briefing(ctx) {
+        return (this.#stopBridging ? briefingAfterCompaction : briefing)(this, ctx);
       }
       /** Returns the reason to refuse the call, if there is one. */
       async beforeCall(event, ctx) {
@@ -4390,7 +4717,7 @@ var init_runner = __esm({
         if (!flow2.phase || event.toolResults.length === 0) return void 0;
         flow2.claimTools();
         if (isBriefed(this, ctx)) return void 0;
-        return { entries: [...event.entries, { type: "custom_message", ...await briefing(this, ctx) }] };
+        return { entries: [...event.entries, { type: "custom_message", ...await this.#briefing(ctx) }] };
       }
       async beforeSettle(event, ctx) {
         const { flow: flow2 } = this;
@@ -4398,17 +4725,16 @@ var init_runner = __esm({
         if (event.outcome === "error") this.fail(ctx);
         if (event.outcome !== "completed") return void 0;
         const last = event.context.contextMessages.findLast((message) => message.role === "assistant");
-        const words = last?.content.flatMap((block) => block.type === "text" ? block.text : []).join("\n") ?? "";
+        const words = textOf(last?.content ?? "");
         const note = (content) => ({
           type: "custom_message",
           customType: NOTE,
           content,
           display: false
         });
-        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL2) ? null : CLOSING_LINE.exec(words);
+        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL2) ? void 0 : flow2.host.engine.closingWords(words);
         if (closing) {
-          const request = { summary: words.slice(0, closing.index), sendBack: closing[1] === "SEND BACK" };
-          const { reply: reply2 } = await endPhase(this, request, ctx, ctx.signal);
+          const { reply: reply2 } = await endPhase(this, closing, ctx, ctx.signal);
           const opening = flow2.isMoving ? await this.#move(event, ctx) : [];
           return { entries: [...event.entries, note(reply2), ...opening], continue: !flow2.isPausing };
         }
@@ -4516,16 +4842,19 @@ function register3(host) {
   pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner2) => runner2.beforeSettle(event, ctx)));
   pi.on("agent_settled", (_event, ctx) => runner?.settled(ctx));
-  pi.on(
-    "session_before_compact",
-    (event, ctx) => inPhase(ctx, async (runner2) => flow2.running ? (await code()).compactWithState(runner2, event, ctx) : void 0)
-  );
-  const mayWrite = (tool) => !READERS.has(tool) && !flow2.phase?.readOnly;
+  pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner2) => runner2.afterCompaction()));
+  const mayWrite2 = (tool) => !READERS.has(tool) && !flow2.phase?.readOnly;
+  host.manualCallListeners.push(tellNeighbours);
   pi.on("tool_call", async (event, ctx) => {
-    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
+    if (mayWrite2(event.toolName)) tellNeighbours(event, ctx.cwd);
     if (!flow2.phase && !flow2.isMoving) return void 0;
     try {
       const reason = await (await load2(ctx)).beforeCall(event, ctx);
+      host.debug?.("phase gate", {
+        tool: event.toolName,
+        verdict: reason ? "refuse" : "allow",
+        readOnly: flow2.phase?.readOnly
+      });
       return reason === void 0 ? void 0 : host.refuse(reason);
     } catch (error) {
       host.recover(error);
@@ -4533,7 +4862,7 @@ function register3(host) {
     }
   });
   pi.on("tool_result", async (event, ctx) => {
-    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
+    if (mayWrite2(event.toolName)) tellNeighbours(event, ctx.cwd);
     await runner?.readOnly.end(event.toolCallId, ctx);
     const news = event.parentToolCallId ? void 0 : runner?.readOnly.takeNews();
     return news ? host.withNote(event, news) : void 0;
@@ -4604,25 +4933,25 @@ var init_workflow = __esm({
 
 // pkg-js/host/records.ts
 function appendLines(file2, lines) {
-  (0, import_node_fs18.mkdirSync)((0, import_node_path20.dirname)(file2), { recursive: true, mode: 448 });
+  (0, import_node_fs18.mkdirSync)((0, import_node_path23.dirname)(file2), { recursive: true, mode: 448 });
   (0, import_node_fs18.appendFileSync)(file2, `
 ${lines.join("\n")}
 `, { mode: 384 });
 }
-var import_node_fs18, import_node_path20, import_pi_coding_agent10, DAY_MS3, WRITE_DELAY_MS, CHUNK_BYTES2, FILE_NAME, fileOf, Records;
+var import_node_fs18, import_node_path23, import_pi_coding_agent11, DAY_MS3, WRITE_DELAY_MS, CHUNK_BYTES2, FILE_NAME, fileOf, Records;
 var init_records = __esm({
   "pkg-js/host/records.ts"() {
     "use strict";
     import_node_fs18 = require("node:fs");
-    import_node_path20 = require("node:path");
-    import_pi_coding_agent10 = require("@earendil-works/pi-coding-agent");
+    import_node_path23 = require("node:path");
+    import_pi_coding_agent11 = require("@earendil-works/pi-coding-agent");
     DAY_MS3 = 864e5;
     WRITE_DELAY_MS = 200;
     CHUNK_BYTES2 = 1 << 20;
     FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
     fileOf = (time) => `${new Date(Math.max(time, 0)).toISOString().slice(0, 10)}.jsonl`;
     Records = class {
-      #folder = (0, import_node_path20.join)((0, import_pi_coding_agent10.getAgentDir)(), "toolflow", "analytics");
+      #folder = (0, import_node_path23.join)((0, import_pi_coding_agent11.getAgentDir)(), "toolflow", "analytics");
       #onError;
       #waiting = [];
       #timer;
@@ -4642,7 +4971,7 @@ var init_records = __esm({
         const lines = this.#waiting.splice(0).map((record2) => JSON.stringify(record2));
         if (lines.length === 0) return;
         try {
-          appendLines((0, import_node_path20.join)(this.#folder, fileOf(Date.now())), lines);
+          appendLines((0, import_node_path23.join)(this.#folder, fileOf(Date.now())), lines);
           this.prune(this.#retentionDays);
         } catch (error) {
           this.#onError(error);
@@ -4652,15 +4981,15 @@ var init_records = __esm({
         const oldest = fileOf(Date.now() - retentionDays * DAY_MS3);
         if (oldest === this.#prunedFor) return;
         this.#prunedFor = oldest;
-        for (const name of this.#files().filter((name2) => name2 < oldest)) (0, import_node_fs18.rmSync)((0, import_node_path20.join)(this.#folder, name), { force: true });
+        for (const name of this.#files().filter((name2) => name2 < oldest)) (0, import_node_fs18.rmSync)((0, import_node_path23.join)(this.#folder, name), { force: true });
       }
       /** Yields the whole lines that each file has gained since `offsets`, and moves those on. */
       *read(offsets) {
         this.flush();
         const buffer2 = Buffer.allocUnsafe(CHUNK_BYTES2);
         for (const name of this.#files()) {
-          if (!(0, import_node_fs18.existsSync)((0, import_node_path20.join)(this.#folder, name))) continue;
-          const file2 = (0, import_node_fs18.openSync)((0, import_node_path20.join)(this.#folder, name), "r");
+          if (!(0, import_node_fs18.existsSync)((0, import_node_path23.join)(this.#folder, name))) continue;
+          const file2 = (0, import_node_fs18.openSync)((0, import_node_path23.join)(this.#folder, name), "r");
           try {
             for (let offset = offsets.get(name) ?? 0; offset < (0, import_node_fs18.fstatSync)(file2).size; ) {
               const length = (0, import_node_fs18.readSync)(file2, buffer2, 0, CHUNK_BYTES2, offset);
@@ -4766,7 +5095,7 @@ async function showPanel(ctx, create) {
           const lines = guarded(() => panel.paint(width, height)) ?? [];
           const last = lines.pop() ?? "";
           const rows = [...Array.from({ length: height - 1 }, (_, at) => lines[at] ?? ""), last];
-          return rows.map((line) => (0, import_pi_tui9.truncateToWidth)(line, width, "\u2026", true));
+          return rows.map((line2) => (0, import_pi_tui9.truncateToWidth)(line2, width, "\u2026", true));
         },
         handleInput: (data) => change(() => panel.press(data)),
         invalidate() {
@@ -4841,9 +5170,9 @@ function decisionText({ tools, added, strategy }, overview, problems) {
     if (overview.whyOff || added.includes(name)) return "";
     return unmounted.has(name) ? " (too faint to break the cache for)" : " (already there)";
   };
-  const count3 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
+  const count4 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
   return [
-    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count3}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
+    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count4}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
     ...table(tools.map((tool) => ({ ...tool, note: tool.reason + state(tool.name) }))),
     ...overview.whyOff ? [overview.whyOff] : [],
     ...problems.map((problem) => `Skipped: ${problem}`)
@@ -5007,7 +5336,7 @@ function statisticsText(view) {
     ...rest > 0 ? [`and ${rest} more`] : [],
     ...recentRows(view, TEXT.recent, PLAIN)
   ];
-  return lines.map((line) => line.trimEnd()).join("\n");
+  return lines.map((line2) => line2.trimEnd()).join("\n");
 }
 var import_pi_tui11, PLAIN, TEXT, FRAME_ROWS2, FIGURE_WIDTH, count, percent, duration, money, COLUMNS, Dashboard;
 var init_dashboard = __esm({
@@ -5234,7 +5563,8 @@ var init_journal = __esm({
 // pkg-js/features/routing/catalog.ts
 function exposureOf({ name, exposure, namespace, reachesTools, sourceInfo }, ownPath) {
   const isPis = PIS_OWN.has(name) || sourceInfo.source === "builtin" && !namespace;
-  if (isPis || reachesTools || exposure === "model-only" || sourceInfo.path === ownPath) return "core";
+  if (isPis || reachesTools || name === "mcp" || exposure === "model-only" || sourceInfo.path === ownPath)
+    return "core";
   return exposure;
 }
 function specOf({ info, exposure }) {
@@ -5255,12 +5585,13 @@ function schemaText(schema) {
     return "";
   }
 }
-var LOADER2, PIS_OWN, Catalog;
+var LOADER2, PIS_OWN, RESOURCE_TOOLS, Catalog;
 var init_catalog = __esm({
   "pkg-js/features/routing/catalog.ts"() {
     "use strict";
     LOADER2 = "mount_tools";
     PIS_OWN = /* @__PURE__ */ new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
+    RESOURCE_TOOLS = /* @__PURE__ */ new Set(["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"]);
     Catalog = class {
       #all;
       tools;
@@ -5276,9 +5607,10 @@ var init_catalog = __esm({
         let configured;
         for (const tool of this.tools) {
           const { namespace, name } = tool.info;
-          if (tool.exposure !== "deferred" || !namespace) continue;
+          if (tool.exposure !== "deferred" || !(namespace || RESOURCE_TOOLS.has(name))) continue;
           configured ??= readExposures();
-          if (configured.isCodemode(namespace.name, name)) tool.exposure = "codemode";
+          const isCodemode = namespace ? configured.isCodemode(namespace.name, name) : configured.areAllCodemode();
+          if (isCodemode) tool.exposure = "codemode";
         }
       }
       /** Pi hands out the same objects until a tool is registered again. */
@@ -5363,34 +5695,34 @@ var init_loader = __esm({
   }
 });
 
-// pkg-js/features/routing/exposures.ts
+// pkg-js/host/exposures.ts
 function serversIn(folder2) {
   try {
-    const { mcpServers } = JSON.parse((0, import_node_fs19.readFileSync)((0, import_node_path21.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
+    const { mcpServers } = JSON.parse((0, import_node_fs19.readFileSync)((0, import_node_path24.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
     return Object.entries(mcpServers).filter(([, config]) => config instanceof Object);
   } catch {
     return [];
   }
 }
-var import_node_fs19, import_node_path21, import_pi_coding_agent11, identifier, McpExposures;
+var import_node_fs19, import_node_path24, import_pi_coding_agent12, identifier, McpExposures;
 var init_exposures = __esm({
-  "pkg-js/features/routing/exposures.ts"() {
+  "pkg-js/host/exposures.ts"() {
     "use strict";
     import_node_fs19 = require("node:fs");
-    import_node_path21 = require("node:path");
-    import_pi_coding_agent11 = require("@earendil-works/pi-coding-agent");
+    import_node_path24 = require("node:path");
+    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
     identifier = (name) => name.replace(/[^\w*]/g, "_");
     McpExposures = class {
       /** By namespace. */
       #servers = /* @__PURE__ */ new Map();
       constructor(pi, ctx) {
-        const folders = [(0, import_pi_coding_agent11.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path21.join)(ctx.cwd, import_pi_coding_agent11.CONFIG_DIR_NAME)] : []];
+        const folders = [(0, import_pi_coding_agent12.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path24.join)(ctx.cwd, import_pi_coding_agent12.CONFIG_DIR_NAME)] : []];
         const registered = pi.getMcpServers().map(({ name, config }) => [name, config]);
         for (const [name, config] of [...registered, ...folders.flatMap(serversIn)]) {
           const namespace = `mcp__${identifier(name)}`;
           const base = ["command", "url", "type"].some((key) => key in config) ? {} : this.#servers.get(namespace);
-          const { exposure, toolExposure } = { ...base, ...config };
-          this.#servers.set(namespace, { exposure, toolExposure });
+          const { enabled, exposure, toolExposure } = { ...base, ...config };
+          this.#servers.set(namespace, { enabled, exposure, toolExposure });
         }
       }
       /** For a tool that Pi lists as `deferred`. One from anywhere but a configured server is what it says. */
@@ -5402,6 +5734,13 @@ var init_exposures = __esm({
         const matches = ([key]) => new RegExp(`^${key.replace(/\*+/g, ".*")}$`).test(own);
         const [, exposure = server.exposure] = overrides.find(([key]) => key === own) ?? overrides.find(matches) ?? [];
         return exposure !== "deferred";
+      }
+      /** The namespaces of the servers that are enabled and `direct`. */
+      direct() {
+        return [...this.#servers].flatMap(([name, it]) => it.enabled !== false && it.exposure === "direct" ? name : []);
+      }
+      areAllCodemode() {
+        return [...this.#servers.values()].every(({ exposure }) => exposure !== "deferred");
       }
       hasDeferred(namespace) {
         const { exposure, toolExposure } = this.#servers.get(namespace) ?? {};
@@ -5416,9 +5755,10 @@ var ENTRY2, VERSION4, NOTHING, BASE, MOUNTS, PHASE, SURELY_SMALL, Mounting;
 var init_mounting = __esm({
   "pkg-js/features/routing/mounting.ts"() {
     "use strict";
+    init_engine();
+    init_exposures();
     init_stored_task();
     init_catalog();
-    init_exposures();
     ENTRY2 = "toolflow-routing";
     VERSION4 = 1;
     NOTHING = { tools: [], unpinned: [], spent: 0 };
@@ -5557,7 +5897,11 @@ var init_mounting = __esm({
         const { engine } = this.#host;
         if (this.#built?.engine !== engine) {
           const router = engine.router(JSON.stringify(this.#settings().toolRouter ?? null));
-          router.restore(this.#stored);
+          try {
+            router.restore(this.#stored);
+          } catch (error) {
+            if (isTrap(error)) throw error;
+          }
           for (const registration of this.#registrations.values()) router.register(registration);
           this.#built = { engine, router };
         }
@@ -5578,7 +5922,8 @@ function contextOf(router, request) {
     const tool = byName.get(selection.name);
     return tool ? { ...tool, ...selection } : [];
   });
-  return { query: request.text, phase: request.phase, candidates, availableTools };
+  const query = [request.text, request.plan].filter(Boolean).join("\n");
+  return { query, phase: request.phase, candidates, availableTools };
 }
 var Plugins;
 var init_plugins = __esm({
@@ -5663,9 +6008,9 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
     const router = mounting.current();
     if (router.isEnabled) {
       const phase2 = host.phase.current;
-      const subject = how.cacheBreaks || how.startsPhase ? [phase2?.task, phase2?.plan, text2] : [text2];
-      const whole = [...new Set(subject)].filter(Boolean).join("\n");
-      const asked = { text: whole, phase: phase2?.name, cacheBreaks: false, startsPhase: false, ...how };
+      const { task: task2, plan } = (how.cacheBreaks || how.startsPhase ? phase2 : void 0) ?? {};
+      const whole = [.../* @__PURE__ */ new Set([task2, text2])].filter(Boolean).join("\n");
+      const asked = { text: whole, plan, phase: phase2?.name, cacheBreaks: false, startsPhase: false, ...how };
       const { request, confidence } = plugins.consult(router, asked);
       const earlier = untold?.decision;
       const decision = mounting.isOn ? router.route(request) : { ...router.explain(request), added: [], dropped: [] };
@@ -5684,7 +6029,7 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
     if (index) sections[SECTION] = index;
     else delete sections[SECTION];
   }
-  async function waitForServers() {
+  async function waitForServers2() {
     const pending = pi.getPendingNamespaces();
     if (pending.length === 0) return;
     const exposures = mounting.exposures();
@@ -5692,7 +6037,7 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
     const awaited = pending.filter(({ namespace: { name } }) => exposures.hasDeferred(name) || isNamed(name));
     if (awaited.length === 0 || !mounting.router.isEnabled) return;
     const done = new AbortController();
-    const limit = (0, import_promises5.setTimeout)(CONNECT_WAIT_MS, void 0, { signal: done.signal }).catch(() => {
+    const limit = (0, import_promises6.setTimeout)(CONNECT_WAIT_MS, void 0, { signal: done.signal }).catch(() => {
     });
     await Promise.race([Promise.allSettled(awaited.map(({ ready }) => ready)), limit]);
     done.abort();
@@ -5706,7 +6051,7 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
     lastModel = model;
     const isUsers = event.messageType !== "custom";
     if (isUsers) text2 = event.prompt;
-    if (isFirst) await waitForServers();
+    if (isFirst) await waitForServers2();
     const options = event.systemPromptOptions;
     safely(ctx, () => {
       if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.router.resetSpending();
@@ -5740,8 +6085,8 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
   pi.on("session_compact", (_event, ctx) => {
     if (mounting.isRouting) safely(ctx, () => route({ cacheBreaks: true }));
   });
-  pi.on("agent_end", (_event, ctx) => safely(ctx, () => report2(ctx)));
-  function report2(ctx) {
+  pi.on("agent_end", (_event, ctx) => safely(ctx, () => report(ctx)));
+  function report(ctx) {
     const isChecked = !mounting.isIdle() && isSettled() && mounting.router.isEnabled;
     const all = [...plugins.problems, ...isChecked ? mounting.router.problems(plugins.names) : []];
     const problems = all.filter((problem) => !told.has(problem));
@@ -5776,11 +6121,11 @@ function afterOtherHandlers(options, catchUp) {
     set: (value) => void Object.defineProperty(options, "selectedTools", { value, writable: true })
   });
 }
-var import_promises5, SECTION, CONNECT_WAIT_MS;
+var import_promises6, SECTION, CONNECT_WAIT_MS;
 var init_prompts = __esm({
   "pkg-js/features/routing/prompts.ts"() {
     "use strict";
-    import_promises5 = require("node:timers/promises");
+    import_promises6 = require("node:timers/promises");
     SECTION = "more_tools";
     CONNECT_WAIT_MS = 3e3;
   }
@@ -5826,6 +6171,10 @@ function register4(host) {
     session = void 0;
   });
   host.forecasts.push((task) => mounting.forecast(task));
+  host.routingProblems = () => {
+    const router = mounting.current();
+    return router.isEnabled ? [...parts.plugins.problems, ...router.problems(parts.plugins.names)] : [];
+  };
   registerLoader(parts);
   routePrompts(parts);
   watchCalls(parts);
@@ -5885,7 +6234,8 @@ var init_ownership = __esm({
 // pkg-js/host/batch.ts
 function batchOf(details) {
   const record2 = details?.batch;
-  return record2?.version === 1 && Array.isArray(record2.items) ? record2.items : void 0;
+  const isSound2 = (item) => Array.isArray(item?.span) && [item.label, item.error ?? "", item.diff ?? ""].every((it) => typeof it === "string");
+  return record2?.version === 1 && Array.isArray(record2.items) && record2.items.every(isSound2) ? record2.items : void 0;
 }
 var BATCH_TOOLS;
 var init_batch = __esm({
@@ -5908,8 +6258,8 @@ function summaryLine(group, look, spinner, hint) {
     const [label = "", noun = "", plural] = calls[0]?.kind ?? [];
     const items = calls.flatMap((facts) => facts.items);
     const isChange = label === "Edit" || label === "Write";
-    const count3 = isChange ? new Set(items.map(({ argument: argument2 }) => argument2)).size : items.length;
-    return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count3, noun, plural))}${marksOf(calls, items, look)}`;
+    const count4 = isChange ? new Set(items.map(({ argument: argument2 }) => argument2)).size : items.length;
+    return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count4, noun, plural))}${marksOf(calls, items, look)}`;
   });
   const tail = (display.showDiffSuffix ? changesOf(group, theme) : "") + (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
   const lead = spinner && `${theme.fg("accent", spinner)} `;
@@ -5923,18 +6273,18 @@ function summaryLine(group, look, spinner, hint) {
   const hasHint = hint && free - hintWidth >= (argument ? Math.min((0, import_pi_tui12.visibleWidth)(argument) + 3, 3 * LEAST_ARGUMENT) : 0);
   const room = free - 3 - (hasHint ? hintWidth : 0);
   const fits = argument && room >= Math.min(LEAST_ARGUMENT, (0, import_pi_tui12.visibleWidth)(argument));
-  const shown3 = fits ? ` ${theme.fg("dim", "(")}${fit(theme.fg("accent", argument), room)}${theme.fg("dim", ")")}` : "";
-  return head + shown3 + tail + (hasHint ? ` ${hint}` : "");
+  const shown2 = fits ? ` ${theme.fg("dim", "(")}${fit(theme.fg("accent", argument), room)}${theme.fg("dim", ")")}` : "";
+  return head + shown2 + tail + (hasHint ? ` ${hint}` : "");
 }
 function marksOf(calls, items, { theme, display }) {
   if (!display.showErrorMark) return "";
   const areBatches = calls.every(({ call, state }) => state === "done" && BATCH_TOOLS.has(call.tool));
   if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf(item, theme)).join("")}`;
-  const failed = items.filter(({ failure }) => failure).length;
+  const failed = items.filter(({ failure: failure2 }) => failure2).length;
   return failed > 0 ? theme.fg("error", failed > 1 ? ` \u2717${failed}` : " \u2717") : "";
 }
-function markOf({ failure }, theme) {
-  return failure ? theme.fg("error", "\u2717") : theme.fg("success", "\u2713");
+function markOf({ failure: failure2 }, theme) {
+  return failure2 ? theme.fg("error", "\u2717") : theme.fg("success", "\u2713");
 }
 function changesOf(group, theme) {
   const sum = (side) => group.reduce((total, { changes }) => total + changes[side], 0);
@@ -5943,22 +6293,22 @@ function changesOf(group, theme) {
 }
 function notices(group, look) {
   const { theme, display } = look;
-  const failed = display.showErrorMark ? group.flatMap(({ items }) => items.filter(({ failure }) => failure)) : [];
+  const failed = display.showErrorMark ? group.flatMap(({ items }) => items.filter(({ failure: failure2 }) => failure2)) : [];
   const earlier = failed.length - MOST_FAILURES;
   const preview2 = group.findLast(({ call }) => call.mode === "preview")?.items[0]?.output.trim() ?? "";
   return [
     ...earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : [],
     ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
     ...savingLines(group, look),
-    ...preview2 ? preview2.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine(line))}`) : []
+    ...preview2 ? preview2.split("\n", PREVIEW_LINES).map((line2) => `  ${theme.fg("toolOutput", oneLine(line2))}`) : []
   ];
 }
 function failureLines(item, { theme, width }) {
   const { cause = "", isRefusal } = item.failure ?? {};
   const what = `  ${markOf(item, theme)} ${theme.fg("muted", item.argument)}`;
   const why = isRefusal ? theme.fg("warning", `refused: ${cause}`) : theme.fg("error", cause);
-  const line = `${what}${item.argument && "  "}${why}`;
-  return (0, import_pi_tui12.visibleWidth)(line) <= width || !item.argument ? [line] : [what, `    ${why}`];
+  const line2 = `${what}${item.argument && "  "}${why}`;
+  return (0, import_pi_tui12.visibleWidth)(line2) <= width || !item.argument ? [line2] : [what, `    ${why}`];
 }
 function savingLines(group, { theme, width }) {
   const savings = group.flatMap(({ saving }) => saving ?? []);
@@ -5994,20 +6344,20 @@ function detailLines(facts, look) {
     const title = `${theme.fg("toolTitle", facts.kind[0])} ${theme.fg("accent", item.argument)}${changes}`;
     const titleLines = (0, import_pi_tui13.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);
     return [
-      ...titleLines.map((line, index) => (index === 0 ? `  ${mark} ` : INDENT) + line),
-      ...bodyOf(facts, item, look).map((line) => INDENT + line)
+      ...titleLines.map((line2, index) => (index === 0 ? `  ${mark} ` : INDENT) + line2),
+      ...bodyOf(facts, item, look).map((line2) => INDENT + line2)
     ];
   });
-  return [...lines, ...savingLines([facts], look).map((line) => `  ${line}`)];
+  return [...lines, ...savingLines([facts], look).map((line2) => `  ${line2}`)];
 }
 function bodyOf({ call, kind }, item, look) {
   const { theme, display } = look;
   const args = call.context.args ?? {};
-  const asOutput = (text2) => text2.split("\n").map((line) => theme.fg("toolOutput", line));
-  const language = (0, import_pi_coding_agent12.getLanguageFromPath)(typeof args.path === "string" ? args.path : item.argument);
-  const asCode = (text2) => language ? (0, import_pi_coding_agent12.highlightCode)(text2, language) : asOutput(text2);
+  const asOutput = (text2) => text2.split("\n").map((line2) => theme.fg("toolOutput", line2));
+  const language = (0, import_pi_coding_agent13.getLanguageFromPath)(typeof args.path === "string" ? args.path : item.argument);
+  const asCode = (text2) => language ? (0, import_pi_coding_agent13.highlightCode)(text2, language) : asOutput(text2);
   if (call.mode === "hidden" && !item.failure) return [];
-  if (item.diff) return capped(item.diff, (diff) => (0, import_pi_coding_agent12.renderDiff)(diff).split("\n"), look);
+  if (item.diff) return capped(item.diff, (diff) => (0, import_pi_coding_agent13.renderDiff)(diff).split("\n"), look);
   if (call.tool === "write" && !item.failure && typeof args.content === "string") {
     const size = `${counted(args.content.trimEnd().split("\n").length, "line")}, ${counted(Buffer.byteLength(args.content), "byte")}`;
     return [
@@ -6026,19 +6376,19 @@ function capped(text2, paint, { theme, display, width }, fromEnd = false) {
   const most = display.expandedBodyMaxLines;
   const take = (lines) => fromEnd ? lines.slice(Math.max(0, lines.length - most)) : lines.slice(0, most);
   const all = text2.trimEnd().split("\n");
-  const kept = take(all).map((line) => plain(line.slice(0, most * room + 1)));
-  const wrapped = kept.length > 0 ? paint(kept.join("\n")).flatMap((line) => (0, import_pi_tui13.wrapTextWithAnsi)(line, room)) : [];
-  const shown3 = take(wrapped);
-  const left = all.length - kept.length + wrapped.length - shown3.length;
-  if (left === 0) return shown3;
+  const kept = take(all).map((line2) => plain(line2.slice(0, most * room + 1)));
+  const wrapped = kept.length > 0 ? paint(kept.join("\n")).flatMap((line2) => (0, import_pi_tui13.wrapTextWithAnsi)(line2, room)) : [];
+  const shown2 = take(wrapped);
+  const left = all.length - kept.length + wrapped.length - shown2.length;
+  if (left === 0) return shown2;
   const note = theme.fg("dim", `\u2026 ${counted(left, fromEnd ? "earlier line" : "more line")}`);
-  return fromEnd ? [note, ...shown3] : [...shown3, note];
+  return fromEnd ? [note, ...shown2] : [...shown2, note];
 }
-var import_pi_coding_agent12, import_pi_tui13, INDENT, MOST_TITLE_LINES;
+var import_pi_coding_agent13, import_pi_tui13, INDENT, MOST_TITLE_LINES;
 var init_detail = __esm({
   "pkg-js/features/rows/detail.ts"() {
     "use strict";
-    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
     import_pi_tui13 = require("@earendil-works/pi-tui");
     init_lines();
     init_summary();
@@ -6052,62 +6402,63 @@ function countWrittenLines(pi) {
   const replaced = /* @__PURE__ */ new Map();
   pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     if (toolName !== "write" || parentToolCallId) return;
-    const path = (0, import_node_path22.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os7.homedir));
-    const file2 = await (0, import_promises6.stat)(path).catch(() => void 0);
+    const path = (0, import_node_path25.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os8.homedir));
+    const file2 = await (0, import_promises7.stat)(path).catch(() => void 0);
     if (file2?.isFile() && file2.size <= LARGEST_FILE)
-      replaced.set(toolCallId, await (0, import_promises6.readFile)(path, "utf8").catch(() => ""));
+      replaced.set(toolCallId, await (0, import_promises7.readFile)(path, "utf8").catch(() => ""));
   });
   pi.on("tool_result", ({ toolCallId, input, details, isError }) => {
     const before = replaced.get(toolCallId);
     if (!before || isError) return void 0;
-    const toolflowLines = { version: 1, ...compare(before, String(input.content)) };
+    const toolflowLines = { version: 1, ...compare2(before, String(input.content)) };
     return { details: { ...details, toolflowLines } };
   });
   pi.on("turn_end", () => replaced.clear());
 }
 function writtenLinesOf(args, details) {
   const stored = details?.toolflowLines;
-  return stored?.version === 1 ? stored : { added: linesOf(String(args?.content ?? "")).length, removed: 0 };
+  const isSound2 = stored?.version === 1 && [stored.added, stored.removed].every(Number.isInteger);
+  return isSound2 ? stored : { added: linesOf(String(args?.content ?? "")).length, removed: 0 };
 }
-function compare(before, after) {
+function compare2(before, after) {
   const surplus = /* @__PURE__ */ new Map();
-  for (const line of linesOf(after)) surplus.set(line, (surplus.get(line) ?? 0) + 1);
-  for (const line of linesOf(before)) surplus.set(line, (surplus.get(line) ?? 0) - 1);
-  const total = (sign) => surplus.values().reduce((sum, count3) => sum + Math.max(0, sign * count3), 0);
+  for (const line2 of linesOf(after)) surplus.set(line2, (surplus.get(line2) ?? 0) + 1);
+  for (const line2 of linesOf(before)) surplus.set(line2, (surplus.get(line2) ?? 0) - 1);
+  const total = (sign) => surplus.values().reduce((sum, count4) => sum + Math.max(0, sign * count4), 0);
   return { added: total(1), removed: total(-1) };
 }
 function linesOf(text2) {
   return text2 ? text2.replace(/\r?\n$/, "").split(/\r?\n/) : [];
 }
-var import_promises6, import_node_os7, import_node_path22, LARGEST_FILE;
+var import_promises7, import_node_os8, import_node_path25, LARGEST_FILE;
 var init_writes = __esm({
   "pkg-js/features/rows/writes.ts"() {
     "use strict";
-    import_promises6 = require("node:fs/promises");
-    import_node_os7 = require("node:os");
-    import_node_path22 = require("node:path");
+    import_promises7 = require("node:fs/promises");
+    import_node_os8 = require("node:os");
+    import_node_path25 = require("node:path");
     LARGEST_FILE = 2 << 20;
   }
 });
 
 // pkg-js/features/rows/facts.ts
-function factsOf(call, isLive) {
+function factsOf(call, isLive, host) {
   const { tool, result, context } = call;
   const base = BATCH_TOOLS.get(tool) ?? tool;
-  const text2 = (result?.content ?? []).flatMap((block) => block.type === "text" ? block.text : []).join("\n");
+  const text2 = textOf(result?.content ?? "");
   const describe2 = (args) => oneLine(argumentOf(base, args, context.cwd));
   const diff = result?.details?.diff;
   const whole = {
     output: text2,
     diff: typeof diff === "string" && base === "edit" ? diff : void 0,
-    failure: context.isError ? failureOf(text2) : void 0
+    failure: context.isError ? failureOf(text2, host) : void 0
   };
   const listed3 = BATCH_TOOLS.has(tool) ? Object.values(context.args ?? {}).find(Array.isArray) : void 0;
   const items = batchOf(result?.details)?.map(({ label, error, diff: diff2, span }) => ({
     argument: oneLine(label),
     output: text2.slice(...span),
     diff: diff2,
-    failure: error === void 0 ? void 0 : failureOf(error)
+    failure: error === void 0 ? void 0 : failureOf(error, host)
   })) ?? (listed3?.length && !result ? listed3.map((item) => ({ argument: describe2(item), output: "" })) : [{ argument: listed3?.map(describe2).join(", ") ?? describe2(context.args), ...whole }]);
   const state = !context.isPartial ? "done" : isLive ? "running" : "unfinished";
   const diffs = items.map((item) => item.diff ?? "").join("\n");
@@ -6116,7 +6467,7 @@ function factsOf(call, isLive) {
   return { call, kind, state, items, changes, saving: recordOf(result?.details)?.digest?.saving };
 }
 function argumentOf(tool, args, cwd) {
-  const short = (path2) => path2.startsWith(cwd + import_node_path23.sep) ? path2.slice(cwd.length + 1) : path2.startsWith((0, import_node_os8.homedir)() + import_node_path23.sep) ? `~${path2.slice((0, import_node_os8.homedir)().length)}` : path2;
+  const short = (path2) => shortPath(path2, cwd);
   if (typeof args === "string") return short(args);
   const fields = args ?? {};
   const { pattern, path, offset, limit } = fields;
@@ -6130,25 +6481,28 @@ function argumentOf(tool, args, cwd) {
   const main = values.find((value) => typeof value === "string");
   return main ?? (KINDS.has(tool) || values.length === MAIN_ARGUMENTS.length ? "" : JSON.stringify(fields));
 }
-function failureOf(text2) {
-  const lines = plain(text2).split("\n").map((line) => line.trim().slice(0, LONGEST_CAUSE)).filter((line) => !NOTE2.test(line));
-  if (REFUSAL.test(text2)) return { cause: (lines[0] ?? "").replace(/^.*?nothing ran: /, ""), isRefusal: true };
-  const at = lines.findLastIndex((line) => STATUS2.test(line));
-  const status2 = STATUS2.exec(lines[at] ?? "");
-  if (!status2) return { cause: lines[0] ?? "failed", isRefusal: false };
+function failureOf(text2, host) {
+  const lines = text2.split("\n").filter((line2) => !NOTE2.test(line2.trim()));
+  const [first = "failed", second = ""] = lines;
+  const failure2 = (cause, isRefusal = false) => ({ cause: oneLine(cause).slice(0, LONGEST_CAUSE), isRefusal });
+  if (REFUSAL.test(text2)) return failure2(first.replace(/^.*?nothing ran: /, ""), true);
+  const at = lines.findLastIndex((line2) => STATUS2.test(line2));
+  if (at < 0) return failure2(first.trimEnd().endsWith(":") ? `${first} ${second}` : first);
   const [ending = ""] = lines.splice(at, 1);
-  const said = lines.filter((line) => !PASSING.test(line));
-  const report2 = said.find((line) => STRONG_REPORT.test(line)) ?? said.find((line) => WEAK_REPORT.test(line));
-  return { cause: status2[1] && (report2 ?? said.at(-1)) || ending, isRefusal: false };
+  try {
+    return failure2(STATUS2.exec(ending)?.[1] && host.engine.cause(lines.join("\n")) || ending);
+  } catch (error) {
+    host.recover(error);
+    return failure2(ending);
+  }
 }
-var import_node_os8, import_node_path23, KINDS, LONGEST_CAUSE, MAIN_ARGUMENTS, REFUSAL, STATUS2, STRONG_REPORT, WEAK_REPORT, PASSING, NOTE2;
+var KINDS, LONGEST_CAUSE, MAIN_ARGUMENTS, REFUSAL, STATUS2, NOTE2;
 var init_facts = __esm({
   "pkg-js/features/rows/facts.ts"() {
     "use strict";
-    import_node_os8 = require("node:os");
-    import_node_path23 = require("node:path");
     init_batch();
     init_digests();
+    init_messages();
     init_lines();
     init_writes();
     KINDS = /* @__PURE__ */ new Map([
@@ -6165,9 +6519,6 @@ var init_facts = __esm({
     MAIN_ARGUMENTS = ["command", "pattern", "query", "path", "url", "name"];
     REFUSAL = /^ToolFlow's guard |^[^\n]* is read-only, so |^Tool execution was blocked/;
     STATUS2 = /^Command (?:exited with code (-?\d+)$|aborted$|timed out |terminated )/;
-    STRONG_REPORT = /^\s*(?:\w*(?:error|exception)|fatal|panic)\b[^:\n]{0,20}: *\S|: (?:fatal )?error\b|panicked at/i;
-    WEAK_REPORT = /\b(?:errors?|fail(?:ed|ure)?|not ok|not found|no such|cannot|denied)\b|[✗✖×]/i;
-    PASSING = /^\s*(?:ok\b|[✓✔]|PASS\b)|\b0 (?:errors|fail)/;
     NOTE2 = /^\[(?:Digest\. |Showing |\+\d+ alike)|^L\d+(?:-\d+)?:$|^Since the last run: |^\(no output\)$|^$/;
   }
 });
@@ -6262,14 +6613,10 @@ var board_exports = {};
 __export(board_exports, {
   Board: () => Board
 });
-var import_node_fs20, import_node_path24, import_pi_coding_agent13, NO_LINES, SHORTEST_INTERVAL_MS, Board;
+var NO_LINES, SHORTEST_INTERVAL_MS, Board;
 var init_board = __esm({
   "pkg-js/features/rows/board.ts"() {
     "use strict";
-    import_node_fs20 = require("node:fs");
-    import_node_path24 = require("node:path");
-    import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
-    init_output();
     init_lines();
     init_detail();
     init_facts();
@@ -6282,7 +6629,7 @@ var init_board = __esm({
       #display;
       #calls;
       #runs;
-      #log;
+      #host;
       /** The runs whose groups are up to date. */
       #split = /* @__PURE__ */ new WeakSet();
       #groups = /* @__PURE__ */ new WeakMap();
@@ -6296,16 +6643,7 @@ var init_board = __esm({
         this.#display = host.display.options;
         this.#calls = calls;
         this.#runs = new Runs(ctx.sessionManager);
-        this.#log = (line) => {
-          try {
-            const folder2 = (0, import_node_path24.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow");
-            (0, import_node_fs20.mkdirSync)(folder2, { recursive: true, mode: 448 });
-            (0, import_node_fs20.appendFileSync)((0, import_node_path24.join)(folder2, "display.log"), `${(/* @__PURE__ */ new Date()).toISOString()} ${line}
-`);
-          } catch (error) {
-            host.warnOnce(ctx, "display log", `the display log could not be written (${messageOf(error)}).`);
-          }
-        };
+        this.#host = host;
         pi.on("session_tree", () => this.#rebuild());
         pi.on("session_compact", () => this.#rebuild());
         pi.on("message_start", ({ message }) => message.role === "assistant" ? this.#runs.catchUp() : void 0);
@@ -6326,7 +6664,7 @@ var init_board = __esm({
         const run2 = this.#runs.of(id);
         if (isNew && run2) this.#split.delete(run2);
         if (isNew && !run2) this.#groups = /* @__PURE__ */ new WeakMap();
-        if (isNew && this.#display.debug) this.#log(oneLine(`${call.tool} ${id} is in the run of ${run2?.[0] ?? id}`));
+        if (isNew && this.#display.debug) this.#host.debug?.("row", { tool: call.tool, id, run: run2?.[0] ?? id });
         this.#known.delete(call);
         const group = this.#groups.get(call)?.group;
         if (group) group.drawn = void 0;
@@ -6377,7 +6715,7 @@ var init_board = __esm({
         const spinner = isRunning ? oneLine(display.spinnerFrames[frame] ?? "") : "";
         const hint = context.expanded ? "" : context.keyHint("app.tools.expand", "to expand");
         const look = { theme, display, width: inner };
-        const place = (line) => margin + fit(line, inner);
+        const place = (line2) => margin + fit(line2, inner);
         const details = (it) => {
           if (it.detail?.width !== width) it.detail = { width, lines: detailLines(it.facts, look).map(place) };
           return it.detail.lines;
@@ -6386,7 +6724,9 @@ var init_board = __esm({
         return { width, isRunning, lines: [place(summaryLine(facts, look, spinner, hint)), ...below] };
       }
       #know(call) {
-        const known = this.#known.get(call) ?? { facts: factsOf(call, this.#live.has(call.context.toolCallId)) };
+        const known = this.#known.get(call) ?? {
+          facts: factsOf(call, this.#live.has(call.context.toolCallId), this.#host)
+        };
         this.#known.set(call, known);
         return known;
       }
@@ -6408,42 +6748,6 @@ var init_board = __esm({
         for (const { context } of unfinished) context.invalidate();
       }
     };
-  }
-});
-
-// pkg-js/features/rows/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  report: () => report
-});
-function report(host, ctx) {
-  const { options, inherited } = host.display;
-  const { registerToolOverrides: builtIn, customToolOverrides: custom } = options;
-  const json = (value) => JSON.stringify(value instanceof Map ? Object.fromEntries(value) : value);
-  const keepsPisRow = (tool) => tool === "powershell" || builtIn.get(tool)?.enabled === false;
-  const doubts = [
-    options.spinnerIntervalMs < 50 && "spinnerIntervalMs is under 50, which redraws the screen more than a spinner needs.",
-    options.expandedBodyMaxLines === 0 && "expandedBodyMaxLines is 0, so an expanded call shows no output.",
-    BUILT_IN.keys().every(keepsPisRow) && "registerToolOverrides leaves all of Pi's tools with Pi's rows.",
-    options.batchToolsEnabled === false && "batchToolsEnabled is false, so tasks get no batch tools.",
-    ...builtIn.keys().map((tool) => !BUILT_IN.has(tool) && `${tool} is not one of Pi's tools: list it in customToolOverrides.`),
-    ...custom.keys().map((tool) => BUILT_IN.has(tool) && `${tool} is one of Pi's tools: list it in registerToolOverrides.`),
-    ...inherited?.problems ?? []
-  ];
-  const lines = [
-    ...inherited ? [`Read from ${inherited.path}, then from toolflow.display.`] : [],
-    ...Object.entries({ batchToolsEnabled: "during tasks", ...options }).map(
-      ([name, value]) => name.padEnd(24) + json(value)
-    ),
-    ...doubts.flatMap((doubt) => doubt ? `! ${doubt}` : [])
-  ];
-  return print(ctx, lines.join("\n"));
-}
-var init_doctor = __esm({
-  "pkg-js/features/rows/doctor.ts"() {
-    "use strict";
-    init_output();
-    init_ownership();
   }
 });
 
@@ -6505,11 +6809,6 @@ function register5(host) {
     ctx.ui.setHiddenThinkingLabel(options.hiddenThinkingLabel);
   });
   pi.on("agent_start", (_event, ctx) => load2(ctx));
-  host.commands.add({
-    name: "display",
-    description: "Show the display options in force, and any that look like mistakes",
-    run: async (_argument, ctx) => (await Promise.resolve().then(() => (init_doctor(), doctor_exports))).report(host, ctx)
-  });
 }
 var NO_LINES2, NOTHING2;
 var init_rows2 = __esm({
@@ -6721,7 +7020,7 @@ function labelled(label, text2, theme, width, most) {
     ...lines.slice(0, most - 1),
     ...lines.length >= most ? [fit(lines.slice(most - 1).join(" "), room)] : []
   ].map(
-    (line, index) => theme.fg("muted", `${fit(index === 0 ? oneLine(label) : "", LABEL_WIDTH - 1)} `.padEnd(LABEL_WIDTH)) + line
+    (line2, index) => theme.fg("muted", `${fit(index === 0 ? oneLine(label) : "", LABEL_WIDTH - 1)} `.padEnd(LABEL_WIDTH)) + line2
   );
 }
 var import_pi_tui14, CHOICES, NAMES, LABEL_WIDTH, Cockpit;
@@ -6804,8 +7103,8 @@ var init_cockpit = __esm({
         if (typeof this.#outlook === "string") return (0, import_pi_tui14.wrapTextWithAnsi)(theme.fg("warning", oneLine(this.#outlook)), width);
         const options = NAMES.map((name, index) => {
           const value = this.#chosen[name] ?? "";
-          const shown3 = index === this.#selected ? theme.bold(theme.fg("accent", `\u2039${value}\u203A`)) : theme.fg("text", value);
-          return `${theme.fg("accent", `${index + 1}`)} ${theme.fg("muted", name)} ${shown3}`;
+          const shown2 = index === this.#selected ? theme.bold(theme.fg("accent", `\u2039${value}\u203A`)) : theme.fg("text", value);
+          return `${theme.fg("accent", `${index + 1}`)} ${theme.fg("muted", name)} ${shown2}`;
         });
         const { pipeline, phases } = this.#outlook;
         const tools = phases.flatMap(({ title, tools: tools2 }, index) => {
@@ -6831,8 +7130,8 @@ var init_cockpit = __esm({
         return loadout.foresee(claims);
       }
       #state(theme, width, isBrief) {
-        const status2 = this.#host.engine.taskStatus(storedTask(this.#ctx), this.#host.pi.getActiveTools(), []);
-        return plain(status2).split("\n").flatMap((line) => labelled(line.slice(0, LABEL_WIDTH), line.slice(LABEL_WIDTH), theme, width, isBrief ? 2 : 3));
+        const status2 = this.#host.engine.taskStatus(storedTask(this.#host, this.#ctx), this.#host.pi.getActiveTools(), []);
+        return plain(status2).split("\n").flatMap((line2) => labelled(line2.slice(0, LABEL_WIDTH), line2.slice(LABEL_WIDTH), theme, width, isBrief ? 2 : 3));
       }
     };
   }
@@ -6933,9 +7232,9 @@ function expand(body, typed) {
     ([, quote, quoted = "", rest]) => quoted.replaceAll(`\\${quote}`, quote ?? "") + rest
   );
   return body.replace(PLACEHOLDER, (...match) => {
-    const [, , , from, count3] = match;
+    const [, , , from, count4] = match;
     const start2 = Math.max(0, Number(from) - 1);
-    if (from) return words.slice(start2, count3 ? start2 + Number(count3) : void 0).join(" ");
+    if (from) return words.slice(start2, count4 ? start2 + Number(count4) : void 0).join(" ");
     const { name, fallback = "" } = blankOf(match);
     return (name === "$@" ? words.join(" ") : words[Number(name.slice(1)) - 1]) || fallback;
   });
@@ -7001,9 +7300,9 @@ function contentOf(template) {
 }
 function read(path) {
   try {
-    const file2 = (0, import_node_fs21.statSync)(path);
+    const file2 = (0, import_node_fs20.statSync)(path);
     if (!file2.isFile() || file2.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
-    const text2 = (0, import_node_fs21.readFileSync)(path, "utf8");
+    const text2 = (0, import_node_fs20.readFileSync)(path, "utf8");
     if (text2.includes("\0")) throw new Error("it is not UTF-8 text");
     const { frontmatter, body } = (0, import_pi_coding_agent16.parseFrontmatter)(text2);
     const field = (name) => typeof frontmatter[name] === "string" ? frontmatter[name] : void 0;
@@ -7017,29 +7316,29 @@ function read(path) {
   }
 }
 function folderOf(scope, ctx) {
-  return scope === "user" ? (0, import_node_path25.join)((0, import_pi_coding_agent16.getAgentDir)(), "prompts") : (0, import_node_path25.join)(ctx.cwd, import_pi_coding_agent16.CONFIG_DIR_NAME, "prompts");
+  return scope === "user" ? (0, import_node_path26.join)((0, import_pi_coding_agent16.getAgentDir)(), "prompts") : (0, import_node_path26.join)(ctx.cwd, import_pi_coding_agent16.CONFIG_DIR_NAME, "prompts");
 }
 function filesIn(folder2) {
   try {
-    return (0, import_node_fs21.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
+    return (0, import_node_fs20.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
   } catch {
     return [];
   }
 }
 function readRecent() {
   try {
-    const { version, recent } = JSON.parse((0, import_node_fs21.readFileSync)(recentFile(), "utf8"));
+    const { version, recent } = JSON.parse((0, import_node_fs20.readFileSync)(recentFile(), "utf8"));
     return version > 1 ? void 0 : [...recent];
   } catch {
     return [];
   }
 }
-var import_node_fs21, import_node_path25, import_pi_coding_agent16, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
+var import_node_fs20, import_node_path26, import_pi_coding_agent16, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
 var init_library = __esm({
   "pkg-js/features/overlay/library.ts"() {
     "use strict";
-    import_node_fs21 = require("node:fs");
-    import_node_path25 = require("node:path");
+    import_node_fs20 = require("node:fs");
+    import_node_path26 = require("node:path");
     import_pi_coding_agent16 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_placeholders();
@@ -7066,16 +7365,16 @@ var init_library = __esm({
           const { path, scope } = sourceInfo;
           const origin = sourceInfo.origin === "package" ? "package" : scope === "temporary" ? "other" : scope;
           templates.push({ name, description, origin, path });
-          if (origin === "package" && (0, import_node_path25.basename)((0, import_node_path25.dirname)(path)) === "prompts") folders.set((0, import_node_path25.dirname)(path), origin);
+          if (origin === "package" && (0, import_node_path26.basename)((0, import_node_path26.dirname)(path)) === "prompts") folders.set((0, import_node_path26.dirname)(path), origin);
         }
         const known = new Set(templates.map(({ path }) => path));
         for (const [folder2, origin] of folders) {
           for (const file2 of filesIn(folder2)) {
-            const path = folder2 + import_node_path25.sep + file2;
+            const path = folder2 + import_node_path26.sep + file2;
             if (known.has(path)) continue;
             const content = read(path);
-            if (!content.problem && (0, import_node_fs21.statSync)(path).ctimeMs < this.#loadedAt) continue;
-            templates.push({ name: (0, import_node_path25.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
+            if (!content.problem && (0, import_node_fs20.statSync)(path).ctimeMs < this.#loadedAt) continue;
+            templates.push({ name: (0, import_node_path26.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
           }
         }
         const names = new Set(templates.map(({ name }) => name));
@@ -7091,10 +7390,10 @@ var init_library = __esm({
         const earlier = readRecent();
         if (!earlier) return;
         const file2 = recentFile();
-        (0, import_node_fs21.mkdirSync)((0, import_node_path25.dirname)(file2), { recursive: true, mode: 448 });
+        (0, import_node_fs20.mkdirSync)((0, import_node_path26.dirname)(file2), { recursive: true, mode: 448 });
         const recent = [.../* @__PURE__ */ new Set([path, ...earlier])].slice(0, MOST_RECENT);
-        (0, import_node_fs21.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-        (0, import_node_fs21.renameSync)(`${file2}.${process.pid}`, file2);
+        (0, import_node_fs20.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
+        (0, import_node_fs20.renameSync)(`${file2}.${process.pid}`, file2);
       }
       /** Throws if a template cannot have this name there. Returns its path. */
       place(name, scope, ctx) {
@@ -7104,19 +7403,19 @@ var init_library = __esm({
           throw new Error("This project is not trusted, so Pi would not read it.");
         const folder2 = folderOf(scope, ctx);
         const isSame2 = (other) => other.normalize().toLowerCase() === name.normalize().toLowerCase();
-        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path25.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
+        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path26.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
         if (this.#pi.getCommands().some((command) => isSame2(command.name))) throw new Error(`/${name} exists already.`);
         if (scope === "project") {
-          const existing = [folder2, (0, import_node_path25.dirname)(folder2)].find((path) => (0, import_node_fs21.statSync)(path, { throwIfNoEntry: false }));
-          const isInside = !existing || (0, import_node_fs21.realpathSync)(existing).startsWith((0, import_node_fs21.realpathSync)(ctx.cwd) + import_node_path25.sep);
+          const existing = [folder2, (0, import_node_path26.dirname)(folder2)].find((path) => (0, import_node_fs20.statSync)(path, { throwIfNoEntry: false }));
+          const isInside = !existing || (0, import_node_fs20.realpathSync)(existing).startsWith((0, import_node_fs20.realpathSync)(ctx.cwd) + import_node_path26.sep);
           if (!isInside) throw new Error(`${import_pi_coding_agent16.CONFIG_DIR_NAME}/prompts is a link that leads out of the project.`);
         }
-        return (0, import_node_path25.join)(folder2, `${name}.md`);
+        return (0, import_node_path26.join)(folder2, `${name}.md`);
       }
       create(name, scope, description, body, ctx) {
         const path = this.place(name, scope, ctx);
-        (0, import_node_fs21.mkdirSync)((0, import_node_path25.dirname)(path), { recursive: true });
-        (0, import_node_fs21.writeFileSync)(path, `---
+        (0, import_node_fs20.mkdirSync)((0, import_node_path26.dirname)(path), { recursive: true });
+        (0, import_node_fs20.writeFileSync)(path, `---
 description: ${JSON.stringify(description)}
 ---
 ${body}
@@ -7130,7 +7429,7 @@ ${body}
         return { name, description: content.description ?? "", origin: scope, path, content };
       }
     };
-    recentFile = () => (0, import_node_path25.join)((0, import_pi_coding_agent16.getAgentDir)(), "toolflow", "recent-templates.json");
+    recentFile = () => (0, import_node_path26.join)((0, import_pi_coding_agent16.getAgentDir)(), "toolflow", "recent-templates.json");
   }
 });
 
@@ -7199,7 +7498,7 @@ var init_picker = __esm({
       }
       /** Exactly `height` lines. */
       render(theme, width, height) {
-        const rows = (count3, line) => Array.from({ length: Math.max(0, count3) }, (_, row) => line(row));
+        const rows = (count4, line2) => Array.from({ length: Math.max(0, count4) }, (_, row) => line2(row));
         if (width >= SIDE_BY_SIDE) {
           const left = width >> 1;
           const preview3 = this.#preview(theme, width - left - 3, height);
@@ -7322,7 +7621,7 @@ var init_overlay = __esm({
             width
           );
         };
-        const box = (line) => fit(`${border("\u2502")} ${cell(line, inner)} ${border("\u2502")}`, width);
+        const box = (line2) => fit(`${border("\u2502")} ${cell(line2, inner)} ${border("\u2502")}`, width);
         const hints = this.#keys().map(([key, action]) => `${theme.fg("accent", key)} ${theme.fg("muted", action)}`);
         const foot = [...this.#message ? (0, import_pi_tui17.wrapTextWithAnsi)(this.#message, inner) : [], ...flow(hints, "  ", inner)];
         const free = Math.max(1, height - foot.length - 3);
@@ -7497,9 +7796,9 @@ __export(open_exports, {
   Library: () => Library,
   open: () => open
 });
-async function open(host, library, ctx, help) {
+async function open(host, library, ctx, help2) {
   if (ctx.mode !== "tui" || !host.display.options.overlay)
-    return print(ctx, `${help}
+    return print(ctx, `${help2}
 
 ${listing(library.list(ctx))}`);
   const choice = await ctx.ui.custom(
@@ -7551,10 +7850,10 @@ function register7(host) {
   let library;
   let code;
   const load2 = () => code ??= Promise.resolve().then(() => (init_open(), open_exports));
-  host.commands.setBare(async (ctx, help) => {
+  host.commands.setBare(async (ctx, help2) => {
     const { Library: Library2, open: open2 } = await load2();
     library ??= new Library2(host.pi, loadedAt);
-    await open2(host, library, ctx, help);
+    await open2(host, library, ctx, help2);
   });
   host.pi.on("session_start", (_event, ctx) => {
     if (ctx.mode !== "tui") return;
@@ -7569,24 +7868,6 @@ function register7(host) {
 }
 var init_overlay2 = __esm({
   "pkg-js/features/overlay/index.ts"() {
-    "use strict";
-  }
-});
-
-// pkg-js/host/messages.ts
-function textOf2(content) {
-  if (typeof content === "string") return content;
-  const [first] = content;
-  return content.length === 1 ? first?.text ?? "" : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
-}
-function declarationOf(tool) {
-  return JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters });
-}
-function callText(call) {
-  return `${call.name}${JSON.stringify(call.arguments)}`;
-}
-var init_messages = __esm({
-  "pkg-js/host/messages.ts"() {
     "use strict";
   }
 });
@@ -7606,7 +7887,7 @@ function readsOf(messages, cwd) {
     }
     if (message.role !== "toolResult" || message.isError || !isReader(message.toolName)) continue;
     const { path, paths, offset } = calls.get(message.toolCallId)?.arguments ?? {};
-    const whole = textOf2(message.content);
+    const whole = textOf(message.content);
     const add = (path2, span) => {
       const text2 = whole.slice(...span);
       if (typeof path2 !== "string" || text2.startsWith("Read image file ")) return;
@@ -7623,14 +7904,14 @@ function firstLineOf(offset) {
   return Math.min(Math.max(1, Math.trunc(Number(offset)) || 1), 2 ** 31);
 }
 function pathOf(written, cwd) {
-  const path = written.startsWith("file://") ? orNothing(() => (0, import_node_url.fileURLToPath)(written)) ?? written : written;
-  return (0, import_node_path26.resolve)(
+  const path = written.startsWith("file://") ? orNothing(() => (0, import_node_url2.fileURLToPath)(written)) ?? written : written;
+  return (0, import_node_path27.resolve)(
     cwd,
     path.replace(/^~(?=$|[/\\])/, () => (0, import_node_os9.homedir)())
   );
 }
 function lastChangeOf(path) {
-  const stats = orNothing(() => (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false }));
+  const stats = orNothing(() => (0, import_node_fs21.statSync)(path, { throwIfNoEntry: false }));
   return stats && Math.floor(Math.max(stats.mtimeMs, stats.ctimeMs));
 }
 function withSoundPointers(messages, ctx) {
@@ -7646,9 +7927,9 @@ function withSoundPointers(messages, ctx) {
     }
     const entry = ctx.sessionManager.getEntry(pointer.entry);
     const original = entry?.type === "message" && entry.message.role === "toolResult" ? entry.message : void 0;
-    const text2 = original && textOf2(original.content).slice(...pointer.span);
+    const text2 = original && textOf(original.content).slice(...pointer.span);
     const target = results.get(pointer.toolCallId);
-    if (target && textOf2(target.content).slice(...pointer.span) === text2) return message;
+    if (target && textOf(target.content).slice(...pointer.span) === text2) return message;
     const answer = messages.find((later, index) => index > at && later.role === "assistant");
     const wasUnseen = message.timestamp <= compactedAt && (!answer || answer.timestamp >= compactedAt);
     const mended = wasUnseen && text2 !== void 0;
@@ -7659,14 +7940,14 @@ function withSoundPointers(messages, ctx) {
     };
   });
 }
-var import_node_fs22, import_node_os9, import_node_path26, import_node_url, TEXT_IS_GONE, isReader;
+var import_node_fs21, import_node_os9, import_node_path27, import_node_url2, TEXT_IS_GONE, isReader;
 var init_reads = __esm({
   "pkg-js/host/reads.ts"() {
     "use strict";
-    import_node_fs22 = require("node:fs");
+    import_node_fs21 = require("node:fs");
     import_node_os9 = require("node:os");
-    import_node_path26 = require("node:path");
-    import_node_url = require("node:url");
+    import_node_path27 = require("node:path");
+    import_node_url2 = require("node:url");
     init_batch();
     init_disk();
     init_messages();
@@ -7708,7 +7989,7 @@ function wasEverRead(text2, { sessionManager }) {
   return sessionManager.getEntries().some((entry) => {
     if (entry.type !== "message" || entry.message.role !== "toolResult") return false;
     const { toolName, content } = entry.message;
-    return toolName === "read" ? textOf2(content) === text2 : isReader(toolName) && textOf2(content).includes(text2);
+    return toolName === "read" ? textOf(content) === text2 : isReader(toolName) && textOf(content).includes(text2);
   });
 }
 var init_repeat = __esm({
@@ -7797,7 +8078,7 @@ function itemsOf(messages) {
   const subjects = /* @__PURE__ */ new Map();
   const add = (source, label, content) => {
     const images = typeof content === "string" ? 0 : content.filter(({ type }) => type === "image").length;
-    items.push({ source, label, text: textOf2(content), images });
+    items.push({ source, label, text: textOf(content), images });
   };
   for (const message of messages) {
     if (message.role === "assistant") {
@@ -7816,7 +8097,7 @@ function itemsOf(messages) {
       const label = subjects.get(message.toolCallId) ?? message.toolName;
       add(isReader(message.toolName) ? "read" : "result", label, message.content);
     } else if (message.role === "user") {
-      const skill = (0, import_pi_coding_agent17.parseSkillBlock)(textOf2(message.content));
+      const skill = (0, import_pi_coding_agent17.parseSkillBlock)(textOf(message.content));
       add(skill ? "skills" : "user", skill?.name ?? "", message.content);
     } else if (message.role !== "system") {
       const [source, label] = message.role === "custom" ? ["extension", message.customType] : message.role === "bashExecution" ? ["user", `!${message.command}`] : ["summary", message.role === "branchSummary" ? "of another branch" : "of what was compacted"];
@@ -7829,7 +8110,11 @@ function excerptsOf(contextFiles, messages, cwd) {
   const excerpts = [];
   const files = /* @__PURE__ */ new Map();
   function add(origin, path, text2, readAt, firstLine = 1) {
-    const file2 = files.get(path) ?? { path: toEngine(path), shown: shown2(path, cwd), changedAt: lastChangeOf(path) };
+    const file2 = files.get(path) ?? {
+      path: toEngine(path),
+      shown: shortPath(path, cwd),
+      changedAt: lastChangeOf(path)
+    };
     files.set(path, file2);
     const changedAfter = file2.changedAt && (file2.changedAt - readAt) / 1e3;
     excerpts.push({ origin, path: file2.path, shown: file2.shown, firstLine, text: text2, changedAfter });
@@ -7837,7 +8122,7 @@ function excerptsOf(contextFiles, messages, cwd) {
   for (const { path, content } of contextFiles) add("contextFile", path, content, 0);
   for (const message of messages) {
     if (message.role !== "user") continue;
-    const text2 = textOf2(message.content);
+    const text2 = textOf(message.content);
     const skill = (0, import_pi_coding_agent17.parseSkillBlock)(text2);
     if (skill) add("skill", skill.location, skill.content.replace(/^References are relative to .*\n+/, ""), 0);
     for (const [, path = "", body = ""] of text2.startsWith("<file ") ? text2.matchAll(ATTACHMENT) : []) {
@@ -7849,22 +8134,16 @@ function excerptsOf(contextFiles, messages, cwd) {
   }
   return excerpts;
 }
-function shown2(path, cwd) {
-  const inProject = (0, import_node_path27.relative)(cwd, path);
-  if (!(0, import_node_path27.isAbsolute)(inProject) && !inProject.startsWith(`..${import_node_path27.sep}`)) return inProject;
-  return path.startsWith((0, import_node_os10.homedir)() + import_node_path27.sep) ? `~${path.slice((0, import_node_os10.homedir)().length)}` : path;
-}
-var import_node_os10, import_node_path27, import_pi_ai, import_pi_coding_agent17, ATTACHMENT, LONGEST_LABEL2, isCounted;
+var import_pi_ai, import_pi_coding_agent17, ATTACHMENT, LONGEST_LABEL2, isCounted;
 var init_context2 = __esm({
   "pkg-js/features/inspect/context.ts"() {
     "use strict";
-    import_node_os10 = require("node:os");
-    import_node_path27 = require("node:path");
     import_pi_ai = require("@earendil-works/pi-ai");
     import_pi_coding_agent17 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_messages();
     init_reads();
+    init_lines();
     ATTACHMENT = /^<file name="([^\n]+)">\n(.*?)\n<\/file>$/gms;
     LONGEST_LABEL2 = 100;
     isCounted = (message) => message.role === "assistant" && message.usage.totalTokens > 0;
@@ -8025,7 +8304,7 @@ var init_happenings = __esm({
         if (entry.type === "message") return this.#deedsOfMessage(entry.message);
         if (entry.type === "compaction") return ["compaction"];
         if (entry.type === "custom_message" && entry.customType.startsWith("toolflow-")) {
-          const added2 = { added: this.#tokens(textOf2(entry.content)) };
+          const added2 = { added: this.#tokens(textOf(entry.content)) };
           return entry.customType === BRIEF ? [...this.#handOff(entry), added2] : [added2];
         }
         const { refused, restores, added, schemas } = markOf2(entry) ?? {};
@@ -8044,7 +8323,7 @@ var init_happenings = __esm({
         if (message.role !== "toolResult") return [];
         const { call, errand } = this.#calls.get(message.toolCallId) ?? {};
         if (call && errand) {
-          const tokens = this.#tokens(callText(call)) + this.#tokens(textOf2(message.content));
+          const tokens = this.#tokens(callText(call)) + this.#tokens(textOf(message.content));
           return [errand === "ownTool" ? { added: tokens } : { readBack: tokens }];
         }
         const pointer = pointerOf(message);
@@ -8110,11 +8389,11 @@ __export(book_exports, {
 });
 function record(host, ctx) {
   if (!host.settings.ledger?.enabled) return;
-  const line = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
-  if (line) appendLines(file(), [line]);
+  const line2 = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
+  if (line2) appendLines(file(), [line2]);
 }
 function showStatement(host, ctx) {
-  const stored = () => (0, import_node_fs23.existsSync)(file()) ? (0, import_node_fs23.readFileSync)(file()) : new Uint8Array();
+  const stored = () => (0, import_node_fs22.existsSync)(file()) ? (0, import_node_fs22.readFileSync)(file()) : new Uint8Array();
   const ledger = host.settings.ledger?.enabled ? stored() : void 0;
   const session = ctx.sessionManager.getSessionId();
   return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
@@ -8129,12 +8408,12 @@ function markSchemas(host, ctx, withheld, declared) {
   const last = ctx.sessionManager.getBranch().findLast((entry) => markOf2(entry)?.schemas);
   if (`${(last && markOf2(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
 }
-var import_node_crypto7, import_node_fs23, import_node_path28, import_pi_coding_agent19, file, projectOf;
+var import_node_crypto8, import_node_fs22, import_node_path28, import_pi_coding_agent19, file, projectOf;
 var init_book = __esm({
   "pkg-js/features/ledger/book.ts"() {
     "use strict";
-    import_node_crypto7 = require("node:crypto");
-    import_node_fs23 = require("node:fs");
+    import_node_crypto8 = require("node:crypto");
+    import_node_fs22 = require("node:fs");
     import_node_path28 = require("node:path");
     import_pi_coding_agent19 = require("@earendil-works/pi-coding-agent");
     init_disk();
@@ -8143,7 +8422,7 @@ var init_book = __esm({
     init_reports();
     init_happenings();
     file = () => (0, import_node_path28.join)((0, import_pi_coding_agent19.getAgentDir)(), "toolflow", "ledger.jsonl");
-    projectOf = ({ cwd }) => (0, import_node_crypto7.hash)("sha256", orNothing(() => (0, import_node_fs23.realpathSync)(cwd)) ?? cwd).slice(0, 12);
+    projectOf = ({ cwd }) => (0, import_node_crypto8.hash)("sha256", orNothing(() => (0, import_node_fs22.realpathSync)(cwd)) ?? cwd).slice(0, 12);
   }
 });
 
@@ -8163,7 +8442,7 @@ function register10(host) {
       host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
     });
   }
-  async function write(ctx) {
+  async function write2(ctx) {
     if (!isBehind || !host.hasEngine) return;
     [isBehind, writtenAt] = [false, performance.now()];
     await safely(ctx, async () => (await code()).record(host, ctx));
@@ -8177,10 +8456,10 @@ function register10(host) {
   });
   pi.on("turn_end", (_event, ctx) => {
     isBehind = true;
-    if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write(ctx).catch(() => {
+    if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write2(ctx).catch(() => {
     }));
   });
-  pi.on("session_shutdown", (_event, ctx) => write(ctx));
+  pi.on("session_shutdown", (_event, ctx) => write2(ctx));
   host.commands.add({
     name: "stats",
     description: "Show the tokens saved in this session, the project and all time",
@@ -8196,24 +8475,1133 @@ var init_ledger = __esm({
   }
 });
 
+// pkg-js/host/servers.ts
+function connecting({ pi, loadedAt }, ctx) {
+  const pending = pi.getPendingNamespaces().map(({ namespace }) => namespace.name);
+  if (performance.now() - loadedAt > CONNECT_MS || !pi.getCommands().some(({ name }) => name === "mcp")) return pending;
+  const known = /* @__PURE__ */ new Set([...pending, ...pi.getAllTools().map(({ namespace }) => namespace?.name)]);
+  return [...pending, ...new McpExposures(pi, ctx).direct().filter((name) => !known.has(name))];
+}
+async function waitForServers(host, ctx, isAwaited = (_name) => true) {
+  const deadline = performance.now() + CONNECT_MS;
+  while (connecting(host, ctx).some(isAwaited) && performance.now() < deadline) await (0, import_promises8.setTimeout)(POLL_MS);
+}
+var import_promises8, CONNECT_MS, POLL_MS;
+var init_servers = __esm({
+  "pkg-js/host/servers.ts"() {
+    "use strict";
+    import_promises8 = require("node:timers/promises");
+    init_exposures();
+    CONNECT_MS = 1e4;
+    POLL_MS = 20;
+  }
+});
+
+// pkg-js/features/manual/arguments.ts
+function signatureOf(engine, { parameters }) {
+  const { properties } = parameters;
+  return engine.signature(JSON.stringify(parameters), Object.keys(properties ?? {}));
+}
+function check(tool, { json = "{}", fault }) {
+  return fault ? { fault } : validate(tool, JSON.parse(json));
+}
+function validate(tool, given) {
+  try {
+    const prepared = tool.prepareArguments?.(given) ?? given;
+    return { input: (0, import_pi_ai2.validateToolArguments)(tool, { type: "toolCall", id: "", name: tool.name, arguments: prepared }) };
+  } catch (error) {
+    const faults = messageOf(error).match(/(?<=^ {2}- ).+/gm);
+    return { fault: { field: faults?.[0].split(/[.:]/)[0], message: faults?.join("; ") ?? messageOf(error) } };
+  }
+}
+var import_pi_ai2;
+var init_arguments = __esm({
+  "pkg-js/features/manual/arguments.ts"() {
+    "use strict";
+    import_pi_ai2 = require("@earendil-works/pi-ai");
+    init_output();
+  }
+});
+
+// pkg-js/features/manual/reach.ts
+function reachTools({ pi, loadout }, cwd) {
+  let registered;
+  const helper = {
+    name: HELPER,
+    label: HELPER,
+    description: "Lets /tool reach the other tools.",
+    parameters: NO_PARAMETERS,
+    execute: () => Promise.reject(new Error(`${HELPER} is not for calling.`)),
+    prepareLoadout(tools2) {
+      registered = tools2.registered;
+      return { hiddenDeclarations: [HELPER] };
+    }
+  };
+  loadout.unchangedBy(() => {
+    pi.registerTool({ ...helper, exposure: "model-only" });
+    pi.registerTool({ ...helper, exposure: "hidden" });
+  });
+  const listed3 = new Map(pi.getAllTools().map((tool) => [tool.name, tool]));
+  const tools = registered ?? builtIn(pi, cwd).filter(({ name }) => listed3.get(name)?.sourceInfo.source === "builtin");
+  return new Map(tools.filter(({ name }) => listed3.get(name)?.exposure !== "hidden").map((tool) => [tool.name, tool]));
+}
+function builtIn(pi, cwd) {
+  const settings = sdk2.SettingsManager.inMemory(pi.getSettings());
+  return [
+    sdk2.createReadTool(cwd, { autoResizeImages: settings.getImageAutoResize() }),
+    sdk2.createBashTool(cwd, {
+      commandPrefix: settings.getShellCommandPrefix(),
+      shellPath: settings.getShellPath()
+    }),
+    ...[sdk2.createPowerShellTool, sdk2.createEditTool, sdk2.createWriteTool].map((create) => create(cwd)),
+    ...[sdk2.createGrepTool, sdk2.createFindTool, sdk2.createLsTool].map((create) => create(cwd))
+  ];
+}
+var sdk2, HELPER, NO_PARAMETERS;
+var init_reach = __esm({
+  "pkg-js/features/manual/reach.ts"() {
+    "use strict";
+    sdk2 = __toESM(require("@earendil-works/pi-coding-agent"), 1);
+    HELPER = "toolflow_manual";
+    NO_PARAMETERS = { type: "object", properties: {} };
+  }
+});
+
+// pkg-js/features/manual/reports.ts
+function listing2(tools, active, connecting2) {
+  const rows = tools.map(
+    (tool) => line(
+      ["accent", oneLine(tool.name)],
+      ["muted", `${active.has(tool.name) ? "" : " (inactive)"}  ${summaryOf(tool)}`]
+    )
+  );
+  const more = connecting2.length > 0 ? [line(["muted", `Still connecting: ${connecting2.join(", ")}`])] : [];
+  const head = `${counted(tools.length, "tool")}. Run one with /tool <name> [arguments], or add --help for its fields.`;
+  return { lines: [line(["title", head]), ...rows, ...more] };
+}
+function usageOf(name, fields) {
+  return ["/tool", name, ...fields.map(({ name: name2, isRequired }) => isRequired ? `<${name2}>` : `[${name2}]`)].join(" ");
+}
+function help(tool, fields) {
+  const rows = fields.map(
+    (field) => line(["accent", `  ${field.name}`], ["muted", ` (${aboutField(field)}) `], ["plain", oneLine(field.description)])
+  );
+  return { lines: [line(["title", usageOf(tool.name, fields)]), line(["plain", oneLine(tool.description)]), ...rows] };
+}
+function textOf3({ content = [], details, structuredContent }) {
+  const parts = content.map((block) => {
+    if (block.type !== "image") return block.text;
+    const size = (0, import_pi_tui19.getImageDimensions)(block.data, block.mimeType);
+    const bytes = counted(Buffer.byteLength(block.data, "base64"), "byte");
+    return `[image: ${block.mimeType}, ${size ? `${size.widthPx}\xD7${size.heightPx}, ` : ""}${bytes}]`;
+  });
+  if (parts.length === 0 && structuredContent !== void 0) parts.push(JSON.stringify(structuredContent, null, 2));
+  const { diff } = details ?? {};
+  if (typeof diff === "string") parts.push(diff);
+  return inert(parts.join("\n").replace(/\r\n?/g, "\n")).trimEnd();
+}
+function outcomeReport(name, input, outcome, isStored) {
+  const text2 = textOf3(outcome.result);
+  const [tone, status2] = STATUS3[outcome.status];
+  const [head, middle, tail] = isStored ? ends(text2, STORED) : [text2, "", ""];
+  const kept = middle ? `${head}
+[${counted(middle.length, "character")} left out]
+${tail}` : text2;
+  const body = (isStored ? ends(kept, UNFOLDED) : [kept]).flatMap(
+    (part, at) => (part ? part.split("\n") : []).map((text3) => ({ ...line(["plain", text3]), ...at === 1 && { folded: true } }))
+  );
+  return {
+    lines: [
+      line(["title", `/tool ${name} `], ["muted", callText2(input)]),
+      ...text2 ? body : [line(["muted", "(no output)"])],
+      ...middle ? [line(["muted", save(text2)])] : [],
+      line([tone, `${status2} ${duration2(outcome.milliseconds)}`])
+    ]
+  };
+}
+function ends(text2, { lines, characters }) {
+  const whole = (parts) => text2.length > characters && parts.length > 1 ? parts.slice(0, -1) : parts;
+  const head = whole(text2.slice(0, characters).split("\n")).slice(0, lines).join("\n");
+  const tail = whole(text2.slice(-characters).split("\n").reverse()).slice(0, lines).reverse().join("\n");
+  const middle = text2.slice(head.length, text2.length - tail.length).replace(/^\n|\n$/g, "");
+  const isWorthCutting = middle.includes("\n") || middle.length > characters;
+  return isWorthCutting ? [head.toWellFormed(), middle.toWellFormed(), tail.toWellFormed()] : [text2, "", ""];
+}
+function save(text2) {
+  try {
+    const path = (0, import_node_path29.join)((0, import_node_fs23.mkdtempSync)((0, import_node_path29.join)((0, import_node_os10.tmpdir)(), "toolflow-tool-")), "output.txt");
+    (0, import_node_fs23.writeFileSync)(path, `${text2}
+`, { mode: 384 });
+    return `All of the output is in ${path}`;
+  } catch (error) {
+    return `All of the output could not be saved: ${messageOf(error)}`;
+  }
+}
+var import_node_fs23, import_node_os10, import_node_path29, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
+var init_reports2 = __esm({
+  "pkg-js/features/manual/reports.ts"() {
+    "use strict";
+    import_node_fs23 = require("node:fs");
+    import_node_os10 = require("node:os");
+    import_node_path29 = require("node:path");
+    import_pi_tui19 = require("@earendil-works/pi-tui");
+    init_output();
+    init_lines();
+    STORED = { lines: 1050, characters: 3e4 };
+    UNFOLDED = { lines: 10, characters: 1e3 };
+    LONGEST_CALL = 300;
+    LONGEST_SUMMARY = 100;
+    STATUS3 = {
+      done: ["success", "\u2713 done in"],
+      failed: ["error", "\u2717 failed after"],
+      aborted: ["warning", "\u25A0 aborted after"],
+      abandoned: ["warning", "\u25A0 aborted, but it may still be running, after"]
+    };
+    line = (...spans) => ({ spans });
+    cut = (text2, most) => text2.length > most ? `${text2.slice(0, most).toWellFormed()}\u2026` : text2;
+    summaryOf = ({ description }) => cut(oneLine(`${description ?? ""}`), LONGEST_SUMMARY);
+    callText2 = (input) => cut(oneLine(JSON.stringify(input)), LONGEST_CALL);
+    duration2 = (milliseconds) => milliseconds < 1e3 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1e3).toFixed(1)} s`;
+    aboutField = (field) => oneLine(field.takes + (field.default ? `, default ${field.default}` : "") + (field.isRequired ? ", required" : ""));
+  }
+});
+
+// pkg-js/features/manual/run.ts
+function failure(text2) {
+  return { content: [{ type: "text", text: text2 }], details: void 0, isError: true };
+}
+var import_node_crypto9, import_promises9, import_pi_ai3, GRACE_MS, Run;
+var init_run2 = __esm({
+  "pkg-js/features/manual/run.ts"() {
+    "use strict";
+    import_node_crypto9 = require("node:crypto");
+    import_promises9 = require("node:timers/promises");
+    import_pi_ai3 = require("@earendil-works/pi-ai");
+    init_calls();
+    init_output();
+    init_arguments();
+    init_reach();
+    GRACE_MS = 2e3;
+    Run = class {
+      /** The latest update. Each holds all that the tool has to show so far. */
+      partial;
+      outcome;
+      /** Nothing runs before this is called. */
+      start;
+      #host;
+      #ctx;
+      #controller = new AbortController();
+      #givenUp = Promise.withResolvers();
+      #startedAt = performance.now();
+      #tools;
+      constructor(host, ctx, tool, input) {
+        this.#host = host;
+        this.#ctx = ctx;
+        const started = Promise.withResolvers();
+        this.start = started.resolve;
+        this.outcome = started.promise.then(() => this.#run(tool, input));
+      }
+      get milliseconds() {
+        return performance.now() - this.#startedAt;
+      }
+      get isAborted() {
+        return this.#controller.signal.aborted;
+      }
+      abort() {
+        this.#controller.abort();
+        (0, import_promises9.setTimeout)(GRACE_MS, void 0, { ref: false }).then(this.#givenUp.resolve);
+      }
+      async #run(tool, input) {
+        const running = this.#execute(tool, `manual-${(0, import_node_crypto9.randomUUID)()}`, input, this.#controller.signal, (partial2) => {
+          this.partial = partial2;
+        });
+        const result = await Promise.race([running, this.#givenUp.promise]);
+        const { milliseconds, partial } = this;
+        if (!result) return { status: "abandoned", result: partial ?? { content: [], details: void 0 }, milliseconds };
+        if (!result.isError) return { status: this.isAborted ? "aborted" : "done", result, milliseconds };
+        const ending = (0, import_pi_ai3.contentText)(partial?.content ?? []).trimEnd().slice(-200);
+        const earlier = this.isAborted && !(0, import_pi_ai3.contentText)(result.content).includes(ending) ? partial?.content ?? [] : [];
+        const content = [...earlier, ...result.content];
+        return { status: this.isAborted ? "aborted" : "failed", result: { ...result, content }, milliseconds };
+      }
+      async #execute(tool, id, input, signal, onUpdate) {
+        const { cwd } = this.#ctx;
+        const tell2 = () => {
+          if (READERS.has(tool.name)) return;
+          for (const listener of this.#host.manualCallListeners) listener({ toolName: tool.name, input }, cwd);
+        };
+        const execute = tool.execute;
+        try {
+          tell2();
+          const result = await execute(id, input, signal, onUpdate, this.#contextOf(id, signal));
+          return { details: void 0, ...result, content: result?.content ?? [] };
+        } catch (error) {
+          return failure(messageOf(error));
+        } finally {
+          tell2();
+        }
+      }
+      /** Pi's own would put the calls of a script or a batch through the hooks, and needs a message of the model's. */
+      #contextOf(id, signal) {
+        const { pi } = this.#host;
+        const reach = () => {
+          this.#tools = reachTools(this.#host, this.#ctx.cwd);
+          return this.#tools;
+        };
+        let count4 = 0;
+        const executeTool = async (name, args, options) => {
+          const toolCall = { type: "toolCall", id: `${id}/${++count4}`, name, arguments: args };
+          const tool = this.#tools?.get(name) ?? reach().get(name);
+          const checked = tool && validate(tool, args);
+          const result = tool && checked && !checked.fault ? await this.#execute(tool, toolCall.id, checked.input, options?.signal ?? signal, options?.onUpdate) : failure(checked?.fault?.message ?? `Tool ${name} not found`);
+          return { toolCall, result, isError: result.isError === true };
+        };
+        const callable = () => {
+          const tools = reach();
+          return pi.getAllTools().flatMap(({ name, exposure }) => exposure !== "model-only" && tools.get(name) || []);
+        };
+        return Object.create(this.#ctx, {
+          signal: { value: signal },
+          tools: { get: callable },
+          executeTool: { value: executeTool }
+        });
+      }
+    };
+  }
+});
+
+// pkg-js/features/manual/screens/dialog.ts
+async function showDialog(ctx, create) {
+  const { answer, error } = await ctx.ui.custom(
+    (tui, theme, keys, done) => {
+      const view = create({ tui, theme, keys, close: (answer2) => done({ answer: answer2 }) });
+      const guarded = (step) => {
+        try {
+          return step();
+        } catch (error2) {
+          queueMicrotask(() => done({ error: error2 }));
+          return void 0;
+        }
+      };
+      return {
+        focused: false,
+        // Page Up and Page Down are the view's, and do not scroll the chat.
+        capturesViewportInput: true,
+        render(width) {
+          const inner = Math.max(1, width - 2);
+          const pairs = view.hints().map(([key, deed]) => `${theme.fg("dim", key)} ${theme.fg("muted", deed)}`);
+          const hints = flow(pairs, "  ", inner);
+          const height = Math.max(4, tui.terminal.rows - OTHER_ROWS - hints.length);
+          const body = guarded(() => view.paint(inner, height, this.focused)) ?? [];
+          const rule = theme.fg("border", "\u2500".repeat(width));
+          return [rule, ...[...body, ...hints].map((line2) => fit(` ${line2}`, width)), rule];
+        },
+        handleInput(data) {
+          guarded(() => view.press(data));
+          tui.requestRender();
+        },
+        invalidate() {
+        }
+      };
+    }
+  );
+  if (error) throw error;
+  return answer;
+}
+function keyOf(keys, action) {
+  return keys.getKeys(`tui.select.${action}`)[0] ?? "";
+}
+var OTHER_ROWS;
+var init_dialog = __esm({
+  "pkg-js/features/manual/screens/dialog.ts"() {
+    "use strict";
+    init_lines();
+    OTHER_ROWS = 7;
+  }
+});
+
+// pkg-js/features/manual/screens/form.ts
+function askForInput(ctx, tool, signature) {
+  return showDialog(ctx, (frame) => new Form2(frame, tool, signature));
+}
+var import_pi_coding_agent20, import_pi_tui20, DESCRIPTION_ROWS, ALL_AT_ONCE, Form2;
+var init_form2 = __esm({
+  "pkg-js/features/manual/screens/form.ts"() {
+    "use strict";
+    import_pi_coding_agent20 = require("@earendil-works/pi-coding-agent");
+    import_pi_tui20 = require("@earendil-works/pi-tui");
+    init_lines();
+    init_arguments();
+    init_reports2();
+    init_dialog();
+    DESCRIPTION_ROWS = 3;
+    ALL_AT_ONCE = {
+      name: "arguments",
+      isRequired: false,
+      description: "This tool lists no fields.",
+      default: "",
+      takes: "a JSON object",
+      choices: []
+    };
+    Form2 = class {
+      #frame;
+      #tool;
+      #fields;
+      #map;
+      #answers;
+      #editors = [];
+      #index = 0;
+      #fault = "";
+      constructor(frame, tool, signature) {
+        this.#frame = frame;
+        this.#tool = tool;
+        const fields = signature.fields();
+        this.#fields = fields.length > 0 ? fields : [ALL_AT_ONCE];
+        this.#map = (answers) => fields.length > 0 ? signature.fill(answers) : signature.parse(answers.join());
+        this.#answers = this.#fields.map(() => "");
+      }
+      get #field() {
+        return this.#fields[this.#index];
+      }
+      get #answer() {
+        return this.#answers[this.#index] ?? "";
+      }
+      /** An `Input` would drop the line breaks of what is pasted. */
+      get #editor() {
+        const { tui, theme } = this.#frame;
+        const borderColor = (text2) => theme.fg("borderMuted", text2);
+        const editor = this.#editors[this.#index] ?? new import_pi_tui20.Editor(tui, { borderColor, selectList: (0, import_pi_coding_agent20.getSelectListTheme)() });
+        editor.disableSubmit = true;
+        this.#editors[this.#index] = editor;
+        return editor;
+      }
+      hints() {
+        const { keys } = this.#frame;
+        return [
+          ["tab", "next"],
+          this.#field.choices.length > 0 ? ["\u2190\u2192", "choose"] : ["ctrl+j", "new line"],
+          [keyOf(keys, "confirm"), "run"],
+          [keyOf(keys, "cancel"), "back"]
+        ];
+      }
+      press(data) {
+        const { keys, close } = this.#frame;
+        const isOneLine = !this.#answer.includes("\n");
+        const isNewLine = keys.matches(data, "tui.input.newLine");
+        if (keys.matches(data, "tui.select.cancel")) close();
+        else if (keys.matches(data, "tui.select.confirm") && !isNewLine) this.#submit();
+        else if ((0, import_pi_tui20.matchesKey)(data, "tab") || isOneLine && keys.matches(data, "tui.select.down")) this.#move(1);
+        else if ((0, import_pi_tui20.matchesKey)(data, "shift+tab") || isOneLine && keys.matches(data, "tui.select.up")) this.#move(-1);
+        else {
+          this.#fault = "";
+          this.#answers[this.#index] = this.#field.choices.length > 0 ? this.#choose(data) : this.#edit(data);
+        }
+      }
+      paint(width, height, isFocused) {
+        const { theme } = this.#frame;
+        const wrapped = (text2, rows2) => text2 ? (0, import_pi_tui20.wrapTextWithAnsi)(fit(oneLine(text2), rows2 * Math.max(8, width - 10)), Math.max(1, width - 2)) : [];
+        const labels = this.#fields.map(({ name, isRequired }) => oneLine(name) + (isRequired ? "*" : ""));
+        this.#editor.focused = isFocused;
+        const open2 = [
+          ...this.#field.choices.length > 0 ? this.#choices(width - 2) : this.#editor.render(Math.max(4, width - 2)),
+          ...wrapped(this.#fault, DESCRIPTION_ROWS).map((line2) => theme.fg("error", line2)),
+          ...wrapped(aboutField(this.#field), 2).map((line2) => theme.fg("muted", line2)),
+          ...wrapped(this.#field.description, DESCRIPTION_ROWS).map((line2) => theme.fg("dim", line2))
+        ].slice(0, height - 2);
+        const count4 = Math.max(1, height - open2.length - 1);
+        const first = Math.max(0, Math.min(this.#index - (count4 >> 1), labels.length - count4));
+        const labelWidth = Math.min(width >> 1, Math.max(...labels.map((label) => (0, import_pi_tui20.visibleWidth)(label))));
+        const rows = this.#fields.slice(first, first + count4).flatMap((field, offset) => {
+          const [label = "", answer] = [labels[first + offset], this.#answers[first + offset]];
+          if (field === this.#field) return [theme.fg("accent", `\u2192 ${label}`), ...open2.map((line2) => `  ${line2}`)];
+          return `  ${cell(label, labelWidth)}  ${answer ? oneLine(answer) : theme.fg("dim", aboutField(field))}`;
+        });
+        return [theme.bold(oneLine(this.#tool.name)) + theme.fg("dim", ` ${this.#index + 1}/${labels.length}`), ...rows];
+      }
+      /** The line of choices that holds the chosen one, and those around it. */
+      #choices(width) {
+        const { theme } = this.#frame;
+        const parts = ["", ...this.#field.choices].map((choice) => {
+          const label = oneLine(choice) || "not set";
+          return choice === this.#answer ? theme.fg("accent", `\u25CF ${label}`) : `\u25CB ${label}`;
+        });
+        const lines = flow(parts, "  ", width);
+        const first = Math.max(0, lines.findIndex((line2) => line2.includes("\u25CF")) - 1);
+        return lines.slice(first, first + 3);
+      }
+      #choose(data) {
+        const choices = ["", ...this.#field.choices];
+        const at = choices.indexOf(this.#answer);
+        if ((0, import_pi_tui20.matchesKey)(data, "left")) return choices.at(at - 1) ?? "";
+        if ((0, import_pi_tui20.matchesKey)(data, "right") || (0, import_pi_tui20.matchesKey)(data, "space")) return choices[at + 1] ?? "";
+        if ((0, import_pi_tui20.matchesKey)(data, "backspace")) return "";
+        const onward = [...choices.slice(at + 1), ...choices];
+        return onward.find((choice) => choice.toLowerCase().startsWith(data.toLowerCase())) ?? this.#answer;
+      }
+      #edit(data) {
+        this.#editor.handleInput(data);
+        return this.#editor.getExpandedText();
+      }
+      #move(step) {
+        this.#index = (this.#index + step + this.#fields.length) % this.#fields.length;
+        this.#fault = "";
+      }
+      #submit() {
+        const checked = check(this.#tool, this.#map(this.#answers));
+        if (!checked.fault) {
+          this.#frame.close(checked.input);
+          return;
+        }
+        const at = this.#fields.findIndex(({ name }) => name === checked.fault.field);
+        if (at >= 0) this.#index = at;
+        this.#fault = checked.fault.message;
+      }
+    };
+  }
+});
+
+// pkg-js/features/manual/screens/picker.ts
+function pickTool(ctx, tools, active, search) {
+  return showDialog(ctx, ({ theme, keys, close }) => {
+    const input = new import_pi_tui21.Input({ placeholder: "type to search", placeholderStyle: (text2) => theme.fg("dim", text2) });
+    if (search.text) input.handleInput(search.text);
+    let [shown2, index] = [matching(tools, search.text), 0];
+    return {
+      hints: () => [
+        ["\u2191\u2193", "move"],
+        [keyOf(keys, "confirm"), "choose"],
+        [keyOf(keys, "cancel"), "close"],
+        ["\u25CB", "inactive"]
+      ],
+      press(data) {
+        const step = stepOf(data, keys, MOST_ROWS);
+        if (keys.matches(data, "tui.select.cancel")) close();
+        else if (keys.matches(data, "tui.select.confirm")) shown2[index] && close(shown2[index]);
+        else if (step) index = Math.max(0, Math.min(index + step, shown2.length - 1));
+        else {
+          input.handleInput(data);
+          if (input.getValue() === search.text) return;
+          search.text = input.getValue();
+          [shown2, index] = [matching(tools, search.text), 0];
+        }
+      },
+      paint(width, height, isFocused) {
+        input.focused = isFocused;
+        const current = shown2[index];
+        const position = theme.fg("dim", ` ${current ? index + 1 : 0}/${shown2.length}`);
+        const head = [theme.bold("Run a tool") + position, ...input.render(width)];
+        if (!current) return [...head, theme.fg("muted", "No tool matches.")];
+        const count4 = Math.max(1, Math.min(MOST_ROWS, height - head.length - ABOUT_ROWS));
+        const first = Math.max(0, Math.min(index - (count4 >> 1), shown2.length - count4));
+        const visible = shown2.slice(first, first + count4);
+        const nameWidth = Math.min(width - 4, Math.max(...visible.map(({ name }) => (0, import_pi_tui21.visibleWidth)(oneLine(name)))));
+        const rows = visible.map((tool) => {
+          const name = `${active.has(tool.name) ? "\u25CF" : "\u25CB"} ${cell(oneLine(tool.name), nameWidth)}`;
+          const about2 = width - nameWidth > 20 ? theme.fg("muted", `  ${summaryOf(tool)}`) : "";
+          return fit((tool === current ? theme.fg("accent", `\u2192 ${name}`) : `  ${name}`) + about2, width);
+        });
+        const about = (0, import_pi_tui21.wrapTextWithAnsi)(fit(oneLine(`${current.description}`), ABOUT_ROWS * (width - 8)), width);
+        return [...head, ...rows, ...Array.from({ length: ABOUT_ROWS }, (_, at) => theme.fg("dim", about[at] ?? ""))];
+      }
+    };
+  });
+}
+function matching(tools, query) {
+  const words = query.toLowerCase().split(/\s+/);
+  const holds = (text2) => words.every((word) => text2.toLowerCase().includes(word));
+  const byName = (0, import_pi_tui21.fuzzyFilter)(tools, query, ({ name }) => name);
+  const described = tools.filter(({ name, description }) => holds(`${name} ${description}`));
+  return [.../* @__PURE__ */ new Set([...byName.filter(({ name }) => holds(name)), ...described, ...byName])];
+}
+var import_pi_tui21, MOST_ROWS, ABOUT_ROWS;
+var init_picker2 = __esm({
+  "pkg-js/features/manual/screens/picker.ts"() {
+    "use strict";
+    import_pi_tui21 = require("@earendil-works/pi-tui");
+    init_lines();
+    init_panel();
+    init_reports2();
+    init_dialog();
+    MOST_ROWS = 10;
+    ABOUT_ROWS = 2;
+  }
+});
+
+// pkg-js/features/manual/screens/progress.ts
+async function runInView(ctx, run2, name, input) {
+  if (!ctx.hasUI) return run2.start();
+  const call = callText2(input);
+  let seen = { partial: void 0, rows: [] };
+  function latest() {
+    const { partial } = run2;
+    if (partial && partial !== seen.partial) {
+      const rows = textOf3(partial).split("\n").slice(-MOST_ROWS2);
+      seen = { partial, rows: rows.map((row) => plain(row.slice(0, LONGEST_ROW))) };
+    }
+    return seen.rows;
+  }
+  let redraw = () => {
+  };
+  const timer = setInterval(() => redraw(), REDRAW_MS).unref();
+  try {
+    if (ctx.mode !== "tui") {
+      let sent;
+      const { ui } = ctx;
+      redraw = () => {
+        if (sent === latest()) return;
+        sent = latest();
+        ui.setWidget(WIDGET, [`Running ${oneLine(name)}. /tool --abort stops it.`, ...sent]);
+      };
+      run2.start();
+      await run2.outcome;
+      return ui.setWidget(WIDGET, void 0);
+    }
+    (0, import_promises10.setImmediate)().then(run2.start);
+    await showDialog(ctx, ({ tui, theme, keys, close }) => {
+      redraw = () => tui.requestRender();
+      run2.outcome.then(() => close());
+      return {
+        hints: () => [run2.isAborted ? ["\u2026", "aborting"] : [keyOf(keys, "cancel"), "abort"]],
+        press: (data) => keys.matches(data, "tui.select.cancel") ? run2.abort() : void 0,
+        paint: (_width, height) => [
+          `${theme.fg("accent", `${Math.floor(run2.milliseconds / 1e3)} s`)} ${theme.bold(oneLine(name))} ${theme.fg("muted", call)}`,
+          ...latest().slice(1 - height)
+        ]
+      };
+    });
+  } finally {
+    clearInterval(timer);
+  }
+}
+var import_promises10, WIDGET, MOST_ROWS2, LONGEST_ROW, REDRAW_MS;
+var init_progress = __esm({
+  "pkg-js/features/manual/screens/progress.ts"() {
+    "use strict";
+    import_promises10 = require("node:timers/promises");
+    init_lines();
+    init_reports2();
+    init_dialog();
+    WIDGET = "toolflow-tool";
+    MOST_ROWS2 = 10;
+    LONGEST_ROW = 500;
+    REDRAW_MS = 100;
+  }
+});
+
+// pkg-js/features/manual/command.ts
+var command_exports = {};
+__export(command_exports, {
+  ToolCommand: () => ToolCommand
+});
+function mayWrite({ name, annotations }) {
+  return !(annotations?.readOnlyHint ?? (READERS.has(name) && name !== "codemode"));
+}
+function refuseBesideModel(info, ctx) {
+  if (ctx.isIdle() || !mayWrite(info)) return;
+  throw new Error(
+    `${info.name} may change files, and while the model is at work such a change could be taken for the model's and undone. Run it when the model has finished. Tools that only read run at any time.`
+  );
+}
+function split2(typed) {
+  const [, name = "", rest] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
+  return { name, rest };
+}
+var import_pi_tui22, ToolCommand;
+var init_command = __esm({
+  "pkg-js/features/manual/command.ts"() {
+    "use strict";
+    import_pi_tui22 = require("@earendil-works/pi-tui");
+    init_calls();
+    init_names();
+    init_output();
+    init_reports();
+    init_servers();
+    init_lines();
+    init_arguments();
+    init_reach();
+    init_reports2();
+    init_run2();
+    init_form2();
+    init_picker2();
+    init_progress();
+    ToolCommand = class {
+      #host;
+      /** Each with whether it may change files. */
+      #runs = /* @__PURE__ */ new Map();
+      #isShutDown = false;
+      constructor(host) {
+        this.#host = host;
+        host.pi.on("before_agent_start", async () => {
+          for (const [run2, mayWrite2] of this.#runs) if (mayWrite2) await run2.outcome;
+        });
+        host.pi.on("session_shutdown", () => {
+          this.#isShutDown = true;
+          for (const run2 of this.#runs.keys()) run2.abort();
+        });
+      }
+      async run(typed, ctx) {
+        const { pi } = this.#host;
+        const { name, rest = "" } = split2(typed);
+        if (name === "--abort") {
+          for (const run2 of this.#runs.keys()) run2.abort();
+          return this.#runs.size > 0 ? void 0 : print(ctx, "No tool is being run by hand.");
+        }
+        if (name === "" || name === "--help") return this.#browse(ctx, name === "" && ctx.mode === "tui");
+        const info = await this.#find(name, ctx);
+        const signature = signatureOf(this.#host.engine, info);
+        const fields = signature.fields();
+        if (rest.trim() === "--help") return showReport(pi, ctx, help(info, fields));
+        const tool = this.#reach(info, ctx);
+        if (ctx.mode === "tui" && rest.trim() === "" && fields.some(({ isRequired }) => isRequired)) {
+          const input = await askForInput(ctx, tool, signature);
+          return input && this.#execute(info, tool, input, ctx);
+        }
+        const checked = check(tool, signature.parse(rest));
+        if (checked.fault) throw new Error(`${checked.fault.message}
+Usage: ${usageOf(name, fields)}`);
+        await this.#execute(info, tool, checked.input, ctx);
+      }
+      complete(typed) {
+        const { name, rest } = split2(typed);
+        const tools = this.#tools();
+        const info = tools.find((tool) => tool.name === name);
+        if (rest === void 0) {
+          if (info || name.startsWith("-")) return null;
+          const item = (tool) => ({ value: tool.name, label: oneLine(tool.name), description: summaryOf(tool) });
+          return (0, import_pi_tui22.fuzzyFilter)(tools, name, (tool) => tool.name).map(item);
+        }
+        if (!info) return null;
+        try {
+          const signature = signatureOf(this.#host.engine, info);
+          const fields = new Map(signature.fields().map((field) => [field.name, aboutField(field)]));
+          return signature.complete(rest).map(({ line: line2, field }) => ({
+            value: typed.slice(0, typed.length - rest.length) + line2,
+            label: oneLine(line2.slice(line2.lastIndexOf(`${field}=`))),
+            description: fields.get(field) ?? ""
+          }));
+        } catch (error) {
+          this.#host.recover(error);
+          return null;
+        }
+      }
+      #tools() {
+        return this.#host.pi.getAllTools().filter(({ name, exposure }) => exposure !== "hidden" && name !== END_TOOL);
+      }
+      async #browse(ctx, isPicking) {
+        const { pi } = this.#host;
+        if (!ctx.hasUI) await waitForServers(this.#host, ctx);
+        const [tools, active] = [this.#tools(), new Set(pi.getActiveTools())];
+        if (tools.length === 0) return print(ctx, "Pi has no tools in this session.");
+        if (!isPicking) return showReport(pi, ctx, listing2(tools, active, connecting(this.#host, ctx)));
+        const search = { text: "" };
+        for (; ; ) {
+          const info = await pickTool(ctx, tools, active, search);
+          if (!info) return;
+          const tool = this.#reach(info, ctx);
+          const input = await askForInput(ctx, tool, signatureOf(this.#host.engine, info));
+          if (input) return this.#execute(info, tool, input, ctx);
+        }
+      }
+      async #find(name, ctx) {
+        const { engine } = this.#host;
+        if (name === END_TOOL) throw new Error(`${name} is the model's. To change the phase, use /toolflow phase.`);
+        const lookUp2 = () => this.#tools().find((tool) => tool.name === name);
+        if (!lookUp2()) await waitForServers(this.#host, ctx, (server) => name.startsWith(`${server}__`));
+        const found = lookUp2();
+        if (found) return found;
+        const names = this.#tools().map((tool) => tool.name);
+        const [meant, late] = [engine.toolsMeant(name, names), connecting(this.#host, ctx)];
+        const hint = meant.length > 0 ? `Did you mean ${meant.join(" or ")}?` : "/tool lists those that Pi has loaded.";
+        const more = late.length > 0 ? ` Still connecting: ${late.join(", ")}.` : "";
+        throw new Error(`there is no tool ${oneLine(name).slice(0, 80)}. ${hint}${more}`);
+      }
+      #reach(info, ctx) {
+        refuseBesideModel(info, ctx);
+        const tool = reachTools(this.#host, ctx.cwd).get(info.name);
+        if (tool) return tool;
+        throw new Error(
+          `${info.name} is out of reach, since --tools or --exclude-tools leaves out ${HELPER}. Allow that too: the model never sees it.`
+        );
+      }
+      async #execute(info, tool, input, ctx) {
+        refuseBesideModel(info, ctx);
+        const run2 = new Run(this.#host, ctx, tool, input);
+        this.#runs.set(run2, mayWrite(info));
+        run2.outcome.then(() => this.#runs.delete(run2));
+        await runInView(ctx, run2, tool.name, input);
+        const outcome = await run2.outcome;
+        if (this.#isShutDown) return;
+        this.#host.debug?.("manual run", { tool: tool.name, status: outcome.status });
+        await showReport(this.#host.pi, ctx, outcomeReport(tool.name, input, outcome, ctx.mode === "tui"));
+      }
+    };
+  }
+});
+
+// pkg-js/features/manual/index.ts
+var manual_exports = {};
+__export(manual_exports, {
+  register: () => register11
+});
+function register11(host) {
+  let command;
+  const load2 = () => command ??= Promise.resolve().then(() => (init_command(), command_exports)).then(({ ToolCommand: ToolCommand2 }) => new ToolCommand2(host));
+  host.addInspector("tool", {
+    description: "Run any tool by hand. The model sees none of it",
+    getArgumentCompletions: async (typed) => (await load2()).complete(typed),
+    handler: async (typed, ctx) => (await load2()).run(typed, ctx)
+  });
+}
+var init_manual = __esm({
+  "pkg-js/features/manual/index.ts"() {
+    "use strict";
+  }
+});
+
+// pkg-js/features/doctor/debug-log.ts
+var debug_log_exports = {};
+__export(debug_log_exports, {
+  debugLogPath: () => debugLogPath,
+  openDebugLog: () => openDebugLog
+});
+function openDebugLog(host, ctx) {
+  const { pi } = host;
+  const session = ctx.sessionManager.getSessionId().slice(-8);
+  host.debug = (topic, facts) => {
+    try {
+      append(`${JSON.stringify({ v: FORMAT2, at: /* @__PURE__ */ new Date(), session, topic, ...facts }, bounded)}
+`);
+    } catch (error) {
+      host.debug = void 0;
+      host.warnOnce(ctx, "debug log", `the debug log could not be written (${messageOf(error)}).`);
+    }
+  };
+  host.debug("session", { pi: import_pi_coding_agent21.VERSION, mode: ctx.mode, phase: host.phase.current?.name });
+  let declared = /* @__PURE__ */ new Set();
+  const listeners = [
+    // The reason is left out, since it quotes the prompt.
+    pi.events.on("tool-router:tool-selected", (data) => {
+      const { name, source } = data;
+      host.debug?.("routing", { tool: name, source });
+    }),
+    pi.on("turn_start", () => {
+      const now = new Set(pi.getActiveTools());
+      const [mounted, unmounted] = [[...now.difference(declared)], [...declared.difference(now)]];
+      if (mounted.length + unmounted.length > 0) host.debug?.("tools", { mounted, unmounted });
+      declared = now;
+    }),
+    host.phase.onChange(
+      ({ phase: phase2, restored }) => host.debug?.("phase", { name: phase2?.name ?? "none", readOnly: phase2?.readOnly, restored })
+    )
+  ];
+  return () => {
+    host.debug = void 0;
+    for (const stop of listeners) stop();
+  };
+}
+function append(line2) {
+  const path = debugLogPath();
+  const stats = (0, import_node_fs24.statSync)(path, { throwIfNoEntry: false });
+  if (!stats) (0, import_node_fs24.mkdirSync)((0, import_node_path30.dirname)(path), { recursive: true, mode: 448 });
+  else if (stats.isFile() && stats.mode & 63) (0, import_node_fs24.chmodSync)(path, 384);
+  if (stats && stats.size + Buffer.byteLength(line2) > MAX_BYTES) (0, import_node_fs24.renameSync)(path, `${path}.1`);
+  (0, import_node_fs24.appendFileSync)(path, line2, { mode: 384 });
+}
+function bounded(_key, value) {
+  if (typeof value === "string") return oneLine(value).slice(0, LONGEST_TEXT);
+  if (!Array.isArray(value) || value.length <= LONGEST_LIST) return value;
+  return [...value.slice(0, LONGEST_LIST), `and ${value.length - LONGEST_LIST} more`];
+}
+var import_node_fs24, import_node_path30, import_pi_coding_agent21, FORMAT2, MAX_BYTES, LONGEST_TEXT, LONGEST_LIST, debugLogPath;
+var init_debug_log = __esm({
+  "pkg-js/features/doctor/debug-log.ts"() {
+    "use strict";
+    import_node_fs24 = require("node:fs");
+    import_node_path30 = require("node:path");
+    import_pi_coding_agent21 = require("@earendil-works/pi-coding-agent");
+    init_output();
+    init_lines();
+    FORMAT2 = 1;
+    MAX_BYTES = 1 << 20;
+    LONGEST_TEXT = 120;
+    LONGEST_LIST = 100;
+    debugLogPath = () => (0, import_node_path30.join)((0, import_pi_coding_agent21.getAgentDir)(), "toolflow", "debug.log");
+  }
+});
+
+// pkg-js/features/doctor/extensions.ts
+var extensions_exports = {};
+__export(extensions_exports, {
+  extensionsOf: () => extensionsOf,
+  tellName: () => tellName
+});
+function extensionsOf(pi) {
+  const own = [(0, import_node_path31.join)("bundle", "index.ts"), "index.ts"].map(
+    (entry) => (0, import_node_fs25.realpathSync)((0, import_node_path31.join)(PACKAGE_ROOT, "pkg-js", entry))
+  );
+  const found = /* @__PURE__ */ new Map();
+  function owner({ path, source, origin, scope }) {
+    const isInstalled = origin === "package" && scope !== "temporary";
+    const extension = found.get(path) ?? {
+      path: path.replaceAll("\\", "/"),
+      package: isInstalled ? `${scope === "project" ? "-l " : ""}${source}` : void 0,
+      isThis: (0, import_node_fs25.existsSync)(path) && own.includes((0, import_node_fs25.realpathSync)(path)),
+      commands: [],
+      tools: []
+    };
+    found.set(path, extension);
+    return extension;
+  }
+  for (const { name, source, sourceInfo } of pi.getCommands()) {
+    if (source === "extension") owner(sourceInfo).commands.push(name);
+  }
+  for (const { name, sourceInfo } of pi.getAllTools()) {
+    if (sourceInfo.source !== "builtin") owner(sourceInfo).tools.push(name);
+  }
+  return [...found.values()];
+}
+function tellName(host, ctx) {
+  const commands = extensionsOf(host.pi).find(({ isThis }) => isThis)?.commands;
+  const name = commands?.find((name2) => name2.startsWith("toolflow:"));
+  if (name)
+    host.warnOnce(ctx, "name", `another extension has /toolflow too, so this one is /${name}. See /${name} doctor.`);
+}
+var import_node_fs25, import_node_path31;
+var init_extensions = __esm({
+  "pkg-js/features/doctor/extensions.ts"() {
+    "use strict";
+    import_node_fs25 = require("node:fs");
+    import_node_path31 = require("node:path");
+    init_engine();
+  }
+});
+
+// pkg-js/features/doctor/stores.ts
+function storesOf(cwd) {
+  const home = (name) => (0, import_node_path32.join)((0, import_pi_coding_agent22.getAgentDir)(), "toolflow", name);
+  const logs = (0, import_node_path32.join)(cwd, import_pi_coding_agent22.CONFIG_DIR_NAME, "toolflow", "runs");
+  const spare = (0, import_node_path32.join)((0, import_node_os11.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
+  const isLinked = [logs, (0, import_node_path32.dirname)(logs)].some((path) => statsOf(path)?.isSymbolicLink());
+  return [
+    { ...measure("Full logs", logs, "toolflow.dehydrate.archive.maxTotalMegabytes"), isLinked },
+    measure("Checkpoints", home("checkpoints"), "toolflow.workflow.keepDays"),
+    measure("Displaced versions", home("displaced"), "toolflow.guard.keepDays"),
+    measure("Tool analytics", home("analytics"), "toolRouter.analytics.retentionDays"),
+    measure("Savings ledger", home("ledger.jsonl")),
+    ...[
+      measure("Displaced versions", spare, "toolflow.guard.keepDays"),
+      measure("Recent templates", home("recent-templates.json")),
+      measure("Debug log", debugLogPath()),
+      measure("Earlier debug log", `${debugLogPath()}.1`)
+    ].filter(({ exists }) => exists)
+  ];
+}
+function measure(name, path, bound) {
+  const stats = followed(path);
+  const modeOf = (stats2) => stats2 && process.platform !== "win32" ? stats2.mode & 511 : void 0;
+  return {
+    name,
+    path,
+    bound,
+    exists: stats !== void 0,
+    ...stats?.isDirectory() ? count3(path) : { files: stats ? 1 : 0, bytes: stats?.size ?? 0, isCutShort: false },
+    mode: modeOf(stats),
+    outerMode: modeOf(followed((0, import_node_path32.dirname)(path))),
+    isWritable: isWritable(path),
+    isLinked: false
+  };
+}
+function followed(path) {
+  return (0, import_node_fs26.existsSync)(path) ? (0, import_node_fs26.statSync)(path, { throwIfNoEntry: false }) : void 0;
+}
+function count3(root) {
+  const total = { files: 0, bytes: 0, isCutShort: false };
+  const deadline = performance.now() + COUNTING_MS;
+  const isLate = () => total.isCutShort ||= total.files >= 100 && performance.now() > deadline;
+  function walk2(folder2) {
+    const entries = (0, import_node_fs26.opendirSync)(folder2);
+    try {
+      for (let entry = entries.readSync(); entry && !isLate(); entry = entries.readSync()) {
+        const path = (0, import_node_path32.join)(folder2, entry.name);
+        if (entry.isDirectory()) walk2(path);
+        else [total.files, total.bytes] = [total.files + 1, total.bytes + (statsOf(path)?.size ?? 0)];
+      }
+    } finally {
+      entries.closeSync();
+    }
+  }
+  try {
+    walk2(root);
+  } catch {
+    total.isCutShort = true;
+  }
+  return total;
+}
+function isWritable(path) {
+  try {
+    (0, import_node_fs26.accessSync)(path, import_node_fs26.constants.W_OK);
+    return true;
+  } catch (error) {
+    return error.code === "ENOENT" && (0, import_node_path32.dirname)(path) !== path && isWritable((0, import_node_path32.dirname)(path));
+  }
+}
+var import_node_fs26, import_node_os11, import_node_path32, import_pi_coding_agent22, COUNTING_MS;
+var init_stores = __esm({
+  "pkg-js/features/doctor/stores.ts"() {
+    "use strict";
+    import_node_fs26 = require("node:fs");
+    import_node_os11 = require("node:os");
+    import_node_path32 = require("node:path");
+    import_pi_coding_agent22 = require("@earendil-works/pi-coding-agent");
+    init_disk();
+    init_debug_log();
+    COUNTING_MS = 10;
+  }
+});
+
+// pkg-js/features/doctor/examine.ts
+var examine_exports = {};
+__export(examine_exports, {
+  examine: () => examine,
+  examineDisplay: () => examineDisplay
+});
+async function examine(host, ctx) {
+  const { pi } = host;
+  if (!ctx.hasUI) await waitForServers(host, ctx);
+  const { packages, toolRouter = null } = pi.getSettings();
+  const packaged = (...path) => (0, import_node_fs27.readFileSync)((0, import_node_path33.join)(PACKAGE_ROOT, ...path), "utf8");
+  const report = host.engine.doctor({
+    version: JSON.parse(packaged("package.json")).version,
+    build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
+    pi: import_pi_coding_agent23.VERSION,
+    runtime: process.versions.bun ? `Bun ${process.versions.bun}` : `Node ${process.versions.node}`,
+    git: ask(ctx.cwd, "git", ["--version"])?.replace("git version", "").trim(),
+    files: settingsFiles(ctx),
+    toolRouter: JSON.stringify(toolRouter),
+    // One that is written as an object, with no extensions, is switched off.
+    packages: (Array.isArray(packages) ? packages : []).flatMap(
+      (it) => it?.extensions?.length === 0 ? [] : String(it?.source ?? it)
+    ),
+    display: displayFacts(host),
+    routing: host.routingProblems(),
+    tools: pi.getAllTools().flatMap(({ name, exposure }) => exposure === "hidden" ? [] : name),
+    connecting: connecting(host, ctx),
+    extensions: extensionsOf(pi),
+    templates: pi.getCommands().flatMap(({ name, source }) => source === "prompt" ? name : []),
+    stores: storesOf(ctx.cwd),
+    debugLog: debugLogPath()
+  });
+  await showReport(pi, ctx, report);
+}
+function examineDisplay(host, ctx) {
+  return showReport(host.pi, ctx, host.engine.displayDoctor(displayFacts(host)));
+}
+function displayFacts({ display: { options, inherited } }) {
+  const json = (display) => JSON.stringify(
+    { batchToolsEnabled: "during tasks", ...display },
+    (_key, value) => value instanceof Map ? Object.fromEntries(value) : value
+  );
+  return {
+    options: json(options),
+    defaults: json(CALM),
+    inherited: inherited?.path,
+    problems: inherited?.problems ?? []
+  };
+}
+function settingsFiles(ctx) {
+  const folders = [
+    { folder: (0, import_pi_coding_agent23.getAgentDir)(), isTrusted: true },
+    { folder: (0, import_node_path33.join)(ctx.cwd, import_pi_coding_agent23.CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() }
+  ];
+  return folders.flatMap(({ folder: folder2, isTrusted }) => {
+    const path = (0, import_node_path33.join)(folder2, "settings.json");
+    const text2 = disk.read(path);
+    return text2 === void 0 ? [] : { path, text: text2, isTrusted };
+  });
+}
+var import_node_fs27, import_node_path33, import_pi_coding_agent23;
+var init_examine = __esm({
+  "pkg-js/features/doctor/examine.ts"() {
+    "use strict";
+    import_node_fs27 = require("node:fs");
+    import_node_path33 = require("node:path");
+    import_pi_coding_agent23 = require("@earendil-works/pi-coding-agent");
+    init_engine();
+    init_disk();
+    init_display();
+    init_reports();
+    init_servers();
+    init_debug_log();
+    init_extensions();
+    init_stores();
+  }
+});
+
+// pkg-js/features/doctor/index.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  register: () => register12
+});
+function register12(host) {
+  const { pi } = host;
+  host.commands.add({
+    name: "doctor",
+    description: "Check the versions, settings, stores and other extensions; it changes nothing",
+    run: async (_argument, ctx) => (await Promise.resolve().then(() => (init_examine(), examine_exports))).examine(host, ctx)
+  });
+  host.commands.add({
+    name: "display",
+    description: "Show the display options in force, and any that look like mistakes",
+    run: async (_argument, ctx) => (await Promise.resolve().then(() => (init_examine(), examine_exports))).examineDisplay(host, ctx)
+  });
+  let closeLog;
+  pi.on("session_start", async (_event, ctx) => {
+    closeLog?.();
+    const { toolflow: toolflow2 } = pi.getSettings();
+    const isLogging = toolflow2?.debug === true || host.display.options.debug;
+    closeLog = isLogging ? (await Promise.resolve().then(() => (init_debug_log(), debug_log_exports))).openDebugLog(host, ctx) : void 0;
+    if (pi.getCommands().some(({ name }) => name === "toolflow:1"))
+      (await Promise.resolve().then(() => (init_extensions(), extensions_exports))).tellName(host, ctx);
+  });
+}
+var init_doctor = __esm({
+  "pkg-js/features/doctor/index.ts"() {
+    "use strict";
+  }
+});
+
 // pkg-js/index.ts
 var index_exports = {};
 __export(index_exports, {
   default: () => toolflow
 });
 module.exports = __toCommonJS(index_exports);
-var import_pi_coding_agent20 = require("@earendil-works/pi-coding-agent");
+var import_pi_coding_agent24 = require("@earendil-works/pi-coding-agent");
 var OLDEST_PI = "1.11";
 async function toolflow(pi) {
-  if (import_pi_coding_agent20.VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
+  if (import_pi_coding_agent24.VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
     pi.on("session_start", (_event, ctx) => {
-      const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${import_pi_coding_agent20.VERSION}. It is off until you update Pi.`;
+      const message = `ToolFlow needs Pi ${OLDEST_PI} or later, and this is Pi ${import_pi_coding_agent24.VERSION}. It is off until you update Pi.`;
       if (ctx.hasUI) ctx.ui.notify(message, "warning");
       else console.error(message);
     });
     return;
   }
-  const [{ Host: Host2 }, dehydrate, guard, workflow, routing, rows, batch, overlay, readCache, inspect, ledger] = await Promise.all([
+  const [
+    { Host: Host2 },
+    dehydrate,
+    guard,
+    workflow,
+    routing,
+    rows,
+    batch,
+    overlay,
+    readCache,
+    inspect,
+    ledger,
+    manual,
+    doctor
+  ] = await Promise.all([
     Promise.resolve().then(() => (init_host(), host_exports)),
     Promise.resolve().then(() => (init_dehydrate(), dehydrate_exports)),
     Promise.resolve().then(() => (init_guard(), guard_exports)),
@@ -8224,7 +9612,9 @@ async function toolflow(pi) {
     Promise.resolve().then(() => (init_overlay2(), overlay_exports)),
     Promise.resolve().then(() => (init_read_cache(), read_cache_exports)),
     Promise.resolve().then(() => (init_inspect(), inspect_exports)),
-    Promise.resolve().then(() => (init_ledger(), ledger_exports))
+    Promise.resolve().then(() => (init_ledger(), ledger_exports)),
+    Promise.resolve().then(() => (init_manual(), manual_exports)),
+    Promise.resolve().then(() => (init_doctor(), doctor_exports))
   ]);
   const host = new Host2(pi);
   dehydrate.register(host);
@@ -8237,5 +9627,7 @@ async function toolflow(pi) {
   batch.register(host);
   overlay.register(host);
   inspect.register(host);
+  manual.register(host);
+  doctor.register(host);
 }
 return module.exports; });

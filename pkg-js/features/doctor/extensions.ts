@@ -2,20 +2,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext, SourceInfo } from "@earendil-works/pi-coding-agent";
-import type { Extension } from "../../engine.ts";
+import { type Extension, PACKAGE_ROOT } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 
-export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..", "..");
-
 export function extensionsOf(pi: ExtensionAPI): Extension[] {
-  const own = realpathSync(join(PACKAGE_ROOT, "pkg-js", "index.ts"));
+  const own = [join("bundle", "index.ts"), "index.ts"].map((entry) =>
+    realpathSync(join(PACKAGE_ROOT, "pkg-js", entry)),
+  );
   const found = new Map<string, Extension>();
   function owner({ path, source, origin, scope }: SourceInfo): Extension {
     const isInstalled = origin === "package" && scope !== "temporary";
     const extension = found.get(path) ?? {
       path: path.replaceAll("\\", "/"),
       package: isInstalled ? `${scope === "project" ? "-l " : ""}${source}` : undefined,
-      isThis: existsSync(path) && realpathSync(path) === own,
+      isThis: existsSync(path) && own.includes(realpathSync(path)),
       commands: [],
       tools: [],
     };
