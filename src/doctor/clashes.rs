@@ -26,7 +26,7 @@ pub(super) fn check(found: &Installation, diagnosis: &mut Diagnosis) {
     }
     for other in others().filter(|other| other.has("toolflow")) {
         told.push(&other.path);
-        let what = match other.path.ends_with("/pkg-js/index.ts") {
+        let what = match other.path.contains("/pkg-js/") {
             true => "ToolFlow is loaded twice, so each call is judged twice. The other copy is",
             false => "The first ToolFlow is loaded too, and both gate tools and digest logs. It is",
         };
