@@ -11,7 +11,7 @@ import { scratchFolder } from "../testkit/pi.ts";
 import { bash, end, put, write } from "../testkit/tasks.ts";
 import { disguised, keptIn } from "./support/guard-project.js";
 import { openScreen } from "./support/screens.js";
-import { openStored, sample } from "./support/stored.js";
+import { openInspected, openStored, sample } from "./support/stored.js";
 import { snapshot } from "./support/tasks.js";
 
 /** Digests, the guard, routing, a task and its rollback all work. */
@@ -107,6 +107,18 @@ test("rows are drawn from results whose details have the wrong shape", async (t)
   assert.match(await pi.ask("Hello"), /Edit 1 file ✓ & Write 1 file & Shell 1 command \+2 /);
 });
 
+test("a report, marks and a pointer of the wrong shape cost only themselves", async (t) => {
+  const rubbish = { lines: [{ spans: 7 }], added: {}, schemas: 7, entry: 7, span: [{}], toolCallId: null, saved: "x" };
+  const pi = await openInspected(t, (entries) => {
+    for (const { data, message } of entries) Object.assign(data ?? message?.details?.toolflowPointer ?? {}, rubbish);
+    return entries;
+  });
+  await pi.ask("Hello");
+  pi.submit("/toolflow stats");
+  assert.doesNotMatch((await pi.waitFor(/Hello.*Calls refused +1 /s)).split("Hello")[1], /error|failed|NaN/i);
+  assert.match(JSON.stringify(pi.cli.requests()[0]), /no longer in your context/);
+});
+
 const filesIn = (folder) => fs.globSync(join(folder, "**")).filter((path) => fs.statSync(path).isFile());
 const overwrite = (content) => (path) => {
   fs.rmSync(path);
@@ -124,7 +136,7 @@ for (const [name, damage] of Object.entries({
     const pi = await openStored(t);
     await pi.play("Go on", bash(failingRun(pi.cwd, "job").replace("run ", "")), end("Done"));
     await pi.play("/tool-router-stats");
-    put(pi.stores, { "recent-templates.json": "" });
+    put(pi.stores, { "recent-templates.json": "", "ledger.jsonl": "" });
     for (const path of [...filesIn(pi.stores), ...filesIn(join(pi.cwd, ".pi/toolflow"))]) damage(path);
     const before = snapshot(pi.cwd);
     await pi.play("/toolflow rollback --yes");

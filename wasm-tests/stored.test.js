@@ -1,11 +1,11 @@
-// What earlier releases stored still means the same. archive.test.js and rows.test.js open the other samples.
+// What earlier releases stored still means the same. The tests of archives, rows and the ledger open the other samples.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CATALOG } from "../testkit/catalog.ts";
 import { end, put, write } from "../testkit/tasks.ts";
-import { openStored, sample } from "./support/stored.js";
+import { openInspected, openStored, sample } from "./support/stored.js";
 import { snapshot } from "./support/tasks.js";
 
 const TIDES = "mcp__meteo__get_tides";
@@ -82,4 +82,14 @@ test("analytics and recent templates of version 1 still count", async (t) => {
   assert.match(pi.notices.at(-1), /days: 6\n.*of 3 decisions.*end_phase +2 █+ +50%/s);
   await pi.play("/toolflow");
   assert.match(pi.notices.at(-1), /Templates\n +fix-bug /);
+});
+
+test("a report of version 1 is drawn, its marks are counted, and its pointer stands", async (t) => {
+  const pi = await openInspected(t);
+  await pi.waitFor(/Calls refused +1 /);
+  await pi.ask("Hello");
+  const sent = JSON.stringify(pi.cli.requests()[0]);
+  assert.deepEqual([sent.match(/read twice/g).length, /\[Unchanged: lines 1-40 /.test(sent)], [40, true]);
+  pi.submit("/toolflow stats");
+  await pi.waitFor(/Hello.*Calls refused +1 /s);
 });

@@ -6,8 +6,9 @@ import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { install } from "../../testkit/catalog.ts";
 import { agentDir, scratchFolder } from "../../testkit/pi.ts";
-import { bash, end, openTaskPi, project, put, write } from "../../testkit/tasks.ts";
+import { bash, end, openTaskPi, project, put, read, write } from "../../testkit/tasks.ts";
 import { disguised } from "../support/guard-project.js";
+import { openScreen } from "../support/screens.js";
 
 const { Library } = await import("../../pkg-js/features/overlay/library.ts");
 
@@ -41,9 +42,23 @@ await pi.session.compact();
 await pi.close();
 new Library().remember({ path: "starter:fix-bug" });
 
+// Only the terminal stores reports.
+const screen = await openScreen(
+  { after() {} },
+  {
+    files: { ".env": "KEY=mine\n", "a.txt": "A line that is read twice.\n".repeat(40) },
+    agentFiles: { "SYSTEM.md": "You are an agent." },
+  },
+);
+await screen.play(read("a.txt"), read("a.txt"), bash("rm .env"));
+screen.submit("/toolflow stats");
+await screen.waitFor("Calls refused");
+screen.close();
+const [inspected] = fs.globSync(join(screen.cli.agentDir, "sessions/*/*.jsonl"));
+
 const stores = join(agentDir, "toolflow");
 const only = (folder) => join(stores, folder, fs.readdirSync(join(stores, folder))[0]);
-const portable = (file) => fs.readFileSync(file, "utf8").replaceAll(cwd, "/project").replaceAll(agentDir, "/agent");
+const portable = (file) => fs.readFileSync(file, "utf8").replace(new RegExp(`${dirname(cwd)}/(\\w+)-\\w+`, "g"), "/$1");
 /** A folder as one JSON file, with git's objects in base64. */
 function packed(folder, ...globs) {
   const read = (name) =>
@@ -51,11 +66,10 @@ function packed(folder, ...globs) {
   const names = fs.globSync(globs, { cwd: folder }).sort();
   return JSON.stringify(Object.fromEntries(names.map((name) => [name, read(name)])), null, 2);
 }
-const session = portable(pi.session.sessionFile);
-if (session.includes(dirname(cwd))) throw new Error("The session holds a path of this machine.");
 
 put(process.argv[2], {
-  "session.jsonl": session,
+  "session.jsonl": portable(pi.session.sessionFile),
+  "inspected.jsonl": portable(inspected),
   "checkpoints.json": packed(only("checkpoints"), "HEAD", "config", "info/attributes", "objects/??/*", "**/points/*"),
   "displaced.json": packed(only("displaced"), "about.json", "content/.env"),
   "analytics.jsonl": portable(only("analytics")),

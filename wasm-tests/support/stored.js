@@ -7,17 +7,40 @@ import { install } from "../../testkit/catalog.ts";
 import { scratchFolder } from "../../testkit/pi.ts";
 import { put, SMALL_PROJECT } from "../../testkit/tasks.ts";
 import { ownStores } from "./faults.js";
+import { openScreen } from "./screens.js";
 import { open } from "./tasks.js";
 
 export const sample = (name) => fs.readFileSync(join(import.meta.dirname, "../stored", name), "utf8");
+
+const sampleIn = (cwd, name) => sample(name).replaceAll('"/project', `"${cwd}`);
+
+function sessionFile(name, cwd, edit = (entries) => entries) {
+  const entries = sampleIn(cwd, name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const file = join(scratchFolder("sessions"), name);
+  fs.writeFileSync(
+    file,
+    edit(entries)
+      .map((entry) => `${JSON.stringify(entry)}\n`)
+      .join(""),
+  );
+  return file;
+}
+
+/** Resumes, in the terminal, the recorded session that has a pointer, the ledger's marks and a report. */
+export function openInspected(t, edit) {
+  const cwd = scratchFolder();
+  return openScreen(t, { cwd, args: ["--session", sessionFile("inspected-1.jsonl", cwd, edit)], rows: 80 });
+}
 
 /** The files as the recorded task left them. */
 const { "notes.md": _, ...LEFT } = { ...SMALL_PROJECT, "answer.txt": "forty-two\n", "new.txt": "" };
 
 /** Resumes the recorded session, in the middle of Implement. `edit` may change its entries first. */
-export async function openStored(t, { checkpoints = "checkpoints-1.json", edit = (entries) => entries } = {}) {
+export async function openStored(t, { checkpoints = "checkpoints-1.json", edit } = {}) {
   const [cwd, stores] = [scratchFolder(), ownStores(t)];
-  const here = (name) => sample(name).replaceAll('"/project', `"${cwd}`);
   const store = join(stores, "checkpoints", hash("sha256", cwd).slice(0, 20));
   for (const [name, text] of Object.entries(JSON.parse(sample(checkpoints)))) {
     put(store, { [name]: name.startsWith("objects/") ? Buffer.from(text, "base64") : text });
@@ -26,19 +49,9 @@ export async function openStored(t, { checkpoints = "checkpoints-1.json", edit =
   }
   fs.mkdirSync(join(store, "indexes"));
   put(cwd, { ...LEFT, ".env": "KEY=mine\n" });
-  put(join(stores, "displaced/20270104T000000-sample"), JSON.parse(here("displaced-1.json")));
+  put(join(stores, "displaced/20270104T000000-sample"), JSON.parse(sampleIn(cwd, "displaced-1.json")));
 
-  const entries = here("session-1.jsonl")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const file = join(scratchFolder("sessions"), "session.jsonl");
-  fs.writeFileSync(
-    file,
-    edit(entries)
-      .map((entry) => `${JSON.stringify(entry)}\n`)
-      .join(""),
-  );
+  const file = sessionFile("session-1.jsonl", cwd, edit);
   const pi = await open(t, { cwd, extensions: [(pi) => install(pi)], sessionManager: SessionManager.open(file) });
   return { ...pi, stores, store };
 }
