@@ -57,17 +57,29 @@ export interface Scan {
   rulesChanged: boolean;
   /** Files to record even if they are ignored. */
   also: string[];
+  /** If given, it gets the topmost ignored files and folders. */
+  ignoredOut: Set<string> | undefined;
 }
 
 export class TooLarge extends Error {}
 
 export const usualMode = (isExecutable: boolean, umask: number) => (isExecutable ? 0o777 : 0o666) & ~umask;
 
-export async function scan(git: Git, { index, earlier, maxFiles, rulesChanged, also }: Scan): Promise<Scanned> {
+export async function scan(git: Git, how: Scan): Promise<Scanned> {
+  const { index, earlier, maxFiles, rulesChanged, also, ignoredOut } = how;
+  async function withoutIgnored(paths: string[]): Promise<string[]> {
+    const bare = (path: string) => path.replace(/\/$/, "");
+    const ignored = await git.ignored(paths.map(bare));
+    for (const path of ignored) ignoredOut?.add(path);
+    return paths.filter((path) => !ignored.has(bare(path)));
+  }
+  const listOthers = (...more: string[]) => git.list(["ls-files", "-z", "--others", "--directory", ...more], { index });
+
   const folders = new Map(earlier?.checkpoint.folders);
   const [dirty, others] = await Promise.all([
     git.list(["diff-files", "-z", "--name-status", "--no-renames"], { index }),
-    git.list(["ls-files", "-z", "--others", "--directory", "--exclude-standard"], { index }),
+    // Sorting one list is far quicker than a second walk for the ignored.
+    ignoredOut ? listOthers().then(withoutIgnored) : listOthers("--exclude-standard"),
     inSlices([...folders.keys()], (path) => {
       const stats = git.stats(path);
       // What is reached through a link is not in the project. A folder comes before all that it holds.
@@ -82,9 +94,8 @@ export async function scan(git: Git, { index, earlier, maxFiles, rulesChanged, a
   // A folder that takes a file's place is in neither list.
   const tracked = dirty.filter((_, at) => at % 2 === 1);
   const replaced = tracked.filter((path) => git.stats(path)?.isDirectory() && isInFolders(path, folders));
-  const ignored = await git.ignored(replaced);
   const fresh = others.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
-  await walk(git, [...fresh, ...replaced.filter((path) => !ignored.has(path))], changed, folders, maxFiles);
+  await walk(git, [...fresh, ...(await withoutIgnored(replaced))], changed, folders, maxFiles, withoutIgnored);
 
   let forced = earlier?.forced ?? [];
   const rereadsRules = !earlier || rulesChanged || [...changed, ...gone].some(isIgnoreFile);
@@ -99,6 +110,7 @@ export async function scan(git: Git, { index, earlier, maxFiles, rulesChanged, a
     for (const path of nowIgnored.filter((path) => !kept.has(path))) {
       gone.add(path);
       changed.delete(path);
+      ignoredOut?.add(path);
     }
     for (const path of ignoredFolders) folders.delete(path);
   }
@@ -161,7 +173,14 @@ function isInFolders(path: string, folders: Map<string, number>): boolean {
 }
 
 /** Git would list neither empty folders nor what a nested repository holds, and could not stop at a limit. */
-async function walk(git: Git, start: string[], files: Set<string>, folders: Map<string, number>, maxFiles: number) {
+async function walk(
+  git: Git,
+  start: string[],
+  files: Set<string>,
+  folders: Map<string, number>,
+  maxFiles: number,
+  withoutIgnored: (paths: string[]) => Promise<string[]>,
+) {
   for (let level = start; level.length > 0; ) {
     const found = new Map<string, boolean>();
     await inSlices(level, (folder) => {
@@ -174,11 +193,9 @@ async function walk(git: Git, start: string[], files: Set<string>, folders: Map<
         // It is gone again, or closed to us as it is to git.
       }
     });
-    const ignored = await git.ignored([...found.keys()]);
     level = [];
-    for (const [path, isFolder] of found) {
-      if (ignored.has(path)) continue;
-      if (isFolder) level.push(path);
+    for (const path of await withoutIgnored([...found.keys()])) {
+      if (found.get(path)) level.push(path);
       else files.add(path);
     }
     if (files.size > maxFiles || folders.size > maxFiles) break;

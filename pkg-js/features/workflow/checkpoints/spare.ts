@@ -8,13 +8,10 @@ import { type Checkpoint, foldersAbove, type Ignored } from "./scan.ts";
 /** What a file or folder keeps when it is moved or edited. A birth time tells it from a later user of its inode. */
 const identityOf = (stats: Stats | undefined) => (stats?.birthtimeMs ? `${stats.ino}@${stats.birthtimeMs}` : "");
 
-/** The topmost ignored files and folders, given the index that `checkpoint` was made from. */
-export async function listIgnored(git: Git, index: string, { folders }: Checkpoint): Promise<Ignored[]> {
-  const listed = await git.list(["ls-files", "-z", "-oi", "--directory", "--exclude-standard"], { index });
-  // Git also lists a folder that merely holds nothing else.
-  const known = new Set(folders.map(([path]) => path));
-  const paths = listed.map((path) => path.replace(/\/$/, "")).filter((path) => !known.has(path));
-  return paths.map((path) => [path, identityOf(git.stats(path))]);
+/** In format 2, with these paths noted as ignored. */
+export function withIgnored(git: Git, checkpoint: Checkpoint, paths: Set<string>): Checkpoint {
+  const ignored = [...paths].sort().map((path): Ignored => [path, identityOf(git.stats(path))]);
+  return { ...checkpoint, format: 2, ignored };
 }
 
 /** `takenAt` is when `target` was kept. */

@@ -7,7 +7,7 @@ import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { ask } from "../../../host/disk.ts";
 import { fromBytes, Git } from "./git.ts";
 import { type Checkpoint, isCheckpoint, type Scanned, scan, TooLarge } from "./scan.ts";
-import { listIgnored } from "./spare.ts";
+import { withIgnored } from "./spare.ts";
 
 const DAY_MS = 86_400_000;
 /** What merely running tests leaves behind, in projects that do not bother to ignore it. */
@@ -20,7 +20,7 @@ const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
 export interface Taking {
   /** Files to hold even if they are ignored. */
   also?: string[];
-  /** Also notes what is ignored, which a rollback to it needs. That costs another walk. */
+  /** Also notes what is ignored, which a rollback to it needs. */
   isForRollback?: boolean;
 }
 
@@ -148,10 +148,16 @@ export class Store {
     const earlier = this.#adopt(index);
     try {
       const rulesChanged = this.#isNew || earlier?.rules !== rules;
-      const scanned = await scan(this.git, { index, earlier, maxFiles: this.#maxFiles, rulesChanged, also });
+      const ignoredOut = isForRollback ? new Set<string>() : undefined;
+      const scanned = await scan(this.git, {
+        index,
+        earlier,
+        maxFiles: this.#maxFiles,
+        rulesChanged,
+        also,
+        ignoredOut,
+      });
       const { tree } = scanned.checkpoint;
-      // Before the index is published, since another Pi may then take it away.
-      const ignored = isForRollback && (await listIgnored(this.git, index, scanned.checkpoint));
       if (tree !== earlier?.checkpoint.tree) this.#write("refs/latest", `${tree}\n`);
       this.#write(
         "latest",
@@ -159,7 +165,7 @@ export class Store {
       );
       if (earlier) fs.rmSync(this.git.indexFile(earlier.index), { force: true });
       this.#isNew = false;
-      return ignored ? { ...scanned.checkpoint, format: 2, ignored } : scanned.checkpoint;
+      return ignoredOut ? withIgnored(this.git, scanned.checkpoint, ignoredOut) : scanned.checkpoint;
     } catch (error) {
       fs.rmSync(this.git.indexFile(index), { force: true });
       throw error;
