@@ -25,6 +25,11 @@ impl Engine {
         Ok(Task::by_hand(id, name, &self.settings.workflow).map_err(refused)?.into_ts()?)
     }
 
+    #[wasm_bindgen(js_name = closingWords)]
+    pub fn closing_words(&self, answer: &str) -> Result<Option<Ts<workflow::ClosingWords>>, JsError> {
+        Ok(workflow::closing_words(answer).map(|words| words.into_ts()).transpose()?)
+    }
+
     #[wasm_bindgen(js_name = phaseNames)]
     pub fn phase_names(&self) -> Vec<String> {
         self.settings.workflow.phases().unwrap_or_default().into_iter().map(|phase| phase.name).collect()
@@ -81,6 +86,11 @@ impl Engine {
     #[wasm_bindgen(js_name = isHandOffWorthwhile)]
     pub fn is_hand_off_worthwhile(&self, dropped: usize, added: usize, kept: usize, cache_breaks: bool) -> bool {
         self.settings.workflow.hand_off && workflow::is_hand_off_worthwhile(dropped, added, kept, cache_breaks)
+    }
+
+    #[wasm_bindgen(js_name = keptReadings)]
+    pub fn kept_readings(&self, task: Ts<Task>, readings: Ts<workflow::Readings>) -> Result<Vec<usize>, JsError> {
+        Ok(workflow::kept_readings(&task.to_rust()?, &readings.to_rust()?))
     }
 
     /// The commands that ending the current phase runs, or for the baseline those of every phase.

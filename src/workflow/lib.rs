@@ -15,8 +15,10 @@
 mod blueprint;
 mod brief;
 mod checks;
+mod closing;
 pub mod craft;
 mod diff;
+mod hand_off;
 mod machine;
 mod options;
 mod read_only;
@@ -28,8 +30,10 @@ mod text;
 mod tools;
 
 pub use blueprint::blueprint;
-pub use brief::{Situation, brief, is_hand_off_worthwhile};
+pub use brief::{Situation, brief};
 pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
+pub use closing::{ClosingWords, closing_words};
+pub use hand_off::{Reading, Readings, is_hand_off_worthwhile, kept_readings};
 pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
 pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};
 pub use read_only::{Suspect, suspects};

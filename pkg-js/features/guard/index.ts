@@ -39,6 +39,11 @@ export function register(host: Host): void {
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { guard, watch } = projectOf(ctx);
     const verdict = guard.check(callOf(pi, event, piSettings().shellCommandPrefix));
+    host.debug?.("guard", {
+      tool: event.toolName,
+      verdict: verdict.kind,
+      rule: "rule" in verdict ? verdict.rule : undefined,
+    });
     if (verdict.kind === "refuse") return verdict.reason;
     if (verdict.kind === "watch") await watch.begin(event.toolCallId, verdict.actors, verdict.created);
     if (watch.inventory.isCutShort) {
@@ -64,6 +69,7 @@ export function register(host: Host): void {
     }
     const news = [...accounts, ...(watch?.rescue.save() ?? []).map(toBoth)].filter((one) => one !== undefined);
     if (news.length === 0) return;
+    host.debug?.("guard", { verdict: "protected files changed" });
     warn(ctx, news.map(({ user }) => user).join("\n"));
     untold.push(...news.map(({ model }) => model));
     const restores = accounts[0]?.restored;

@@ -1,11 +1,11 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Engine, isTrap, type Mounts, type Router, type Task, type ToolRegistration } from "../../engine.ts";
+import { McpExposures } from "../../host/exposures.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
 import { phaseOf } from "../../host/stored-task.ts";
 import { Catalog, LOADER } from "./catalog.ts";
-import { McpExposures } from "./exposures.ts";
 
 const ENTRY = "toolflow-routing";
 const VERSION = 1;
@@ -52,7 +52,7 @@ export class Mounting {
   }
 
   get catalog(): Catalog {
-    const all = this.#host.pi.getAllTools();
+    const all = this.#host.loadout.tools;
     if (!this.#catalog?.isOf(all)) this.#catalog = new Catalog(all, () => this.exposures());
     return this.#catalog;
   }

@@ -100,11 +100,17 @@ export function register(host: Host): void {
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner) => runner.afterCompaction()));
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
+  host.manualCallListeners.push(tellNeighbours);
   pi.on("tool_call", async (event, ctx) => {
     if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
     if (!flow.phase && !flow.isMoving) return undefined;
     try {
       const reason = await (await load(ctx)).beforeCall(event, ctx);
+      host.debug?.("phase gate", {
+        tool: event.toolName,
+        verdict: reason ? "refuse" : "allow",
+        readOnly: flow.phase?.readOnly,
+      });
       return reason === undefined ? undefined : host.refuse(reason);
     } catch (error) {
       host.recover(error);
