@@ -50,8 +50,9 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
         // Said once is enough, but two different failures may well share their first words or a value.
         let may_repeat =
             offer == KEPT_BY_USER || leads.contains(&index) || (joins_excerpt && line.cues.has(Cue::Value));
-        // A report may name its place, and then start its stack there.
-        let gist = log.place(line).filter(|_| line.role == Role::Frame).unwrap_or(log.text(line).trim_ascii_start());
+        // TAP names the place as `at: …`, and then has it again in the stack.
+        let text = log.text(line).trim_ascii_start();
+        let gist = text.strip_prefix("at: ").or(text.strip_prefix("at ")).unwrap_or(text);
         if spent + cost <= budget && (said.insert(gist) || may_repeat) {
             quoted[index] = true;
             spent += cost;

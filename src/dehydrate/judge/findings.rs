@@ -12,8 +12,6 @@ const NEAR: f32 = 10.0;
 const MESSAGE_REACH: f32 = 40.0;
 /// A test's report may run this far between telling lines: pytest prints whole functions.
 const REPORT_REACH: f32 = 200.0;
-/// And this far from its message to its place: Testing Library prints the whole page between them.
-const PLACE_REACH: f32 = 600.0;
 
 pub struct Finding {
     /// Indexes of its lines. The first is its head.
@@ -78,12 +76,7 @@ impl Finding {
     fn continues(&self, log: &Log, index: usize, role: Role, distance: f32) -> bool {
         let (line, above, head) = (&log.lines[index], &log.lines[index - 1], &log.lines[self.head()]);
         let follows_gap = line.number > above.number + 1;
-        let reach = match self.kind {
-            Role::Heading if self.message.is_some() && self.location.is_none() => PLACE_REACH,
-            _ if self.is_report() => REPORT_REACH,
-            _ => MESSAGE_REACH,
-        };
-        if follows_gap || distance > reach {
+        if follows_gap || distance > if self.is_report() { REPORT_REACH } else { MESSAGE_REACH } {
             return false;
         }
         let is_sure = self.kind.reports_failure();
@@ -144,7 +137,10 @@ pub fn find(log: &Log, copies: &[u32], weights: &Weights) -> Vec<Finding> {
         let role = role_in_context(log, index);
         let open = findings.last().filter(|finding| finding.lines.end == index);
         if open.is_some_and(|finding| finding.continues(log, index, role, distance)) {
-            let is_telling = role.reports_failure() || line.cues.has(Cue::Chained);
+            // Testing Library prints the whole page between a test's message and its place.
+            let is_page = open.is_some_and(|finding| finding.kind == Role::Heading && finding.location.is_none())
+                && log.text(line).trim_ascii_start().starts_with("</");
+            let is_telling = role.reports_failure() || line.cues.has(Cue::Chained) || is_page;
             distance = if is_telling { 0.0 } else { distance + stride(line, copies[index], weights) };
         } else if role.reports_failure() || matches!(role, Role::Warning | Role::Hint | Role::Diff | Role::Section) {
             findings.push(Finding { lines: index..index, kind: role, message: None, location: None });
