@@ -14,20 +14,35 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [{ Host }, dehydrate, guard, workflow, routing, rows, batch, overlay, readCache, inspect, ledger] =
-    await Promise.all([
-      import("./host/host.ts"),
-      import("./features/dehydrate/index.ts"),
-      import("./features/guard/index.ts"),
-      import("./features/workflow/index.ts"),
-      import("./features/routing/index.ts"),
-      import("./features/rows/index.ts"),
-      import("./features/batch/index.ts"),
-      import("./features/overlay/index.ts"),
-      import("./features/read-cache/index.ts"),
-      import("./features/inspect/index.ts"),
-      import("./features/ledger/index.ts"),
-    ]);
+  const [
+    { Host },
+    dehydrate,
+    guard,
+    workflow,
+    routing,
+    rows,
+    batch,
+    overlay,
+    readCache,
+    inspect,
+    ledger,
+    manual,
+    doctor,
+  ] = await Promise.all([
+    import("./host/host.ts"),
+    import("./features/dehydrate/index.ts"),
+    import("./features/guard/index.ts"),
+    import("./features/workflow/index.ts"),
+    import("./features/routing/index.ts"),
+    import("./features/rows/index.ts"),
+    import("./features/batch/index.ts"),
+    import("./features/overlay/index.ts"),
+    import("./features/read-cache/index.ts"),
+    import("./features/inspect/index.ts"),
+    import("./features/ledger/index.ts"),
+    import("./features/manual/index.ts"),
+    import("./features/doctor/index.ts"),
+  ]);
 
   const host = new Host(pi);
   dehydrate.register(host);
@@ -44,4 +59,6 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   batch.register(host);
   overlay.register(host);
   inspect.register(host);
+  manual.register(host);
+  doctor.register(host);
 }

@@ -9,7 +9,13 @@ export const PACKAGE = resolve(import.meta.dirname, "..");
 
 // Pi's configuration and temporary files go to a folder that is removed at exit.
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "toolflow-")));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+process.on("exit", () => {
+  try {
+    rmSync(scratch, { recursive: true, force: true });
+  } catch {
+    // A Pi whose terminal has just closed may still be writing there, and a leftover is no failure of the test.
+  }
+});
 export const scratchFolder = (name = "project") => mkdtempSync(join(scratch, `${name}-`));
 export const agentDir = scratchFolder("agent");
 Object.assign(process.env, { PI_CODING_AGENT_DIR: agentDir, PI_OFFLINE: "1", TMPDIR: scratch });
@@ -26,6 +32,8 @@ export interface Options {
   sessionManager?: sdk.SessionManager;
   /** As `--tools` and `--exclude-tools`. */
   selection?: Pick<sdk.CreateAgentSessionOptions, "tools" | "excludeTools">;
+  /** Is given the extensions before the session starts. */
+  onLoad?(extensions: sdk.Extension[]): void;
   /** Such as prices, or a smaller window. */
   model?: Partial<ai.FauxModelDefinition>;
   /** Whether Pi loads context files and skills. */
@@ -58,6 +66,7 @@ export async function openPi(options: Options = {}) {
   await resourceLoader.reload();
   const loaded = resourceLoader.getExtensions();
   if (loaded.errors.length > 0) throw new Error(`An extension did not load: ${JSON.stringify(loaded.errors)}`);
+  options.onLoad?.(loaded.extensions);
 
   const { session } = await sdk.createAgentSession({
     ...{ cwd, agentDir, modelRuntime, resourceLoader, settingsManager, customTools },

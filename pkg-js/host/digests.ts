@@ -1,12 +1,11 @@
 // What features that digest logs share: feeding the engine, and the record that a result carries in its `details`.
 import { closeSync, openSync, readSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
+import { isLogPath } from "./archive.ts";
+import { runSliced, type Steps } from "./sliced.ts";
 
 const CHUNK_BYTES = 256 * 1024;
-/** How long a large log may hold up the terminal at a time. */
-const SLICE_MS = 8;
 export const TITLE_LENGTH = 200;
 // Shared by parallel calls: each chunk is read and fed with no pause between.
 const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
@@ -33,7 +32,26 @@ export interface DigestRecord {
 
 export function recordOf(details: unknown): RunRecord | undefined {
   const record = (details as { toolflow?: RunRecord } | undefined)?.toolflow;
-  return record?.version === RECORD_VERSION ? record : undefined;
+  return record?.version === RECORD_VERSION && isSound(record) ? record : undefined;
+}
+
+/** Checked without the engine, since rows are drawn from records. */
+function isSound({ digest, findings }: RunRecord): boolean {
+  const areCounts = (...values: unknown[]) => values.every((it) => Number.isSafeInteger(it) && Number(it) >= 0);
+  if (digest !== undefined) {
+    if (typeof digest?.title !== "string" || !isLogPath(digest.archive)) return false;
+    const { logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens } = digest.saving ?? {};
+    if (!areCounts(digest.number, logLines, logBytes, baselineBytes, baselineTokens, sentBytes, sentTokens))
+      return false;
+  }
+  if (!findings) return true;
+  const { failures, testsRun, testsSkipped, areTests, finished, passed, digested } = findings;
+  const are = (type: string, values: unknown) => Array.isArray(values) && values.every((it) => typeof it === type);
+  return (
+    are("string", failures) &&
+    are("boolean", [areTests, finished, passed, digested]) &&
+    areCounts(testsRun, testsSkipped)
+  );
 }
 
 export function recordsOf(entries: SessionEntry[]): RunRecord[] {
@@ -51,15 +69,16 @@ export function lastLogNumber(entries: SessionEntry[]): number {
   return digestsOf(entries).reduce((last, { number }) => Math.max(last, number), 0);
 }
 
-export async function feedFile(digester: Digester, path: string): Promise<void> {
+export function feedFile(digester: Digester, path: string): Promise<void> {
+  return runSliced(feeding(digester, path));
+}
+
+function* feeding(digester: Digester, path: string): Steps<void, void> {
   const file = openSync(path, "r");
   try {
-    let sliceEnd = performance.now() + SLICE_MS;
     for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
       digester.feed(chunk.subarray(0, length));
-      if (performance.now() < sliceEnd) continue;
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
+      yield;
     }
   } finally {
     closeSync(file);

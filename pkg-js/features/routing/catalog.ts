@@ -1,7 +1,7 @@
 // Pi's tools, as the engine is told of them.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Exposure, ToolSpec } from "../../engine.ts";
-import type { McpExposures } from "./exposures.ts";
+import type { McpExposures } from "../../host/exposures.ts";
 
 export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */
@@ -70,7 +70,9 @@ export class Catalog {
 /** Tools that ask the user or lead to other tools are needed on no prompt's evidence, so they count as core. */
 function exposureOf({ name, exposure, namespace, reachesTools, sourceInfo }: ToolInfo, ownPath?: string): Exposure {
   const isPis = PIS_OWN.has(name) || (sourceInfo.source === "builtin" && !namespace);
-  if (isPis || reachesTools || exposure === "model-only" || sourceInfo.path === ownPath) return "core";
+  // pi-mcp-adapter's gateway does not say that it leads to other tools.
+  if (isPis || reachesTools || name === "mcp" || exposure === "model-only" || sourceInfo.path === ownPath)
+    return "core";
   return exposure as Exposure;
 }
 
