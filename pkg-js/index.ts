@@ -14,51 +14,24 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const [
-    { Host },
-    dehydrate,
-    guard,
-    workflow,
-    routing,
-    rows,
-    batch,
-    overlay,
-    readCache,
-    inspect,
-    ledger,
-    manual,
-    doctor,
-  ] = await Promise.all([
-    import("./host/host.ts"),
+  const host = new (await import("./host/host.ts")).Host(pi);
+  const features = [
     import("./features/dehydrate/index.ts"),
+    import("./features/read-cache/index.ts"),
+    import("./features/ledger/index.ts"),
+    // After the digests and the read cache, so that what the guard adds to a result is never replaced.
     import("./features/guard/index.ts"),
+    // After the guard, so that a read-only phase finds protected files already put back.
     import("./features/workflow/index.ts"),
+    // After the workflow, so that a call which its phase refuses is not charged for.
     import("./features/routing/index.ts"),
     import("./features/rows/index.ts"),
+    // After the workflow, since it follows the tools that a phase has mounted.
     import("./features/batch/index.ts"),
     import("./features/overlay/index.ts"),
-    import("./features/read-cache/index.ts"),
     import("./features/inspect/index.ts"),
-    import("./features/ledger/index.ts"),
     import("./features/manual/index.ts"),
     import("./features/doctor/index.ts"),
-  ]);
-
-  const host = new Host(pi);
-  dehydrate.register(host);
-  readCache.register(host);
-  ledger.register(host);
-  // After the digests, so that what the guard adds to a result is never digested away.
-  guard.register(host);
-  // After the guard, so that a read-only phase finds protected files already put back.
-  workflow.register(host);
-  // After the workflow, so that a call which its phase refuses is not charged for.
-  routing.register(host);
-  rows.register(host);
-  // After the workflow, since it follows the tools that a phase has mounted.
-  batch.register(host);
-  overlay.register(host);
-  inspect.register(host);
-  manual.register(host);
-  doctor.register(host);
+  ];
+  for (const { register } of await Promise.all(features)) register(host);
 }

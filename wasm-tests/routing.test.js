@@ -242,3 +242,22 @@ test("a read-only phase is offered no tool that writes", async (t) => {
       !pi.extras().includes(fullName("forge/merge_merge_request")),
   );
 });
+
+test("the index is in a prompt that another extension has replaced, once", async (t) => {
+  for (const isEarlier of [true, false]) {
+    const pirate = join(scratchFolder(), "pirate.js");
+    const handler = '({ systemPrompt }) => ({ systemPrompt: systemPrompt + "\\nArr." })';
+    writeFileSync(pirate, `export default (pi) => pi.on("before_agent_start", ${handler});`);
+    const pi = await openRouted(t, { packages: isEarlier ? [pirate, PACKAGE] : [PACKAGE, pirate] });
+    for (const prompt of ["Hello.", "Thanks."]) {
+      await pi.ask(prompt);
+      assert.deepEqual(
+        pi
+          .system()
+          .match(/Arr\.|<more_tools>/g)
+          .sort(),
+        ["<more_tools>", "Arr."],
+      );
+    }
+  }
+});

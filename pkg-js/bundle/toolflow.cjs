@@ -104,13 +104,6 @@ function split(typed) {
   const [, name = "", argument] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
   return { name: name.toLowerCase(), argument };
 }
-function isWithin(slips, a, b) {
-  if (a === b) return true;
-  if (a[0] === b[0]) return isWithin(slips, a.slice(1), b.slice(1));
-  if (slips === 0) return false;
-  const skip = (inA, inB) => isWithin(slips - 1, a.slice(inA), b.slice(inB));
-  return skip(1, 0) || skip(0, 1) || skip(1, 1) || a[0] === b[1] && a[1] === b[0] && skip(2, 2);
-}
 var FREE_TEXT, FREE_TEXT_HINT, SENTENCE_WORDS, Commands;
 var init_commands = __esm({
   "pkg-js/host/commands.ts"() {
@@ -123,10 +116,10 @@ var init_commands = __esm({
       #subcommands = /* @__PURE__ */ new Map();
       #resets = [];
       #bare;
-      #onError;
-      constructor(pi, onError) {
-        this.#onError = onError;
-        pi.registerCommand("toolflow", {
+      #host;
+      constructor(host) {
+        this.#host = host;
+        host.pi.registerCommand("toolflow", {
           description: "Run a task in phases, or see ToolFlow's logs, savings and help",
           getArgumentCompletions: (typed) => this.#complete(typed),
           handler: (typed, ctx) => this.run(typed, ctx)
@@ -159,7 +152,7 @@ var init_commands = __esm({
         await this.#dispatch(typed, ctx).catch((error) => this.#fail(typed, error, ctx));
       }
       #fail(typed, error, ctx) {
-        this.#onError(error);
+        this.#host.recover(error);
         warn(ctx, `/toolflow ${typed.trim().replace(/^(.{60}).+/su, "$1\u2026")}: ${messageOf(error)}`);
       }
       async #dispatch(typed, ctx) {
@@ -185,7 +178,7 @@ ${this.#help()}`);
       #meant(first, rest) {
         const word = first.replace(/^-+/, "");
         const plain2 = rest.filter((word2) => !word2.startsWith("-")).length;
-        const fits = ({ name, argument = "" }) => (name === FREE_TEXT ? rest.length === 0 : plain2 <= (argument.match(/[<[]\w/g)?.length ?? 0)) && isWithin(name.length > 6 ? 2 : 1, word, name);
+        const fits = ({ name, argument = "" }) => (name === FREE_TEXT ? rest.length === 0 : plain2 <= (argument.match(/[<[]\w/g)?.length ?? 0)) && this.#host.engine.isSlip(word, name);
         return [...this.#subcommands.values()].filter(fits).map(({ name }) => name).join(" or ");
       }
       #complete(typed) {
@@ -529,6 +522,9 @@ function cell(line2, width) {
   const fitted = fit(line2, width);
   return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui.visibleWidth)(fitted)));
 }
+function plainCell(text2, width) {
+  return inert(cell(oneLine(text2), width));
+}
 function flow(parts, separator, width) {
   const lines = [];
   for (const part of parts) {
@@ -641,7 +637,7 @@ var init_host = __esm({
       #told = /* @__PURE__ */ new Set();
       constructor(pi) {
         this.pi = pi;
-        this.commands = new Commands(pi, (error) => this.recover(error));
+        this.commands = new Commands(this);
         this.loadout = new Loadout(pi);
         pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
         pi.on("session_start", (_event, ctx) => {
@@ -665,18 +661,23 @@ var init_host = __esm({
         this.#display ??= readDisplay(this, this.#userSettings()?.display !== void 0);
         return this.#display;
       }
-      /** Adds a command of its own for looking at the session. Its errors are told to the user. */
-      addInspector(name, { handler, ...options }) {
+      /** Adds a command beside `/toolflow`. Its errors are told to the user. */
+      addCommand(name, { handler, ...options }) {
         this.pi.registerCommand(name, {
           ...options,
+          handler: (typed, ctx) => handler(typed, ctx).catch((error) => {
+            this.recover(error);
+            warn(ctx, `/${name}: ${messageOf(error)}`);
+          })
+        });
+      }
+      /** The same for one that the inspectors' off switch covers. */
+      addInspector(name, { handler, ...options }) {
+        this.addCommand(name, {
+          ...options,
           handler: async (typed, ctx) => {
-            try {
-              if (this.settings.inspectors?.enabled) return await handler(typed, ctx);
-              warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
-            } catch (error) {
-              this.recover(error);
-              warn(ctx, `/${name}: ${messageOf(error)}`);
-            }
+            if (this.settings.inspectors?.enabled) return handler(typed, ctx);
+            warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
           }
         });
       }
@@ -900,7 +901,7 @@ function printable(line2) {
 function expandTabs(line2) {
   const cells = line2.split("	");
   const last = cells.pop();
-  return cells.map((cell3) => cell3 + " ".repeat(TAB_STOP - (0, import_pi_tui3.visibleWidth)(cell3) % TAB_STOP)).join("") + last;
+  return cells.map((cell2) => cell2 + " ".repeat(TAB_STOP - (0, import_pi_tui3.visibleWidth)(cell2) % TAB_STOP)).join("") + last;
 }
 function rowStarts(line2, width) {
   if (/^[ -~]*$/.test(line2))
@@ -1157,7 +1158,7 @@ function paintKeyTable(theme, table2, height) {
   const columnWidth = Math.max(...entries.map(import_pi_tui5.visibleWidth)) + 3;
   return entries.slice(0, height).map((_, row) => {
     const cells = entries.filter((_2, index) => index % height === row);
-    return cells.map((cell3) => (0, import_pi_tui5.truncateToWidth)(cell3, columnWidth, "", true)).join("").trimEnd();
+    return cells.map((cell2) => (0, import_pi_tui5.truncateToWidth)(cell2, columnWidth, "", true)).join("").trimEnd();
   });
 }
 var import_pi_tui5, HINTS;
@@ -1622,9 +1623,27 @@ var init_commands2 = __esm({
   }
 });
 
+// pkg-js/host/messages.ts
+function textOf(content) {
+  if (typeof content === "string") return content;
+  const [first] = content;
+  return content.length === 1 ? first?.text ?? "" : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
+}
+function declarationOf(tool) {
+  return JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters });
+}
+function callText(call) {
+  return `${call.name}${JSON.stringify(call.arguments)}`;
+}
+var init_messages = __esm({
+  "pkg-js/host/messages.ts"() {
+    "use strict";
+  }
+});
+
 // pkg-js/features/dehydrate/result.ts
 function resultOf(event) {
-  const text2 = event.content.flatMap((block) => block.type === "text" ? [block.text] : []).join("\n");
+  const text2 = textOf(event.content);
   const isShell = SHELLS.includes(event.toolName);
   const parts = isShell ? shellParts(text2, event) : toolParts(text2, event);
   if (!parts) return void 0;
@@ -1669,6 +1688,7 @@ var init_result = __esm({
     "use strict";
     import_node_os2 = require("node:os");
     import_node_path4 = require("node:path");
+    init_messages();
     SHELLS = ["bash", "powershell"];
     STATUS = /^Command (?:exited with code -?\d+$|(aborted$|timed out after |terminated without ))/;
     TRUNCATION_NOTE = /^\[Showing (?:lines|last) [^\n]*?\. (?:Full output: ([^\n]+)|Could not save [^\n]+)\]$/;
@@ -1822,39 +1842,22 @@ var init_dehydrate = __esm({
   }
 });
 
-// pkg-js/host/calls.ts
-function callOf(pi, event, prefix) {
-  const { toolName, input } = throughGateway(event);
-  const tool = KNOWN_TOOLS.has(toolName) ? void 0 : pi.getAllTools().find(({ name }) => name === toolName);
-  const isFileTool = toolName === "write" || toolName === "edit";
-  return {
-    tool: toolName,
-    // Half a surrogate pair is no JSON to the engine.
-    input: JSON.stringify(
-      isFileTool ? { path: input.path } : input,
-      (_key, value) => typeof value === "string" ? value.toWellFormed() : value
-    ),
-    readOnly: tool?.annotations?.readOnlyHint === true,
-    shellPrefix: typeof prefix === "string" ? prefix : void 0
-  };
+// pkg-js/host/batch.ts
+function batchOf(details) {
+  const record2 = details?.batch;
+  const isSound2 = (item) => Array.isArray(item?.span) && [item.label, item.error ?? "", item.diff ?? ""].every((it) => typeof it === "string");
+  return record2?.version === 1 && Array.isArray(record2.items) && record2.items.every(isSound2) ? record2.items : void 0;
 }
-function throughGateway({ toolName, input }) {
-  if (toolName !== "mcp") return { toolName, input };
-  const { tool, args = {}, action } = input;
-  if (typeof action === "string") return { toolName: `mcp_${action}`, input };
-  if (typeof tool !== "string") return { toolName, input };
-  try {
-    return { toolName: `mcp__${tool}`, input: typeof args === "string" ? JSON.parse(args) : args };
-  } catch {
-    return { toolName: `mcp__${tool}`, input: {} };
-  }
-}
-var READERS, KNOWN_TOOLS;
-var init_calls = __esm({
-  "pkg-js/host/calls.ts"() {
+var BATCH_TOOLS;
+var init_batch = __esm({
+  "pkg-js/host/batch.ts"() {
     "use strict";
-    READERS = /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
-    KNOWN_TOOLS = /* @__PURE__ */ new Set(["bash", "powershell", "write", "edit"]);
+    BATCH_TOOLS = /* @__PURE__ */ new Map([
+      ["read_files", "read"],
+      ["edit_files", "edit"],
+      ["grep_files", "grep"],
+      ["find_files", "find"]
+    ]);
   }
 });
 
@@ -1912,7 +1915,7 @@ function ignoresCase(folder2) {
   if (name === void 0) return WINDOWS || process.platform === "darwin";
   return statsOf((0, import_node_path5.join)(folder2, name.toUpperCase()))?.ino === statsOf((0, import_node_path5.join)(folder2, name))?.ino;
 }
-var import_node_child_process, import_node_fs7, import_node_os3, import_node_path5, WINDOWS, MAX_READ_BYTES, MAX_ANSWER_BYTES, ANSWER_TIMEOUT_MS, composed, toEngine, toNative, disk;
+var import_node_child_process, import_node_fs7, import_node_os3, import_node_path5, WINDOWS, DAY_MS, MAX_READ_BYTES, MAX_ANSWER_BYTES, ANSWER_TIMEOUT_MS, composed, toEngine, toNative, disk;
 var init_disk = __esm({
   "pkg-js/host/disk.ts"() {
     "use strict";
@@ -1922,6 +1925,7 @@ var init_disk = __esm({
     import_node_path5 = require("node:path");
     init_spelling();
     WINDOWS = process.platform === "win32";
+    DAY_MS = 864e5;
     MAX_READ_BYTES = 4 << 20;
     MAX_ANSWER_BYTES = 8 << 20;
     ANSWER_TIMEOUT_MS = 3e3;
@@ -1955,41 +1959,530 @@ var init_disk = __esm({
   }
 });
 
+// pkg-js/host/reads.ts
+function pointerOf(message) {
+  if (message.role !== "toolResult" || message.toolName !== "read") return void 0;
+  const record2 = message.details?.toolflowPointer;
+  return record2?.version === 1 && Array.isArray(record2.span) ? record2 : void 0;
+}
+function readsOf(messages, cwd) {
+  const reads = [];
+  const calls = /* @__PURE__ */ new Map();
+  for (const message of messages) {
+    if (message.role === "assistant") {
+      for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block);
+    }
+    if (message.role !== "toolResult" || message.isError || !isReader(message.toolName)) continue;
+    const { path, paths, offset } = calls.get(message.toolCallId)?.arguments ?? {};
+    const whole = textOf(message.content);
+    const add = (path2, span) => {
+      const text2 = whole.slice(...span);
+      if (typeof path2 !== "string" || text2.startsWith("Read image file ")) return;
+      reads.push({ result: message, path: pathOf(path2, cwd), firstLine: firstLineOf(offset), text: text2, span });
+    };
+    if (message.toolName === "read") add(path, [0, whole.length]);
+    for (const [at, { error, span }] of batchOf(message.details)?.entries() ?? []) {
+      if (error === void 0 && Array.isArray(paths)) add(paths[at], span);
+    }
+  }
+  return reads;
+}
+function firstLineOf(offset) {
+  return Math.min(Math.max(1, Math.trunc(Number(offset)) || 1), 2 ** 31);
+}
+function pathOf(written, cwd) {
+  const path = written.startsWith("file://") ? orNothing(() => (0, import_node_url2.fileURLToPath)(written)) ?? written : written;
+  return (0, import_node_path6.resolve)(
+    cwd,
+    path.replace(/^~(?=$|[/\\])/, () => (0, import_node_os4.homedir)())
+  );
+}
+function lastChangeOf(path) {
+  const stats = orNothing(() => (0, import_node_fs8.statSync)(path, { throwIfNoEntry: false }));
+  return stats && Math.floor(Math.max(stats.mtimeMs, stats.ctimeMs));
+}
+function withSoundPointers(messages, ctx) {
+  let mended = messages;
+  const checked = /* @__PURE__ */ new Map();
+  for (let at = 0; at < messages.length; at++) {
+    const message = messages[at];
+    const pointer = pointerOf(message);
+    if (!pointer) continue;
+    const key = `${pointer.entry} ${pointer.span}`;
+    const { text: text2, isThere } = checked.get(key) ?? targetOf(pointer, messages, at, ctx);
+    checked.set(key, { text: text2, isThere });
+    if (isThere) continue;
+    const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
+    const answer = messages.find((later, index) => index > at && later.role === "assistant");
+    const wasUnseen = message.timestamp <= compactedAt && (!answer || answer.timestamp >= compactedAt);
+    const given = wasUnseen ? text2 : void 0;
+    const content = [{ type: "text", text: given ?? TEXT_IS_GONE }];
+    mended = mended.with(at, { ...message, content, ...given && { details: {} } });
+  }
+  return mended;
+}
+function targetOf({ entry: id, span, toolCallId }, messages, at, ctx) {
+  const textIn = (message) => message?.role === "toolResult" ? textOf(message.content).slice(...span) : void 0;
+  const entry = ctx.sessionManager.getEntry(id);
+  const text2 = textIn(entry?.type === "message" ? entry.message : void 0);
+  let before = at - 1;
+  while (before >= 0 && messages[before].toolCallId !== toolCallId) before--;
+  return { text: text2, isThere: text2 !== void 0 && textIn(messages[before]) === text2 };
+}
+var import_node_fs8, import_node_os4, import_node_path6, import_node_url2, TEXT_IS_GONE, isReader;
+var init_reads = __esm({
+  "pkg-js/host/reads.ts"() {
+    "use strict";
+    import_node_fs8 = require("node:fs");
+    import_node_os4 = require("node:os");
+    import_node_path6 = require("node:path");
+    import_node_url2 = require("node:url");
+    init_batch();
+    init_disk();
+    init_messages();
+    TEXT_IS_GONE = "[This text is no longer in your context. Read it again if you need it.]";
+    isReader = (tool) => tool === "read" || BATCH_TOOLS.get(tool) === "read";
+  }
+});
+
+// pkg-js/features/read-cache/repeat.ts
+function pointerFor(event, ctx, host) {
+  const [block, ...others] = event.content;
+  if (block?.type !== "text" || others.length > 0 || !wasEverRead(block.text, ctx)) return void 0;
+  if (!host.settings.readCache?.enabled) return void 0;
+  const written = String(event.input.path);
+  const [path, firstLine] = [pathOf(written, ctx.cwd), firstLineOf(event.input.offset)];
+  const { messages, entries } = ctx.sessionManager.buildSessionProjection();
+  const earlier = readsOf(messages, ctx.cwd).findLast((read2) => read2.path === path && read2.firstLine === firstLine);
+  const entry = earlier && entries.findLast((entry2) => entry2.messages.includes(earlier.result))?.sourceEntry;
+  if (!earlier || !entry) return void 0;
+  const changedAt = lastChangeOf(path);
+  const pointer = host.engine.pointer({
+    path: written,
+    firstLine,
+    text: block.text,
+    earlierText: earlier.text,
+    changedAfter: changedAt && (changedAt - earlier.result.timestamp) / 1e3
+  });
+  if (!pointer) return void 0;
+  const { toolCallId } = earlier.result;
+  const record2 = { version: 1, entry: entry.id, span: earlier.span, toolCallId, saved: pointer.saved };
+  return { content: [{ type: "text", text: pointer.text }], details: { toolflowPointer: record2 } };
+}
+function wasEverRead(text2, { sessionManager }) {
+  return sessionManager.getEntries().some((entry) => {
+    if (entry.type !== "message" || entry.message.role !== "toolResult") return false;
+    const { toolName, content } = entry.message;
+    return toolName === "read" ? textOf(content) === text2 : isReader(toolName) && textOf(content).includes(text2);
+  });
+}
+var init_repeat = __esm({
+  "pkg-js/features/read-cache/repeat.ts"() {
+    "use strict";
+    init_messages();
+    init_reads();
+  }
+});
+
+// pkg-js/features/read-cache/index.ts
+var read_cache_exports = {};
+__export(read_cache_exports, {
+  register: () => register2
+});
+function register2(host) {
+  const { pi } = host;
+  pi.on("tool_result", (event, ctx) => {
+    if (event.toolName !== "read" || event.isError || event.parentToolCallId) return void 0;
+    try {
+      const pointer = pointerFor(event, ctx, host);
+      host.debug?.("read cache", { sent: pointer ? "pointer" : "text" });
+      return pointer;
+    } catch (error) {
+      host.recover(error);
+      host.warnOnce(ctx, "read cache", `the read cache failed (${messageOf(error)}). The model got the text.`);
+      return void 0;
+    }
+  });
+  pi.on("context_with_system", ({ messages }, ctx) => ({ messages: withSoundPointers(messages, ctx) }));
+}
+var init_read_cache = __esm({
+  "pkg-js/features/read-cache/index.ts"() {
+    "use strict";
+    init_output();
+    init_reads();
+    init_repeat();
+  }
+});
+
+// pkg-js/host/records.ts
+function appendLines(file2, lines) {
+  (0, import_node_fs9.mkdirSync)((0, import_node_path7.dirname)(file2), { recursive: true, mode: 448 });
+  (0, import_node_fs9.appendFileSync)(file2, `
+${lines.join("\n")}
+`, { mode: 384 });
+}
+var import_node_fs9, import_node_path7, import_pi_coding_agent4, WRITE_DELAY_MS, CHUNK_BYTES2, FILE_NAME, fileOf, Records;
+var init_records = __esm({
+  "pkg-js/host/records.ts"() {
+    "use strict";
+    import_node_fs9 = require("node:fs");
+    import_node_path7 = require("node:path");
+    import_pi_coding_agent4 = require("@earendil-works/pi-coding-agent");
+    init_disk();
+    WRITE_DELAY_MS = 200;
+    CHUNK_BYTES2 = 1 << 20;
+    FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
+    fileOf = (time) => `${new Date(Math.max(time, 0)).toISOString().slice(0, 10)}.jsonl`;
+    Records = class {
+      #folder = (0, import_node_path7.join)((0, import_pi_coding_agent4.getAgentDir)(), "toolflow", "analytics");
+      #onError;
+      #waiting = [];
+      #timer;
+      #retentionDays = Number.POSITIVE_INFINITY;
+      #prunedFor;
+      constructor(onError) {
+        this.#onError = onError;
+      }
+      add(record2, retentionDays) {
+        this.#waiting.push(record2);
+        this.#retentionDays = retentionDays;
+        this.#timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS).unref();
+      }
+      flush() {
+        clearTimeout(this.#timer);
+        this.#timer = void 0;
+        const lines = this.#waiting.splice(0).map((record2) => JSON.stringify(record2));
+        if (lines.length === 0) return;
+        try {
+          appendLines((0, import_node_path7.join)(this.#folder, fileOf(Date.now())), lines);
+          this.prune(this.#retentionDays);
+        } catch (error) {
+          this.#onError(error);
+        }
+      }
+      prune(retentionDays) {
+        const oldest = fileOf(Date.now() - retentionDays * DAY_MS);
+        if (oldest === this.#prunedFor) return;
+        this.#prunedFor = oldest;
+        for (const name of this.#files().filter((name2) => name2 < oldest)) (0, import_node_fs9.rmSync)((0, import_node_path7.join)(this.#folder, name), { force: true });
+      }
+      /** Yields the whole lines that each file has gained since `offsets`, and moves those on. */
+      *read(offsets) {
+        this.flush();
+        const buffer2 = Buffer.allocUnsafe(CHUNK_BYTES2);
+        for (const name of this.#files()) {
+          if (!(0, import_node_fs9.existsSync)((0, import_node_path7.join)(this.#folder, name))) continue;
+          const file2 = (0, import_node_fs9.openSync)((0, import_node_path7.join)(this.#folder, name), "r");
+          try {
+            for (let offset = offsets.get(name) ?? 0; offset < (0, import_node_fs9.fstatSync)(file2).size; ) {
+              const length = (0, import_node_fs9.readSync)(file2, buffer2, 0, CHUNK_BYTES2, offset);
+              const end = buffer2.subarray(0, length).lastIndexOf("\n") + 1 || (length === CHUNK_BYTES2 ? length : 0);
+              if (end === 0) break;
+              offset += end;
+              offsets.set(name, offset);
+              yield buffer2.toString("utf8", 0, end);
+            }
+          } finally {
+            (0, import_node_fs9.closeSync)(file2);
+          }
+        }
+      }
+      #files() {
+        return (0, import_node_fs9.existsSync)(this.#folder) ? (0, import_node_fs9.readdirSync)(this.#folder).filter((name) => FILE_NAME.test(name)).sort() : [];
+      }
+    };
+  }
+});
+
+// pkg-js/features/ledger/happenings.ts
+function markOf(entry) {
+  const mark = entry.type === "custom" && entry.customType === MARK ? entry.data : void 0;
+  return mark?.version === 1 ? mark : void 0;
+}
+function happeningsOf(host, ctx) {
+  const { sessionManager } = ctx;
+  const reader = new Reader(host, ctx);
+  const header = sessionManager.getHeader();
+  const forkedAt = header?.parentSession ? header.timestamp : "";
+  const happenings = [];
+  const latest = /* @__PURE__ */ new Map();
+  for (const entry of sessionManager.getEntries()) {
+    let after = latest.get(entry.parentId);
+    for (const deed of reader.deedsOf(entry)) {
+      after = happenings.push({ after, isInherited: entry.timestamp < forkedAt, deed }) - 1;
+    }
+    latest.set(entry.id, after);
+  }
+  return happenings;
+}
+var import_pi_coding_agent5, count, Reader;
+var init_happenings = __esm({
+  "pkg-js/features/ledger/happenings.ts"() {
+    "use strict";
+    import_pi_coding_agent5 = require("@earendil-works/pi-coding-agent");
+    init_archive();
+    init_digests();
+    init_messages();
+    init_names();
+    init_reads();
+    count = (value) => typeof value === "number" && value > 0 ? Math.round(value) : 0;
+    Reader = class {
+      #host;
+      #ctx;
+      #terms = /* @__PURE__ */ new Map();
+      /** The latest answer's calls, each with what it was for if it was only for ToolFlow's sake. */
+      #calls = /* @__PURE__ */ new Map();
+      /** The latest answer's reads that got a pointer. */
+      #pointed = [];
+      constructor(host, ctx) {
+        this.#host = host;
+        this.#ctx = ctx;
+      }
+      deedsOf(entry) {
+        if (entry.type === "message") return this.#deedsOfMessage(entry.message);
+        if (entry.type === "compaction") return ["compaction"];
+        if (entry.type === "custom_message" && entry.customType.startsWith("toolflow-")) {
+          const added2 = { added: this.#tokens(textOf(entry.content)) };
+          return entry.customType === BRIEF ? [...this.#handOff(entry), added2] : [added2];
+        }
+        const { refused, restores, added, schemas } = markOf(entry) ?? {};
+        const deeds = refused ? ["refusal"] : [];
+        if (restores) deeds.push({ restores: count(restores) });
+        if (added) deeds.push({ added: count(added) });
+        if (schemas) deeds.push({ schemas: [count(schemas[0]), count(schemas[1])] });
+        return deeds;
+      }
+      #deedsOfMessage(message) {
+        if (message.role === "assistant") return this.#request(message);
+        if (message.role === "system") {
+          const index = message.sections?.[INDEX_SECTION];
+          return index === void 0 ? [] : [{ index: this.#tokens(index ?? "") }];
+        }
+        if (message.role !== "toolResult") return [];
+        const { call, errand } = this.#calls.get(message.toolCallId) ?? {};
+        if (call && errand) {
+          const tokens = this.#tokens(callText(call)) + this.#tokens(textOf(message.content));
+          return [errand === "ownTool" ? { added: tokens } : { readBack: tokens }];
+        }
+        const pointer = pointerOf(message);
+        if (pointer && call) this.#pointed.push(callText(call));
+        const saving = recordOf(message.details)?.digest?.saving;
+        return pointer ? [{ cacheHit: count(pointer.saved) }] : saving ? [{ digest: saving }] : [];
+      }
+      #request(message) {
+        const calls = message.content.filter((block) => block.type === "toolCall");
+        this.#calls = new Map(calls.map((call) => [call.id, { call, errand: this.#errandOf(call) }]));
+        this.#pointed = [];
+        const { usage, stopReason } = message;
+        if ((stopReason === "error" || stopReason === "aborted") && usage.totalTokens === 0) return [];
+        const errands = [...this.#calls.values()].map(({ errand }) => errand);
+        const { prices, limit } = this.#termsOf(message);
+        return [{ request: { usage, prices, limit, errand: errands.every(Boolean) ? errands[0] : void 0 } }];
+      }
+      #errandOf(call) {
+        if (call.name === END_TOOL || call.name === LOADER) return "ownTool";
+        const { path, paths, command, queries } = call.arguments;
+        const namesArchive = JSON.stringify([path, paths, command, queries]).replaceAll("\\\\", "/").includes(ARCHIVE_FOLDER);
+        return namesArchive || this.#pointed.length > 0 && this.#pointed.includes(callText(call)) ? "readBack" : void 0;
+      }
+      /** The edits of a hand-off stand right before its brief. */
+      #handOff(brief) {
+        const entryOf = (id) => id ? this.#ctx.sessionManager.getEntry(id) : void 0;
+        let dropped = 0;
+        for (let edit = entryOf(brief.parentId); edit?.type === "context_edit"; edit = entryOf(edit.parentId)) {
+          const target = entryOf(edit.targetId);
+          const source = target?.type === "message" ? target.message : target;
+          const content = source && "content" in source ? source.content : "";
+          for (const block of typeof content === "string" ? [{ type: "text", text: content }] : content) {
+            dropped += this.#tokens(block.type === "toolCall" ? callText(block) : block.type === "text" ? block.text : "");
+          }
+        }
+        return dropped > 0 ? [{ dropped }, "handOff"] : [];
+      }
+      #termsOf({ provider, model: id }) {
+        const key = `${provider}/${id}`;
+        let terms = this.#terms.get(key);
+        if (!terms) {
+          const model = this.#ctx.modelRegistry.find(provider, id);
+          const { enabled, reserveTokens } = { ...import_pi_coding_agent5.DEFAULT_COMPACTION_SETTINGS, ...this.#host.pi.getSettings().compaction };
+          const limit = model?.contextWindow ? model.contextWindow - (enabled ? count(reserveTokens) : 0) : void 0;
+          terms = { prices: model?.cost, limit };
+          this.#terms.set(key, terms);
+        }
+        return terms;
+      }
+      #tokens(text2) {
+        return this.#host.engine.tokens(text2);
+      }
+    };
+  }
+});
+
+// pkg-js/features/ledger/book.ts
+var book_exports = {};
+__export(book_exports, {
+  markSchemas: () => markSchemas,
+  record: () => record,
+  showStatement: () => showStatement
+});
+function record(host, ctx) {
+  if (!host.settings.ledger?.enabled) return;
+  const line2 = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
+  if (line2) appendLines(file(), [line2]);
+}
+function showStatement(host, ctx) {
+  const stored = () => (0, import_node_fs10.existsSync)(file()) ? (0, import_node_fs10.readFileSync)(file()) : new Uint8Array();
+  const ledger = host.settings.ledger?.enabled ? stored() : void 0;
+  const session = ctx.sessionManager.getSessionId();
+  return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
+}
+function markSchemas(host, ctx, withheld, declared) {
+  const tools = host.pi.getAllTools();
+  const tokensOf2 = (names) => tools.reduce(
+    (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
+    0
+  );
+  const schemas = [tokensOf2(withheld), tokensOf2(declared)];
+  const last = ctx.sessionManager.getBranch().findLast((entry) => markOf(entry)?.schemas);
+  if (`${(last && markOf(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
+}
+var import_node_crypto2, import_node_fs10, import_node_path8, import_pi_coding_agent6, file, projectOf;
+var init_book = __esm({
+  "pkg-js/features/ledger/book.ts"() {
+    "use strict";
+    import_node_crypto2 = require("node:crypto");
+    import_node_fs10 = require("node:fs");
+    import_node_path8 = require("node:path");
+    import_pi_coding_agent6 = require("@earendil-works/pi-coding-agent");
+    init_disk();
+    init_messages();
+    init_records();
+    init_reports();
+    init_happenings();
+    file = () => (0, import_node_path8.join)((0, import_pi_coding_agent6.getAgentDir)(), "toolflow", "ledger.jsonl");
+    projectOf = ({ cwd }) => (0, import_node_crypto2.hash)("sha256", orNothing(() => (0, import_node_fs10.realpathSync)(cwd)) ?? cwd).slice(0, 12);
+  }
+});
+
+// pkg-js/features/ledger/index.ts
+var ledger_exports = {};
+__export(ledger_exports, {
+  register: () => register3
+});
+function register3(host) {
+  const { pi, loadout } = host;
+  const code = () => Promise.resolve().then(() => (init_book(), book_exports));
+  let isBehind = false;
+  let writtenAt = performance.now();
+  async function safely(ctx, work) {
+    await work().catch((error) => {
+      host.recover(error);
+      host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
+    });
+  }
+  async function write2(ctx) {
+    if (!isBehind || !host.hasEngine) return;
+    [isBehind, writtenAt] = [false, performance.now()];
+    await safely(ctx, async () => (await code()).record(host, ctx));
+  }
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role !== "system") return void 0;
+    const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
+    const [withheld, declared] = [users.difference(active), active.difference(users)];
+    if (withheld.size + declared.size === 0 && !host.hasEngine) return void 0;
+    return safely(ctx, async () => (await code()).markSchemas(host, ctx, withheld, declared)).then(() => void 0);
+  });
+  pi.on("turn_end", (_event, ctx) => {
+    isBehind = true;
+    if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write2(ctx).catch(() => {
+    }));
+  });
+  pi.on("session_shutdown", (_event, ctx) => write2(ctx));
+  host.commands.add({
+    name: "stats",
+    description: "Show the tokens saved in this session, the project and all time",
+    run: async (_argument, ctx) => (await code()).showStatement(host, ctx)
+  });
+}
+var WRITE_EVERY_MS;
+var init_ledger = __esm({
+  "pkg-js/features/ledger/index.ts"() {
+    "use strict";
+    init_output();
+    WRITE_EVERY_MS = 3e5;
+  }
+});
+
+// pkg-js/host/calls.ts
+function callOf(pi, event, prefix) {
+  const { toolName, input } = throughGateway(event);
+  const tool = KNOWN_TOOLS.has(toolName) ? void 0 : pi.getAllTools().find(({ name }) => name === toolName);
+  const isFileTool = toolName === "write" || toolName === "edit";
+  return {
+    tool: toolName,
+    // Half a surrogate pair is no JSON to the engine.
+    input: JSON.stringify(
+      isFileTool ? { path: input.path } : input,
+      (_key, value) => typeof value === "string" ? value.toWellFormed() : value
+    ),
+    readOnly: tool?.annotations?.readOnlyHint === true,
+    shellPrefix: typeof prefix === "string" ? prefix : void 0
+  };
+}
+function throughGateway({ toolName, input }) {
+  if (toolName !== "mcp") return { toolName, input };
+  const { tool, args = {}, action } = input;
+  if (typeof action === "string") return { toolName: `mcp_${action}`, input };
+  if (typeof tool !== "string") return { toolName, input };
+  try {
+    return { toolName: `mcp__${tool}`, input: typeof args === "string" ? JSON.parse(args) : args };
+  } catch {
+    return { toolName: `mcp__${tool}`, input: {} };
+  }
+}
+var READERS, KNOWN_TOOLS;
+var init_calls = __esm({
+  "pkg-js/host/calls.ts"() {
+    "use strict";
+    READERS = /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
+    KNOWN_TOOLS = /* @__PURE__ */ new Set(["bash", "powershell", "write", "edit"]);
+  }
+});
+
 // pkg-js/host/displaced.ts
 function write(store, about, content) {
-  const folder2 = (0, import_node_fs8.mkdtempSync)((0, import_node_path6.join)(store, `${about.time.replace(/[-:]|\..*/g, "")}-`));
-  const copy = (0, import_node_path6.join)(folder2, "content", (0, import_node_path6.basename)(about.path));
+  const folder2 = (0, import_node_fs11.mkdtempSync)((0, import_node_path9.join)(store, `${about.time.replace(/[-:]|\..*/g, "")}-`));
+  const copy = (0, import_node_path9.join)(folder2, "content", (0, import_node_path9.basename)(about.path));
   try {
-    (0, import_node_fs8.mkdirSync)((0, import_node_path6.join)(folder2, "content"), { mode: 448 });
-    (0, import_node_fs8.writeFileSync)(copy, content, { mode: 384, flush: true });
-    (0, import_node_fs8.writeFileSync)((0, import_node_path6.join)(folder2, "about.json"), `${JSON.stringify(about, null, 2)}
+    (0, import_node_fs11.mkdirSync)((0, import_node_path9.join)(folder2, "content"), { mode: 448 });
+    (0, import_node_fs11.writeFileSync)(copy, content, { mode: 384, flush: true });
+    (0, import_node_fs11.writeFileSync)((0, import_node_path9.join)(folder2, "about.json"), `${JSON.stringify(about, null, 2)}
 `, { mode: 384, flush: true });
   } catch (error) {
-    (0, import_node_fs8.rmSync)(folder2, { recursive: true, force: true });
+    (0, import_node_fs11.rmSync)(folder2, { recursive: true, force: true });
     throw error;
   }
   return copy;
 }
 function stores() {
   return [
-    (0, import_node_path6.join)((0, import_pi_coding_agent4.getAgentDir)(), "toolflow", "displaced"),
-    (0, import_node_path6.join)((0, import_node_os4.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)
+    (0, import_node_path9.join)((0, import_pi_coding_agent7.getAgentDir)(), "toolflow", "displaced"),
+    (0, import_node_path9.join)((0, import_node_os5.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)
   ];
 }
 function isOurs(store) {
   return !process.getuid || statsOf(store)?.uid === process.getuid();
 }
-var import_node_fs8, import_node_os4, import_node_path6, import_pi_coding_agent4, FORMAT, DAY_MS, Displaced;
+var import_node_fs11, import_node_os5, import_node_path9, import_pi_coding_agent7, FORMAT, Displaced;
 var init_displaced = __esm({
   "pkg-js/host/displaced.ts"() {
     "use strict";
-    import_node_fs8 = require("node:fs");
-    import_node_os4 = require("node:os");
-    import_node_path6 = require("node:path");
-    import_pi_coding_agent4 = require("@earendil-works/pi-coding-agent");
+    import_node_fs11 = require("node:fs");
+    import_node_os5 = require("node:os");
+    import_node_path9 = require("node:path");
+    import_pi_coding_agent7 = require("@earendil-works/pi-coding-agent");
     init_disk();
     FORMAT = 1;
-    DAY_MS = 864e5;
     Displaced = class {
       #project;
       constructor(project) {
@@ -2010,8 +2503,8 @@ var init_displaced = __esm({
         let failure2;
         for (const store of stores()) {
           try {
-            (0, import_node_fs8.mkdirSync)(store, { recursive: true, mode: 448 });
-            const isInProject = `${toEngine(import_node_fs8.realpathSync.native(store))}/`.startsWith(`${toEngine(this.#project)}/`);
+            (0, import_node_fs11.mkdirSync)(store, { recursive: true, mode: 448 });
+            const isInProject = `${toEngine(import_node_fs11.realpathSync.native(store))}/`.startsWith(`${toEngine(this.#project)}/`);
             if (isOurs(store) && !isInProject) return write(store, about, content);
           } catch (error) {
             failure2 ??= error;
@@ -2022,11 +2515,11 @@ var init_displaced = __esm({
       /** This project's versions, the newest first. */
       list() {
         const found = stores().flatMap(
-          (store) => (statsOf(store)?.isDirectory() && isOurs(store) ? (0, import_node_fs8.readdirSync)(store) : []).flatMap((name) => {
-            const folder2 = (0, import_node_path6.join)(store, name);
+          (store) => (statsOf(store)?.isDirectory() && isOurs(store) ? (0, import_node_fs11.readdirSync)(store) : []).flatMap((name) => {
+            const folder2 = (0, import_node_path9.join)(store, name);
             try {
-              const about = JSON.parse((0, import_node_fs8.readFileSync)((0, import_node_path6.join)(folder2, "about.json"), "utf8"));
-              const copy = (0, import_node_path6.join)(folder2, "content", (0, import_node_path6.basename)(about.path));
+              const about = JSON.parse((0, import_node_fs11.readFileSync)((0, import_node_path9.join)(folder2, "about.json"), "utf8"));
+              const copy = (0, import_node_path9.join)(folder2, "content", (0, import_node_path9.basename)(about.path));
               const isSound2 = about.format === FORMAT && typeof about.time === "string";
               return isSound2 && about.project === this.#project ? [{ ...about, folder: folder2, copy }] : [];
             } catch {
@@ -2038,7 +2531,7 @@ var init_displaced = __esm({
       }
       prune(keepDays) {
         for (const { folder: folder2, time } of this.list()) {
-          if (Date.now() - Date.parse(time) > keepDays * DAY_MS) (0, import_node_fs8.rmSync)(folder2, { recursive: true, force: true });
+          if (Date.now() - Date.parse(time) > keepDays * DAY_MS) (0, import_node_fs11.rmSync)(folder2, { recursive: true, force: true });
         }
       }
     };
@@ -2073,7 +2566,7 @@ function addCommands2(host, projectOf2) {
     async run(_argument, ctx) {
       const all = new Displaced(projectOf2(ctx).guard.root()).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
-        return `${new Date(time).toLocaleString()}  ${(0, import_node_path7.relative)(ctx.cwd, path)}, ${reason}
+        return `${new Date(time).toLocaleString()}  ${(0, import_node_path10.relative)(ctx.cwd, path)}, ${reason}
   ${copy}`;
       });
       if (all.length > MAX_LISTED) rows.push(`${all.length - MAX_LISTED} older ones are in the same folder.`);
@@ -2081,11 +2574,11 @@ function addCommands2(host, projectOf2) {
     }
   });
 }
-var import_node_path7, MAX_LISTED;
+var import_node_path10, MAX_LISTED;
 var init_commands3 = __esm({
   "pkg-js/features/guard/commands.ts"() {
     "use strict";
-    import_node_path7 = require("node:path");
+    import_node_path10 = require("node:path");
     init_displaced();
     init_output();
     MAX_LISTED = 50;
@@ -2108,9 +2601,9 @@ function versionOf(path, known) {
   if (!stamp) return void 0;
   if (known && !known.isFresh && isSameStamp(known, stamp)) return known;
   try {
-    if (stamp.stats.isSymbolicLink()) return { ...stamp, content: (0, import_node_fs9.readlinkSync)(toNative(path), "buffer") };
+    if (stamp.stats.isSymbolicLink()) return { ...stamp, content: (0, import_node_fs12.readlinkSync)(toNative(path), "buffer") };
     const isReadable = stamp.stats.isFile() && stamp.stats.size <= MAX_FILE_BYTES;
-    return isReadable ? { ...stamp, content: (0, import_node_fs9.readFileSync)(toNative(path)) } : stamp;
+    return isReadable ? { ...stamp, content: (0, import_node_fs12.readFileSync)(toNative(path)) } : stamp;
   } catch {
     return stamp;
   }
@@ -2126,39 +2619,39 @@ function isSameVersion(a, b) {
 }
 function restore(path, { stats, content }) {
   if (!content) throw new Error("its content was not remembered");
-  for (let folder2 = import_node_path8.posix.dirname(path); folder2 !== import_node_path8.posix.dirname(folder2); folder2 = import_node_path8.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path11.posix.dirname(path); folder2 !== import_node_path11.posix.dirname(folder2); folder2 = import_node_path11.posix.dirname(folder2)) {
     if (statsOf(folder2)?.isSymbolicLink()) throw new Error(`${folder2} has become a link`);
   }
   const file2 = toNative(path);
-  (0, import_node_fs9.mkdirSync)(toNative(import_node_path8.posix.dirname(path)), { recursive: true });
+  (0, import_node_fs12.mkdirSync)(toNative(import_node_path11.posix.dirname(path)), { recursive: true });
   const present = statsOf(path);
   const isSameFile = stats.isFile() && present?.isFile() && present.ino === stats.ino && (present.mode & 128) !== 0;
-  if (present?.isDirectory()) (0, import_node_fs9.rmdirSync)(file2);
-  else if (!isSameFile) (0, import_node_fs9.rmSync)(file2, { force: true });
+  if (present?.isDirectory()) (0, import_node_fs12.rmdirSync)(file2);
+  else if (!isSameFile) (0, import_node_fs12.rmSync)(file2, { force: true });
   if (stats.isSymbolicLink()) {
-    (0, import_node_fs9.symlinkSync)(content, file2);
+    (0, import_node_fs12.symlinkSync)(content, file2);
     return;
   }
-  (0, import_node_fs9.writeFileSync)(file2, content, { mode: 384, flag: isSameFile ? "w" : "wx" });
-  (0, import_node_fs9.chmodSync)(file2, stats.mode & 4095);
+  (0, import_node_fs12.writeFileSync)(file2, content, { mode: 384, flag: isSameFile ? "w" : "wx" });
+  (0, import_node_fs12.chmodSync)(file2, stats.mode & 4095);
 }
-var import_node_fs9, import_node_path8, MAX_FILE_BYTES;
+var import_node_fs12, import_node_path11, MAX_FILE_BYTES;
 var init_versions = __esm({
   "pkg-js/host/versions.ts"() {
     "use strict";
-    import_node_fs9 = require("node:fs");
-    import_node_path8 = require("node:path");
+    import_node_fs12 = require("node:fs");
+    import_node_path11 = require("node:path");
     init_disk();
     MAX_FILE_BYTES = 64 << 20;
   }
 });
 
 // pkg-js/features/guard/inventory.ts
-var import_node_path9, MAX_FOLDERS, NEAR_FOLDERS, SLICE_MS, Inventory;
+var import_node_path12, MAX_FOLDERS, NEAR_FOLDERS, SLICE_MS, Inventory;
 var init_inventory = __esm({
   "pkg-js/features/guard/inventory.ts"() {
     "use strict";
-    import_node_path9 = require("node:path");
+    import_node_path12 = require("node:path");
     init_sliced();
     init_versions();
     MAX_FOLDERS = 5e4;
@@ -2197,8 +2690,8 @@ var init_inventory = __esm({
       }
       /** Says that a protected file may have appeared at or under a path. */
       suspect(path) {
-        let folder2 = import_node_path9.posix.dirname(path);
-        while (!this.#folders.has(folder2) && folder2 !== import_node_path9.posix.dirname(folder2)) folder2 = import_node_path9.posix.dirname(folder2);
+        let folder2 = import_node_path12.posix.dirname(path);
+        while (!this.#folders.has(folder2) && folder2 !== import_node_path12.posix.dirname(folder2)) folder2 = import_node_path12.posix.dirname(folder2);
         if (this.#folders.has(folder2)) this.#suspects.add(folder2);
       }
       /** The protected files, after a look at the places where new ones are likely. */
@@ -2244,17 +2737,17 @@ function gitIn(folder2) {
   return (args, input) => ask(folder2, "git", ["--literal-pathspecs", ...args], input)?.trim();
 }
 function gitNear(path) {
-  let folder2 = import_node_path10.posix.dirname(path);
-  while (!statsOf(folder2)?.isDirectory() && folder2 !== "/") folder2 = import_node_path10.posix.dirname(folder2);
-  return [gitIn(folder2), import_node_path10.posix.relative(folder2, path)];
+  let folder2 = import_node_path13.posix.dirname(path);
+  while (!statsOf(folder2)?.isDirectory() && folder2 !== "/") folder2 = import_node_path13.posix.dirname(folder2);
+  return [gitIn(folder2), import_node_path13.posix.relative(folder2, path)];
 }
 function gitOfRemovedWorktree(path, earlierOf) {
-  for (let folder2 = import_node_path10.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path10.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path13.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path13.posix.dirname(folder2)) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder2}/.git`)?.toString() ?? "")?.[1];
     if (pointer === void 0) continue;
-    const record2 = import_node_path10.posix.resolve(folder2, toEngine(pointer));
-    const isRemoved = import_node_path10.posix.basename(import_node_path10.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
-    return isRemoved ? [gitIn(import_node_path10.posix.resolve(record2, "../..")), import_node_path10.posix.relative(folder2, path)] : void 0;
+    const record2 = import_node_path13.posix.resolve(folder2, toEngine(pointer));
+    const isRemoved = import_node_path13.posix.basename(import_node_path13.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
+    return isRemoved ? [gitIn(import_node_path13.posix.resolve(record2, "../..")), import_node_path13.posix.relative(folder2, path)] : void 0;
   }
   return void 0;
 }
@@ -2283,11 +2776,11 @@ function mayComeFromGit(path, isSuspect) {
   if (git(["ls-files", "--", name])) return true;
   return holdsContent(git, name) && (isSuspect || git([...SEARCH, "--reflog", "--", name]) !== "");
 }
-var import_node_path10, MERGING, SEARCH;
+var import_node_path13, MERGING, SEARCH;
 var init_git = __esm({
   "pkg-js/features/guard/git.ts"() {
     "use strict";
-    import_node_path10 = require("node:path");
+    import_node_path13 = require("node:path");
     init_disk();
     MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
     SEARCH = ["log", "--all", "--full-history", "-m", "-s", "-1", "--format=%h"];
@@ -2305,17 +2798,17 @@ function isSameEntry(a, b) {
   return a?.ino === b.ino && a.dev === b.dev && a.birthtimeMs === b.birthtimeMs;
 }
 function isInNewCheckout(path, calls) {
-  for (let folder2 = import_node_path11.posix.dirname(path); folder2 !== "/"; folder2 = import_node_path11.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path14.posix.dirname(path); folder2 !== "/"; folder2 = import_node_path14.posix.dirname(folder2)) {
     const git = statsOf(`${folder2}/.git`);
     if (git) return isBorn(git, calls) && isBorn(statsOf(folder2), calls);
   }
   return false;
 }
-var import_node_path11, TICK_MS, PROMPT_MS, Own;
+var import_node_path14, TICK_MS, PROMPT_MS, Own;
 var init_own = __esm({
   "pkg-js/features/guard/own.ts"() {
     "use strict";
-    import_node_path11 = require("node:path");
+    import_node_path14 = require("node:path");
     init_disk();
     init_versions();
     init_git();
@@ -2360,7 +2853,7 @@ var init_own = __esm({
         if (!isBorn(stats, calls)) return false;
         const isPrompt = stats.mtimeMs - stats.birthtimeMs < PROMPT_MS;
         const isNamed = isPrompt && calls.named.has(path);
-        const isInNewFolder = isPrompt && isBorn(statsOf(import_node_path11.posix.dirname(path)), calls);
+        const isInNewFolder = isPrompt && isBorn(statsOf(import_node_path14.posix.dirname(path)), calls);
         if (!this.#guard().isAgentsWork({ path, isNamed, isInNewFolder }, calls.actors)) return false;
         if (stats.isDirectory())
           return !before.some(({ file: file2, isOwn }) => !isOwn && file2.path !== file2.unit && !statsOf(file2.unit));
@@ -2420,11 +2913,11 @@ var init_remedy = __esm({
 });
 
 // pkg-js/features/guard/rescue.ts
-var import_node_path12, Rescue;
+var import_node_path15, Rescue;
 var init_rescue = __esm({
   "pkg-js/features/guard/rescue.ts"() {
     "use strict";
-    import_node_path12 = require("node:path");
+    import_node_path15 = require("node:path");
     init_displaced();
     Rescue = class {
       #held = /* @__PURE__ */ new Set();
@@ -2434,7 +2927,7 @@ var init_rescue = __esm({
       /** Stores what there is room for, and returns a line for each file of which there is news. */
       save() {
         return [...this.#held].flatMap((held) => {
-          const name = import_node_path12.posix.relative(held.root, held.path);
+          const name = import_node_path15.posix.relative(held.root, held.path);
           try {
             const copy = new Displaced(held.root).keep(held.path, held.version, "as it was before a call");
             this.#held.delete(held);
@@ -2452,13 +2945,13 @@ var init_rescue = __esm({
 
 // pkg-js/features/guard/watch.ts
 function identityOf(path, version) {
-  return [import_node_path13.posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
+  return [import_node_path16.posix.basename(path), version?.stats.ino, version?.stats.size, version?.stats.mtimeMs].join("/");
 }
-var import_node_path13, FIRST_WALK_MS, MAX_MEMORY_BYTES, Watch;
+var import_node_path16, FIRST_WALK_MS, MAX_MEMORY_BYTES, Watch;
 var init_watch = __esm({
   "pkg-js/features/guard/watch.ts"() {
     "use strict";
-    import_node_path13 = require("node:path");
+    import_node_path16 = require("node:path");
     init_disk();
     init_displaced();
     init_versions();
@@ -2556,7 +3049,7 @@ var init_watch = __esm({
             file: file2,
             isDeleted: !statsOf(file2.path),
             isRemembered: version?.content !== void 0,
-            isRelocated: !statsOf(import_node_path13.posix.dirname(file2.path)) && arrivals.has(identityOf(file2.path, version)),
+            isRelocated: !statsOf(import_node_path16.posix.dirname(file2.path)) && arrivals.has(identityOf(file2.path, version)),
             followsGit: false,
             isOrphaned: false,
             isOwn
@@ -2588,7 +3081,7 @@ var init_watch = __esm({
       }
       /** The protected files at new paths, if a folder has vanished and so may have been renamed. */
       async #arrivals(differing) {
-        if (differing.every(({ file: file2 }) => statsOf(import_node_path13.posix.dirname(file2.path)))) return /* @__PURE__ */ new Set();
+        if (differing.every(({ file: file2 }) => statsOf(import_node_path16.posix.dirname(file2.path)))) return /* @__PURE__ */ new Set();
         await this.inventory.refreshAnew();
         const arrived = this.inventory.files().filter(({ path }) => !this.#memories.has(path));
         return new Set(arrived.map(({ path }) => identityOf(path, stampOf(path))));
@@ -2646,9 +3139,9 @@ var init_project = __esm({
 // pkg-js/features/guard/index.ts
 var guard_exports = {};
 __export(guard_exports, {
-  register: () => register2
+  register: () => register4
 });
-function register2(host) {
+function register4(host) {
   const { pi } = host;
   let project;
   let pendingRefresh;
@@ -2778,12 +3271,11 @@ var init_stored_task = __esm({
 });
 
 // pkg-js/features/workflow/names.ts
-var END_TOOL2, BRIEF2, NOTE, OWNER;
+var NOTE, OWNER;
 var init_names2 = __esm({
   "pkg-js/features/workflow/names.ts"() {
     "use strict";
-    END_TOOL2 = "end_phase";
-    BRIEF2 = "toolflow-phase";
+    init_names();
     NOTE = "toolflow-note";
     OWNER = "toolflow";
   }
@@ -2862,7 +3354,7 @@ var init_flow = __esm({
           loadout.claim(OWNER, this.host.engine.toolClaim(this.task, this.tools()));
         } else {
           loadout.withdraw(OWNER);
-          if (pi.getActiveTools().includes(END_TOOL2)) loadout.claim(OWNER, { forbid: [END_TOOL2] });
+          if (pi.getActiveTools().includes(END_TOOL)) loadout.claim(OWNER, { forbid: [END_TOOL] });
         }
         return pi.getActiveTools().join() !== before;
       }
@@ -2912,7 +3404,7 @@ var init_flow = __esm({
 
 // pkg-js/features/workflow/read-only/neighbours.ts
 function watchNeighbours(root) {
-  const file2 = (0, import_node_path14.join)(folder(), `${process.pid}-${(0, import_node_crypto2.randomUUID)()}`);
+  const file2 = (0, import_node_path17.join)(folder(), `${process.pid}-${(0, import_node_crypto3.randomUUID)()}`);
   try {
     fs.mkdirSync(folder(), { recursive: true, mode: 448 });
     fs.writeFileSync(file2, `${root}\0`);
@@ -2927,13 +3419,13 @@ function watchNeighbours(root) {
 }
 function tellNeighbours({ toolName, input }, cwd) {
   for (const name of statsOf(folder())?.isDirectory() ? fs.readdirSync(folder()) : []) {
-    const file2 = (0, import_node_path14.join)(folder(), name);
+    const file2 = (0, import_node_path17.join)(folder(), name);
     try {
       process.kill(Number.parseInt(name, 10), 0);
       const [root = ""] = fs.readFileSync(file2, "utf8").split("\0", 1);
       const here = fs.realpathSync.native(cwd);
       if (!contains(root, here) && !contains(here, root)) continue;
-      const path = ["write", "edit"].includes(toolName) && "path" in input ? (0, import_node_path14.resolve)(here, `${input.path}`) : void 0;
+      const path = ["write", "edit"].includes(toolName) && "path" in input ? (0, import_node_path17.resolve)(here, `${input.path}`) : void 0;
       fs.writeFileSync(file2, `${path ? real(path) : ANY}\0`, {
         flag: fs.constants.O_WRONLY | fs.constants.O_APPEND
       });
@@ -2943,20 +3435,20 @@ function tellNeighbours({ toolName, input }, cwd) {
   }
 }
 function real(path) {
-  return fs.existsSync(path) ? fs.realpathSync.native(path) : (0, import_node_path14.join)(real((0, import_node_path14.dirname)(path)), (0, import_node_path14.basename)(path));
+  return fs.existsSync(path) ? fs.realpathSync.native(path) : (0, import_node_path17.join)(real((0, import_node_path17.dirname)(path)), (0, import_node_path17.basename)(path));
 }
-var import_node_crypto2, fs, import_node_path14, import_pi_coding_agent5, ANY, folder, contains;
+var import_node_crypto3, fs, import_node_path17, import_pi_coding_agent8, ANY, folder, contains;
 var init_neighbours = __esm({
   "pkg-js/features/workflow/read-only/neighbours.ts"() {
     "use strict";
-    import_node_crypto2 = require("node:crypto");
+    import_node_crypto3 = require("node:crypto");
     fs = __toESM(require("node:fs"), 1);
-    import_node_path14 = require("node:path");
-    import_pi_coding_agent5 = require("@earendil-works/pi-coding-agent");
+    import_node_path17 = require("node:path");
+    import_pi_coding_agent8 = require("@earendil-works/pi-coding-agent");
     init_disk();
     ANY = "*";
-    folder = () => (0, import_node_path14.join)((0, import_pi_coding_agent5.getAgentDir)(), "toolflow", "watching");
-    contains = (outer, inner) => toEngine((0, import_node_path14.join)(inner, import_node_path14.sep)).startsWith(toEngine((0, import_node_path14.join)(outer, import_node_path14.sep)));
+    folder = () => (0, import_node_path17.join)((0, import_pi_coding_agent8.getAgentDir)(), "toolflow", "watching");
+    contains = (outer, inner) => toEngine((0, import_node_path17.join)(inner, import_node_path17.sep)).startsWith(toEngine((0, import_node_path17.join)(outer, import_node_path17.sep)));
   }
 });
 
@@ -2964,14 +3456,14 @@ var init_neighbours = __esm({
 function endRow({ summary, sendBack }, theme) {
   const row = new import_pi_tui8.Container();
   row.addChild(new import_pi_tui8.Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
-  if (typeof summary === "string") row.addChild(new import_pi_tui8.Markdown(inert(summary), 0, 0, (0, import_pi_coding_agent6.getMarkdownTheme)()));
+  if (typeof summary === "string") row.addChild(new import_pi_tui8.Markdown(inert(summary), 0, 0, (0, import_pi_coding_agent9.getMarkdownTheme)()));
   return row;
 }
-var import_pi_coding_agent6, import_pi_tui8, briefRow;
+var import_pi_coding_agent9, import_pi_tui8, briefRow;
 var init_rows = __esm({
   "pkg-js/features/workflow/rows.ts"() {
     "use strict";
-    import_pi_coding_agent6 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent9 = require("@earendil-works/pi-coding-agent");
     import_pi_tui8 = require("@earendil-works/pi-tui");
     init_output();
     briefRow = ({ content, details }, { expanded }, theme) => {
@@ -2984,34 +3476,16 @@ var init_rows = __esm({
   }
 });
 
-// pkg-js/host/messages.ts
-function textOf(content) {
-  if (typeof content === "string") return content;
-  const [first] = content;
-  return content.length === 1 ? first?.text ?? "" : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
-}
-function declarationOf(tool) {
-  return JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters });
-}
-function callText(call) {
-  return `${call.name}${JSON.stringify(call.arguments)}`;
-}
-var init_messages = __esm({
-  "pkg-js/host/messages.ts"() {
-    "use strict";
-  }
-});
-
 // pkg-js/features/workflow/checks.ts
-var import_node_crypto3, import_node_fs10, import_node_os5, import_node_path15, import_pi_coding_agent7, PI_TAIL_BYTES, TAIL_BYTES2, Checks;
+var import_node_crypto4, import_node_fs13, import_node_os6, import_node_path18, import_pi_coding_agent10, PI_TAIL_BYTES, TAIL_BYTES2, Checks;
 var init_checks = __esm({
   "pkg-js/features/workflow/checks.ts"() {
     "use strict";
-    import_node_crypto3 = require("node:crypto");
-    import_node_fs10 = require("node:fs");
-    import_node_os5 = require("node:os");
-    import_node_path15 = require("node:path");
-    import_pi_coding_agent7 = require("@earendil-works/pi-coding-agent");
+    import_node_crypto4 = require("node:crypto");
+    import_node_fs13 = require("node:fs");
+    import_node_os6 = require("node:os");
+    import_node_path18 = require("node:path");
+    import_pi_coding_agent10 = require("@earendil-works/pi-coding-agent");
     init_archive();
     init_digests();
     init_disk();
@@ -3054,11 +3528,11 @@ var init_checks = __esm({
           const name = command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1\u2026");
           this.#flow.showFooter(ctx, `${isBaseline ? "baseline" : "checking"}: ${name}`);
           onCheck?.(command);
-          const log = (0, import_node_path15.join)((0, import_node_os5.tmpdir)(), `toolflow-check-${(0, import_node_crypto3.randomUUID)()}.log`);
+          const log = (0, import_node_path18.join)((0, import_node_os6.tmpdir)(), `toolflow-check-${(0, import_node_crypto4.randomUUID)()}.log`);
           try {
             runs.push(await this.#check(command, log, ctx, stop, isBaseline));
           } finally {
-            (0, import_node_fs10.rmSync)(log, { force: true });
+            (0, import_node_fs13.rmSync)(log, { force: true });
             this.#flow.showFooter(ctx);
           }
         }
@@ -3112,15 +3586,15 @@ ${run2.output}` };
           tail = Buffer.concat([tail, data]).subarray(-PI_TAIL_BYTES);
           bytes += data.length;
           try {
-            file2 ??= (0, import_node_fs10.openSync)(log, "wx", 384);
-            if (!writeError) (0, import_node_fs10.writeFileSync)(file2, data);
+            file2 ??= (0, import_node_fs13.openSync)(log, "wx", 384);
+            if (!writeError) (0, import_node_fs13.writeFileSync)(file2, data);
           } catch (error) {
             writeError = error;
           }
         };
         onData(tail);
         try {
-          const shell = (0, import_pi_coding_agent7.createLocalBashOperations)(shellPath ? { shellPath } : {});
+          const shell = (0, import_pi_coding_agent10.createLocalBashOperations)(shellPath ? { shellPath } : {});
           const options = { onData, signal, timeout, env: { ...process.env, CI: process.env.CI ?? "true" } };
           ({ exitCode } = await shell.exec(`${shellCommandPrefix}
 ${command}`.trimStart(), ctx.cwd, options));
@@ -3130,7 +3604,7 @@ ${command}`.trimStart(), ctx.cwd, options));
           status2 = messageOf(error).startsWith("timeout") ? `Command timed out after ${timeout} seconds` : messageOf(error);
         }
         isOver = true;
-        if (file2 !== void 0) (0, import_node_fs10.closeSync)(file2);
+        if (file2 !== void 0) (0, import_node_fs13.closeSync)(file2);
         if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
         return { status: status2, passed: exitCode === 0, interrupted, tail, bytes, writeError };
       }
@@ -3145,7 +3619,7 @@ function pathsOf({ name, arguments: { path, paths } }) {
 }
 function keptReadings(flow2, entries) {
   if (!flow2.task) return /* @__PURE__ */ new Set();
-  const start2 = entries.findLastIndex(({ messages: [it] }) => it?.role === "custom" && it.customType === BRIEF2);
+  const start2 = entries.findLastIndex(({ messages: [it] }) => it?.role === "custom" && it.customType === BRIEF);
   const results = new Map(
     entries.flatMap(
       (entry) => entry.messages.flatMap((it) => it.role === "toolResult" ? [[it.toolCallId, entry]] : [])
@@ -3159,7 +3633,7 @@ function keptReadings(flow2, entries) {
     for (const path of paths) seen.add(path);
     if (index < start2 || !isFirst || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
     const parts = [entry, ...calls.flatMap(({ id }) => results.get(id) ?? [])];
-    const tokens = parts.flatMap(({ messages }) => messages).reduce((sum, it) => sum + (0, import_pi_coding_agent8.estimateTokens)(it), 0);
+    const tokens = parts.flatMap(({ messages }) => messages).reduce((sum, it) => sum + (0, import_pi_coding_agent11.estimateTokens)(it), 0);
     return { parts, paths, tokens };
   });
   const kept = flow2.host.engine.keptReadings(flow2.task, {
@@ -3167,11 +3641,11 @@ function keptReadings(flow2, entries) {
   });
   return new Set([...kept].flatMap((index) => turns[index]?.parts ?? []));
 }
-var import_pi_coding_agent8, callsIn, pathsReadIn;
+var import_pi_coding_agent11, callsIn, pathsReadIn;
 var init_readings = __esm({
   "pkg-js/features/workflow/readings.ts"() {
     "use strict";
-    import_pi_coding_agent8 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent11 = require("@earendil-works/pi-coding-agent");
     init_names2();
     callsIn = (message) => message?.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
     pathsReadIn = (message) => callsIn(message).flatMap(pathsOf);
@@ -3181,7 +3655,7 @@ var init_readings = __esm({
 // pkg-js/features/workflow/context.ts
 function isBriefed({ flow: flow2 }, ctx) {
   const last = ctx.sessionManager.getBranch().findLast(
-    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF2
+    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF
   );
   const details = last?.details;
   return (details?.toolflow ?? details)?.visit === flow2.visitKey;
@@ -3205,8 +3679,8 @@ async function handOff(runner, { context }, ctx) {
   for (const [index, entry] of visible.entries()) {
     const { sourceEntry, messages } = entry;
     const [message] = messages;
-    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent9.estimateTokens)(it), 0);
-    const isOurs3 = message?.role === "custom" && [BRIEF2, NOTE].includes(message.customType);
+    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent12.estimateTokens)(it), 0);
+    const isOurs3 = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
     const next = visible.slice(index + 1, index + 4).find(({ messages: messages2 }) => messages2[0]?.role !== "system");
     const isQuestion = message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
     if (isQuestion || readings.has(entry) || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
@@ -3237,19 +3711,16 @@ function messageOf2({ flow: flow2 }, situation) {
   if (!task || !phase2) throw new Error("no phase is open");
   const title = `${titleOf2(phase2)}${phase2.readOnly ? " (read-only)" : ""}`;
   const details = { version: 1, visit: flow2.visitKey, title };
-  return { customType: BRIEF2, content: flow2.host.engine.brief(task, situation), display: true, details };
+  return { customType: BRIEF, content: flow2.host.engine.brief(task, situation), display: true, details };
 }
 function entriesOfTask({ flow: flow2 }, ctx) {
   const branch = ctx.sessionManager.getBranch();
   const isOfTask = (entry) => entry.type === "custom" && entry.customType === TASK_ENTRY && entry.data.id === flow2.task?.id;
   return branch.slice(branch.findIndex(isOfTask));
 }
-function textOf2(content) {
-  return typeof content === "string" ? content : content.flatMap(({ text: text2 }) => text2 ?? []).join("\n");
-}
 function wordsOf(entries) {
   return entries.flatMap(
-    (it) => it.type === "message" && it.message.role === "user" ? textOf2(it.message.content) : []
+    (it) => it.type === "message" && it.message.role === "user" ? textOf(it.message.content) : []
   );
 }
 function revisionsOf(entries) {
@@ -3273,7 +3744,7 @@ async function situationOf(runner, ctx, entries, isCompacting = false) {
     diff,
     isCompacting,
     diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : void 0,
-    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL2)
+    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL)
   };
   return situation;
 }
@@ -3285,13 +3756,14 @@ async function archived(text2, ctx) {
     () => void 0
   );
 }
-var import_pi_coding_agent9, ARCHIVE_DIFF_FROM;
+var import_pi_coding_agent12, ARCHIVE_DIFF_FROM;
 var init_context = __esm({
   "pkg-js/features/workflow/context.ts"() {
     "use strict";
-    import_pi_coding_agent9 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
     init_archive();
     init_digests();
+    init_messages();
     init_stored_task();
     init_flow();
     init_names2();
@@ -3356,7 +3828,7 @@ async function initialise(folder2) {
   makeFolders(folder2);
 }
 function makeFolders(folder2) {
-  for (const name of ["info", "indexes", "points", "refs/points"]) (0, import_node_fs11.mkdirSync)((0, import_node_path16.join)(folder2, name), { recursive: true });
+  for (const name of ["info", "indexes", "points", "refs/points"]) (0, import_node_fs14.mkdirSync)((0, import_node_path19.join)(folder2, name), { recursive: true });
 }
 async function run(cwd, args, own, input = "", config = []) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
@@ -3375,15 +3847,15 @@ async function run(cwd, args, own, input = "", config = []) {
     throw new Error(`git ${args[0]} failed: ${signal ?? errors.trim().split("\n").at(-1)}`);
   return output.toString("latin1");
 }
-var import_node_child_process2, import_node_events, import_node_fs11, import_promises3, import_node_path16, import_consumers, import_node_util2, import_node_zlib, CONFIG, toBytes, fromBytes, isIgnoreFile, Git;
+var import_node_child_process2, import_node_events, import_node_fs14, import_promises3, import_node_path19, import_consumers, import_node_util2, import_node_zlib, CONFIG, toBytes, fromBytes, isIgnoreFile, Git;
 var init_git2 = __esm({
   "pkg-js/features/workflow/checkpoints/git.ts"() {
     "use strict";
     import_node_child_process2 = require("node:child_process");
     import_node_events = require("node:events");
-    import_node_fs11 = require("node:fs");
+    import_node_fs14 = require("node:fs");
     import_promises3 = require("node:fs/promises");
-    import_node_path16 = require("node:path");
+    import_node_path19 = require("node:path");
     import_consumers = require("node:stream/consumers");
     import_node_util2 = require("node:util");
     import_node_zlib = require("node:zlib");
@@ -3416,31 +3888,31 @@ var init_git2 = __esm({
       constructor(root, folder2) {
         this.root = root;
         this.folder = folder2;
-        this.#prefix = toBytes((0, import_node_path16.join)(root, "/"));
+        this.#prefix = toBytes((0, import_node_path19.join)(root, "/"));
       }
       /** Made elsewhere and moved into place, so that another Pi never sees half of it. */
       async create() {
-        if ((0, import_node_fs11.existsSync)(this.folder)) return;
-        (0, import_node_fs11.mkdirSync)((0, import_node_path16.dirname)(this.folder), { recursive: true, mode: 448 });
-        const draft = (0, import_node_fs11.mkdtempSync)(`${this.folder}-`);
+        if ((0, import_node_fs14.existsSync)(this.folder)) return;
+        (0, import_node_fs14.mkdirSync)((0, import_node_path19.dirname)(this.folder), { recursive: true, mode: 448 });
+        const draft = (0, import_node_fs14.mkdtempSync)(`${this.folder}-`);
         try {
           await initialise(draft);
-          (0, import_node_fs11.renameSync)(draft, this.folder);
+          (0, import_node_fs14.renameSync)(draft, this.folder);
         } catch (error) {
-          (0, import_node_fs11.rmSync)(draft, { recursive: true, force: true });
-          if (!(0, import_node_fs11.existsSync)(this.folder)) throw error;
+          (0, import_node_fs14.rmSync)(draft, { recursive: true, force: true });
+          if (!(0, import_node_fs14.existsSync)(this.folder)) throw error;
         }
       }
       /** Makes the store usable again. Git would trust a damaged object, and never write it anew. */
       async repair() {
-        if (!(0, import_node_fs11.existsSync)(this.folder)) return;
-        for (const name of (0, import_node_fs11.globSync)("objects/??/*", { cwd: this.folder }).filter((name2) => !name2.includes("tmp_"))) {
-          const file2 = (0, import_node_path16.join)(this.folder, name);
+        if (!(0, import_node_fs14.existsSync)(this.folder)) return;
+        for (const name of (0, import_node_fs14.globSync)("objects/??/*", { cwd: this.folder }).filter((name2) => !name2.includes("tmp_"))) {
+          const file2 = (0, import_node_path19.join)(this.folder, name);
           const isCorrupt = (error) => error.code?.startsWith("Z_");
-          if (await (0, import_node_util2.promisify)(import_node_zlib.inflate)(await (0, import_promises3.readFile)(file2)).then(() => false, isCorrupt)) (0, import_node_fs11.rmSync)(file2, { force: true });
+          if (await (0, import_node_util2.promisify)(import_node_zlib.inflate)(await (0, import_promises3.readFile)(file2)).then(() => false, isCorrupt)) (0, import_node_fs14.rmSync)(file2, { force: true });
         }
         if (await this.run(["rev-parse", "--git-dir"]).catch(() => "")) return makeFolders(this.folder);
-        for (const name of ["HEAD", "HEAD.lock", "config", "config.lock"]) (0, import_node_fs11.rmSync)((0, import_node_path16.join)(this.folder, name), { force: true });
+        for (const name of ["HEAD", "HEAD.lock", "config", "config.lock"]) (0, import_node_fs14.rmSync)((0, import_node_path19.join)(this.folder, name), { force: true });
         await initialise(this.folder);
       }
       /** Throws unless each object is there, with the content that its name promises. */
@@ -3469,12 +3941,12 @@ var init_git2 = __esm({
       }
       /** The files that the project's own repository tracks although they are ignored. */
       async trackedAnyway() {
-        if (!(0, import_node_fs11.existsSync)((0, import_node_path16.join)(this.root, ".git"))) return [];
+        if (!(0, import_node_fs14.existsSync)((0, import_node_path19.join)(this.root, ".git"))) return [];
         const listing3 = await run(this.root, ["ls-files", "-z", "-ci", "--exclude-standard"], {}).catch(() => "");
         return listing3.split("\0").slice(0, -1);
       }
       indexFile(name) {
-        return (0, import_node_path16.join)(this.folder, "indexes", name);
+        return (0, import_node_path19.join)(this.folder, "indexes", name);
       }
       /** As Node's file functions take it. */
       file(path) {
@@ -3482,7 +3954,7 @@ var init_git2 = __esm({
       }
       stats(path) {
         try {
-          return (0, import_node_fs11.lstatSync)(this.file(path), { throwIfNoEntry: false });
+          return (0, import_node_fs14.lstatSync)(this.file(path), { throwIfNoEntry: false });
         } catch {
           return void 0;
         }
@@ -3492,14 +3964,14 @@ var init_git2 = __esm({
 });
 
 // pkg-js/features/workflow/read-only/git-state.ts
-var import_node_child_process3, import_node_fs12, import_node_os6, import_node_path17, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
+var import_node_child_process3, import_node_fs15, import_node_os7, import_node_path20, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
 var init_git_state = __esm({
   "pkg-js/features/workflow/read-only/git-state.ts"() {
     "use strict";
     import_node_child_process3 = require("node:child_process");
-    import_node_fs12 = require("node:fs");
-    import_node_os6 = require("node:os");
-    import_node_path17 = require("node:path");
+    import_node_fs15 = require("node:fs");
+    import_node_os7 = require("node:os");
+    import_node_path20 = require("node:path");
     init_disk();
     init_versions();
     OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
@@ -3512,7 +3984,7 @@ var init_git_state = __esm({
       constructor(root) {
         this.#root = root;
         const folders = statsOf(`${root}/.git`) && ask(root, "git", ["rev-parse", "--git-dir", "--git-common-dir"]);
-        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path17.posix.resolve(root, toEngine(folder2)));
+        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path20.posix.resolve(root, toEngine(folder2)));
         this.#own = own || void 0;
         this.#shared = own === shared && !statsOf(`${shared}/worktrees`) ? shared : void 0;
       }
@@ -3522,7 +3994,7 @@ var init_git_state = __esm({
         if (this.#shared) {
           paths.push(...SHARED_FILES.map((name) => `${this.#shared}/${name}`));
           for (const folder2 of SHARED_FOLDERS.map((name) => `${this.#shared}/${name}`)) {
-            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs12.readdirSync)(toNative(folder2), { recursive: true }) : [];
+            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs15.readdirSync)(toNative(folder2), { recursive: true }) : [];
             for (const name of names) paths.push(`${folder2}/${toEngine(`${name}`)}`);
           }
         }
@@ -3543,14 +4015,14 @@ var init_git_state = __esm({
         return changed.filter((path) => !isRefreshed(path));
       }
       #staged(index) {
-        const folder2 = (0, import_node_fs12.mkdtempSync)((0, import_node_path17.join)((0, import_node_os6.tmpdir)(), "toolflow-index-"));
+        const folder2 = (0, import_node_fs15.mkdtempSync)((0, import_node_path20.join)((0, import_node_os7.tmpdir)(), "toolflow-index-"));
         try {
-          if (index?.content) (0, import_node_fs12.writeFileSync)((0, import_node_path17.join)(folder2, "index"), index.content);
-          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path17.join)(folder2, "index") } };
+          if (index?.content) (0, import_node_fs15.writeFileSync)((0, import_node_path20.join)(folder2, "index"), index.content);
+          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path20.join)(folder2, "index") } };
           const args = ["-c", "core.fsmonitor=false", "ls-files", "--stage", "-v"];
           return (0, import_node_child_process3.spawnSync)("git", args, { ...options, encoding: "latin1", maxBuffer: Number.POSITIVE_INFINITY }).stdout;
         } finally {
-          (0, import_node_fs12.rmSync)(folder2, { recursive: true, force: true });
+          (0, import_node_fs15.rmSync)(folder2, { recursive: true, force: true });
         }
       }
     };
@@ -3564,11 +4036,20 @@ function isCheckpoint(read2) {
   const hasLists = arePairs(read2.modes, "number") && arePairs(read2.folders, "number") && Array.isArray(read2.skipped);
   return hasLists && arePairs(read2.ignored ?? [], "string") && /^\w{40,}$/.test(read2.tree) && Number.isInteger(read2.umask);
 }
-async function scan(git, { index, earlier, maxFiles, rulesChanged, also }) {
+async function scan(git, how) {
+  const { index, earlier, maxFiles, rulesChanged, also, ignoredOut } = how;
+  async function withoutIgnored(paths) {
+    const bare = (path) => path.replace(/\/$/, "");
+    const ignored = await git.ignored(paths.map(bare));
+    for (const path of ignored) ignoredOut?.add(path);
+    return paths.filter((path) => !ignored.has(bare(path)));
+  }
+  const listOthers = (...more) => git.list(["ls-files", "-z", "--others", "--directory", ...more], { index });
   const folders = new Map(earlier?.checkpoint.folders);
   const [dirty, others] = await Promise.all([
     git.list(["diff-files", "-z", "--name-status", "--no-renames"], { index }),
-    git.list(["ls-files", "-z", "--others", "--directory", "--exclude-standard"], { index }),
+    // Sorting one list is far quicker than a second walk for the ignored.
+    ignoredOut ? listOthers().then(withoutIgnored) : listOthers("--exclude-standard"),
     inSlices([...folders.keys()], (path) => {
       const stats = git.stats(path);
       const isReached = !path.includes("/") || folders.has(path.slice(0, path.lastIndexOf("/")));
@@ -3580,9 +4061,8 @@ async function scan(git, { index, earlier, maxFiles, rulesChanged, also }) {
   for (let at = 0; at < dirty.length; at += 2) (dirty[at] === "D" ? gone : changed).add(dirty[at + 1]);
   const tracked = dirty.filter((_, at) => at % 2 === 1);
   const replaced = tracked.filter((path) => git.stats(path)?.isDirectory() && isInFolders(path, folders));
-  const ignored = await git.ignored(replaced);
   const fresh = others.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
-  await walk(git, [...fresh, ...replaced.filter((path) => !ignored.has(path))], changed, folders, maxFiles);
+  await walk(git, [...fresh, ...await withoutIgnored(replaced)], changed, folders, maxFiles, withoutIgnored);
   let forced = earlier?.forced ?? [];
   const rereadsRules = !earlier || rulesChanged || [...changed, ...gone].some(isIgnoreFile);
   if (rereadsRules) {
@@ -3596,6 +4076,7 @@ async function scan(git, { index, earlier, maxFiles, rulesChanged, also }) {
     for (const path of nowIgnored.filter((path2) => !kept.has(path2))) {
       gone.add(path);
       changed.delete(path);
+      ignoredOut?.add(path);
     }
     for (const path of ignoredFolders) folders.delete(path);
   }
@@ -3650,23 +4131,21 @@ function foldersAbove(path) {
 function isInFolders(path, folders) {
   return foldersAbove(path).every((folder2) => folders.has(folder2));
 }
-async function walk(git, start2, files, folders, maxFiles) {
+async function walk(git, start2, files, folders, maxFiles, withoutIgnored) {
   for (let level = start2; level.length > 0; ) {
     const found = /* @__PURE__ */ new Map();
     await inSlices(level, (folder2) => {
       try {
-        const entries = (0, import_node_fs13.readdirSync)(git.file(folder2), { withFileTypes: true, encoding: "buffer" });
+        const entries = (0, import_node_fs16.readdirSync)(git.file(folder2), { withFileTypes: true, encoding: "buffer" });
         folders.set(folder2, (git.stats(folder2)?.mode ?? 493) & 4095);
         for (const entry of entries) found.set(`${folder2}/${entry.name.toString("latin1")}`, entry.isDirectory());
         found.delete(`${folder2}/.git`);
       } catch {
       }
     });
-    const ignored = await git.ignored([...found.keys()]);
     level = [];
-    for (const [path, isFolder] of found) {
-      if (ignored.has(path)) continue;
-      if (isFolder) level.push(path);
+    for (const path of await withoutIgnored([...found.keys()])) {
+      if (found.get(path)) level.push(path);
       else files.add(path);
     }
     if (files.size > maxFiles || folders.size > maxFiles) break;
@@ -3676,7 +4155,7 @@ async function walk(git, start2, files, folders, maxFiles) {
 }
 function isKeepable(git, path, stats) {
   try {
-    if (stats.isFile()) (0, import_node_fs13.accessSync)(git.file(path), import_node_fs13.constants.R_OK);
+    if (stats.isFile()) (0, import_node_fs16.accessSync)(git.file(path), import_node_fs16.constants.R_OK);
     return stats.size <= MAX_FILE_BYTES2;
   } catch {
     return false;
@@ -3688,11 +4167,11 @@ async function inSlices(paths, visit) {
     visit(path);
   }
 }
-var import_node_fs13, import_promises4, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
+var import_node_fs16, import_promises4, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
 var init_scan = __esm({
   "pkg-js/features/workflow/checkpoints/scan.ts"() {
     "use strict";
-    import_node_fs13 = require("node:fs");
+    import_node_fs16 = require("node:fs");
     import_promises4 = require("node:timers/promises");
     init_git2();
     MAX_FILE_BYTES2 = 64 << 20;
@@ -3707,11 +4186,9 @@ var init_scan = __esm({
 });
 
 // pkg-js/features/workflow/checkpoints/spare.ts
-async function listIgnored(git, index, { folders }) {
-  const listed3 = await git.list(["ls-files", "-z", "-oi", "--directory", "--exclude-standard"], { index });
-  const known = new Set(folders.map(([path]) => path));
-  const paths = listed3.map((path) => path.replace(/\/$/, "")).filter((path) => !known.has(path));
-  return paths.map((path) => [path, identityOf2(git.stats(path))]);
+function withIgnored(git, checkpoint, paths) {
+  const ignored = [...paths].sort().map((path) => [path, identityOf2(git.stats(path))]);
+  return { ...checkpoint, format: 2, ignored };
 }
 async function olderFiles(git, target, now, changes, takenAt) {
   const added = changes.filter(({ kind }) => kind === "A").map(({ path }) => path);
@@ -3719,8 +4196,8 @@ async function olderFiles(git, target, now, changes, takenAt) {
   const { ignored = [] } = target;
   const paths = new Set(ignored.map(([path]) => path));
   const identities = new Set(ignored.map(([, identity]) => identity).filter(Boolean));
-  const vanished = new Set([...paths].filter((path) => !git.stats(path)).map((path) => import_node_path18.posix.basename(path)));
-  const wasIgnored = (path) => paths.has(path) || vanished.has(import_node_path18.posix.basename(path)) || identities.has(identityOf2(git.stats(path)));
+  const vanished = new Set([...paths].filter((path) => !git.stats(path)).map((path) => import_node_path21.posix.basename(path)));
+  const wasIgnored = (path) => paths.has(path) || vanished.has(import_node_path21.posix.basename(path)) || identities.has(identityOf2(git.stats(path)));
   const spared = new Set(added.filter((path) => [...foldersAbove(path), path].some(wasIgnored)));
   const own = new Set(changes.map(({ earlier }) => earlier?.object));
   const older = changes.filter(({ kind, path, object: object2 }) => {
@@ -3732,11 +4209,11 @@ async function olderFiles(git, target, now, changes, takenAt) {
   for (const { path } of older) if (!renamed.has(path)) spared.add(path);
   return [...spared];
 }
-var import_node_path18, identityOf2;
+var import_node_path21, identityOf2;
 var init_spare = __esm({
   "pkg-js/features/workflow/checkpoints/spare.ts"() {
     "use strict";
-    import_node_path18 = require("node:path");
+    import_node_path21 = require("node:path");
     init_scan();
     identityOf2 = (stats) => stats?.birthtimeMs ? `${stats.ino}@${stats.birthtimeMs}` : "";
   }
@@ -3814,11 +4291,11 @@ async function restore2(git, { target, now, changes, folders }) {
   ].sort();
   const present = touched.filter((folder2) => after.has(folder2));
   for (const folder2 of present.filter((folder3) => ((after.get(folder3) ?? 0) & 448) !== 448)) {
-    attempt(folder2, (file2) => (0, import_node_fs14.chmodSync)(file2, (after.get(folder2) ?? 0) | 448));
+    attempt(folder2, (file2) => (0, import_node_fs17.chmodSync)(file2, (after.get(folder2) ?? 0) | 448));
   }
-  for (const { path } of changes.filter(({ kind }) => kind === "A")) attempt(path, import_node_fs14.unlinkSync);
+  for (const { path } of changes.filter(({ kind }) => kind === "A")) attempt(path, import_node_fs17.unlinkSync);
   for (const folder2 of present.toReversed()) {
-    if (!before.has(folder2) && isEmpty(git, folder2)) attempt(folder2, import_node_fs14.rmdirSync);
+    if (!before.has(folder2) && isEmpty(git, folder2)) attempt(folder2, import_node_fs17.rmdirSync);
   }
   const refuseObstacles = (path) => {
     const obstacle = foldersAbove(path).find((folder2) => git.stats(folder2)?.isDirectory() === false);
@@ -3838,47 +4315,47 @@ async function restore2(git, { target, now, changes, folders }) {
   for (const { path, earlier } of changes.filter(({ kind, earlier: earlier2 }) => kind !== "A" && earlier2?.mode !== LINK)) {
     const isExecutable = earlier ? earlier.mode === EXECUTABLE : ((git.stats(path)?.mode ?? 0) & 64) !== 0;
     const mode = modes.get(path) ?? usualMode(isExecutable, target.umask);
-    if (git.stats(path)?.isFile()) attempt(path, (file2) => (0, import_node_fs14.chmodSync)(file2, mode));
+    if (git.stats(path)?.isFile()) attempt(path, (file2) => (0, import_node_fs17.chmodSync)(file2, mode));
   }
   for (const [path, reason] of unwritten) failures.set(path, reason);
   const kept = touched.filter((folder2) => before.has(folder2));
   for (const folder2 of kept) {
     attempt(folder2, (file2) => {
       refuseObstacles(`${folder2}/`);
-      if (!git.stats(folder2)) (0, import_node_fs14.mkdirSync)(file2);
+      if (!git.stats(folder2)) (0, import_node_fs17.mkdirSync)(file2);
     });
   }
   for (const folder2 of kept.toReversed()) {
     const mode = before.get(folder2);
-    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file2) => (0, import_node_fs14.chmodSync)(file2, mode));
+    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file2) => (0, import_node_fs17.chmodSync)(file2, mode));
   }
   return failures;
 }
 function isEmpty(git, folder2) {
   try {
-    return (0, import_node_fs14.readdirSync)(git.file(folder2)).length === 0;
+    return (0, import_node_fs17.readdirSync)(git.file(folder2)).length === 0;
   } catch {
     return false;
   }
 }
 async function checkOut(git, entries, workTree) {
   if (entries.length === 0) return [];
-  const index = (0, import_node_crypto4.randomUUID)();
+  const index = (0, import_node_crypto5.randomUUID)();
   try {
     await git.run(["update-index", "-z", "--index-info"], { index, input: entries });
     await git.run(["checkout-index", "--all", "--force"], { index, workTree });
     return [];
   } catch (error) {
     const paths = entries.map((entry) => entry.slice(entry.indexOf("	") + 1));
-    const isIndexed = (0, import_node_fs14.existsSync)(git.indexFile(index));
+    const isIndexed = (0, import_node_fs17.existsSync)(git.indexFile(index));
     const wrong = isIndexed ? await git.list(["ls-files", "-z", "-m"], { index, workTree }).catch(() => paths) : paths;
     return wrong.map((path) => [path, messageOf(error)]);
   } finally {
-    (0, import_node_fs14.rmSync)(git.indexFile(index), { force: true });
+    (0, import_node_fs17.rmSync)(git.indexFile(index), { force: true });
   }
 }
 async function ignoredAt(git, { tree }, paths) {
-  const folder2 = (0, import_node_fs14.mkdtempSync)((0, import_node_path19.join)((0, import_node_os7.tmpdir)(), "toolflow-rules-"));
+  const folder2 = (0, import_node_fs17.mkdtempSync)((0, import_node_path22.join)((0, import_node_os8.tmpdir)(), "toolflow-rules-"));
   try {
     const entries = await git.list(["ls-tree", "-r", "-z", tree]);
     const [failure2] = await checkOut(
@@ -3889,17 +4366,17 @@ async function ignoredAt(git, { tree }, paths) {
     if (failure2) throw new Error(failure2[1]);
     return await git.ignored(paths, folder2);
   } finally {
-    (0, import_node_fs14.rmSync)(folder2, { recursive: true, force: true });
+    (0, import_node_fs17.rmSync)(folder2, { recursive: true, force: true });
   }
 }
-var import_node_crypto4, import_node_fs14, import_node_os7, import_node_path19, LINK, EXECUTABLE, describe;
+var import_node_crypto5, import_node_fs17, import_node_os8, import_node_path22, LINK, EXECUTABLE, describe;
 var init_restore = __esm({
   "pkg-js/features/workflow/checkpoints/restore.ts"() {
     "use strict";
-    import_node_crypto4 = require("node:crypto");
-    import_node_fs14 = require("node:fs");
-    import_node_os7 = require("node:os");
-    import_node_path19 = require("node:path");
+    import_node_crypto5 = require("node:crypto");
+    import_node_fs17 = require("node:fs");
+    import_node_os8 = require("node:os");
+    import_node_path22 = require("node:path");
     init_output();
     init_git2();
     init_scan();
@@ -3922,7 +4399,7 @@ async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, o
   const list2 = listed([
     ...changes.map(({ kind, path }) => `${DEEDS[kind]} ${shown(path)}`),
     ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
-    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path20.posix.relative(root, path)))}`)
+    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path23.posix.relative(root, path)))}`)
   ]);
   const head = `This phase is read-only, but while the call ran, something:
 ${list2}`;
@@ -3948,7 +4425,7 @@ The user chose to keep that.`;
       if (exists && present) copies.push(displaced.keep(path, present, REASON));
       return true;
     } catch (error) {
-      failures.push(`${import_node_path20.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
+      failures.push(`${import_node_path23.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
       return false;
     }
   };
@@ -3963,7 +4440,7 @@ The user chose to keep that.`;
   for (const path of inGit.filter((path2) => isSafe(path2))) {
     const earlier = gitFiles.get(path);
     if (earlier) restore(path, earlier);
-    else (0, import_node_fs15.rmSync)(toNative(path), { force: true });
+    else (0, import_node_fs18.rmSync)(toNative(path), { force: true });
   }
   onRestored(Math.max(0, changes.length + inGit.length - failures.length));
   const kept = copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
@@ -3977,12 +4454,12 @@ function listed(lines) {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   return [...lines.slice(0, MOST_LISTED), ...more].map((line2) => `- ${line2}`).join("\n");
 }
-var import_node_fs15, import_node_path20, MOST_LISTED, DEEDS, REASON;
+var import_node_fs18, import_node_path23, MOST_LISTED, DEEDS, REASON;
 var init_undo = __esm({
   "pkg-js/features/workflow/read-only/undo.ts"() {
     "use strict";
-    import_node_fs15 = require("node:fs");
-    import_node_path20 = require("node:path");
+    import_node_fs18 = require("node:fs");
+    import_node_path23 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -4105,20 +4582,19 @@ ${host.engine.wayOut(task)}` : account);
 });
 
 // pkg-js/features/workflow/checkpoints/store.ts
-var import_node_crypto5, fs2, import_node_path21, import_pi_coding_agent10, DAY_MS2, CACHES, INSTALLED, ATTRIBUTES, Store;
+var import_node_crypto6, fs2, import_node_path24, import_pi_coding_agent13, CACHES, INSTALLED, ATTRIBUTES, Store;
 var init_store = __esm({
   "pkg-js/features/workflow/checkpoints/store.ts"() {
     "use strict";
-    import_node_crypto5 = require("node:crypto");
+    import_node_crypto6 = require("node:crypto");
     fs2 = __toESM(require("node:fs"), 1);
-    import_node_path21 = require("node:path");
-    import_pi_coding_agent10 = require("@earendil-works/pi-coding-agent");
+    import_node_path24 = require("node:path");
+    import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_git2();
     init_scan();
     init_spare();
-    DAY_MS2 = 864e5;
-    CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${import_pi_coding_agent10.CONFIG_DIR_NAME}/toolflow/`];
+    CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${import_pi_coding_agent13.CONFIG_DIR_NAME}/toolflow/`];
     INSTALLED = ["node_modules/", ".venv/"];
     ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
     Store = class {
@@ -4130,14 +4606,14 @@ var init_store = __esm({
       #isNew = true;
       /** `own` are Pi's folders, which change all the time and may lie within the project. */
       constructor(root, maxFiles, own = []) {
-        this.git = new Git(root, (0, import_node_path21.join)((0, import_pi_coding_agent10.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto5.hash)("sha256", root).slice(0, 20)));
+        this.git = new Git(root, (0, import_node_path24.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto6.hash)("sha256", root).slice(0, 20)));
         this.#maxFiles = maxFiles;
-        const isRepository = fs2.existsSync((0, import_node_path21.join)(root, ".git"));
+        const isRepository = fs2.existsSync((0, import_node_path24.join)(root, ".git"));
         const askGit = (...args) => isRepository ? ask(root, "git", args)?.trim() : void 0;
         const exclude = askGit("rev-parse", "--git-path", "info/exclude");
-        this.#excludeFile = exclude && (0, import_node_path21.resolve)(root, exclude);
+        this.#excludeFile = exclude && (0, import_node_path24.resolve)(root, exclude);
         this.git.excludesFile = askGit("config", "--path", "core.excludesFile");
-        const within = [(0, import_pi_coding_agent10.getAgentDir)(), ...own].map((path) => (0, import_node_path21.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path21.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
+        const within = [(0, import_pi_coding_agent13.getAgentDir)(), ...own].map((path) => (0, import_node_path24.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path24.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
         this.#fixedRules = [...CACHES, ...isRepository ? [] : INSTALLED, ...within, ""].join("\n");
       }
       /** The project as it is now. It lasts only if it is kept. */
@@ -4157,7 +4633,7 @@ var init_store = __esm({
       /** Returns its id. */
       keep(checkpoint) {
         const json = JSON.stringify(checkpoint);
-        const id = (0, import_node_crypto5.hash)("sha256", json).slice(0, 20);
+        const id = (0, import_node_crypto6.hash)("sha256", json).slice(0, 20);
         this.#write(`refs/points/${id}`, `${checkpoint.tree}
 `);
         this.#write(`points/${id}`, json);
@@ -4169,7 +4645,7 @@ var init_store = __esm({
       }
       /** When a checkpoint was kept, by the file system's clock. */
       timeOf(id) {
-        return fs2.statSync((0, import_node_path21.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
+        return fs2.statSync((0, import_node_path24.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
       }
       /** Those of the paths that are not the project's own. */
       async ignored(paths) {
@@ -4192,15 +4668,15 @@ var init_store = __esm({
       async prune(keepDays) {
         const { folder: folder2 } = this.git;
         const older = (parent, days) => fs2.readdirSync(parent).filter((name) => {
-          const stats = fs2.statSync((0, import_node_path21.join)(parent, name), { throwIfNoEntry: false });
-          return stats && Date.now() - stats.mtimeMs > days * DAY_MS2;
+          const stats = fs2.statSync((0, import_node_path24.join)(parent, name), { throwIfNoEntry: false });
+          return stats && Date.now() - stats.mtimeMs > days * DAY_MS;
         });
-        const remove = (...path) => fs2.promises.rm((0, import_node_path21.join)(...path), { recursive: true, force: true });
+        const remove = (...path) => fs2.promises.rm((0, import_node_path24.join)(...path), { recursive: true, force: true });
         const latest = this.#latest()?.index;
-        const expired = older((0, import_node_path21.join)(folder2, "points"), keepDays);
+        const expired = older((0, import_node_path24.join)(folder2, "points"), keepDays);
         await Promise.all([
-          ...older((0, import_node_path21.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path21.dirname)(folder2), name)),
-          ...older((0, import_node_path21.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
+          ...older((0, import_node_path24.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path24.dirname)(folder2), name)),
+          ...older((0, import_node_path24.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
           ...older(folder2, 1).map((name) => name.startsWith("draft-") && remove(folder2, name)),
           ...expired.flatMap((id) => [remove(folder2, "points", id), remove(folder2, "refs", "points", id)])
         ]);
@@ -4213,17 +4689,24 @@ var init_store = __esm({
       }
       async #repair() {
         await this.git.repair();
-        fs2.rmSync((0, import_node_path21.join)(this.git.folder, "latest"), { force: true });
+        fs2.rmSync((0, import_node_path24.join)(this.git.folder, "latest"), { force: true });
       }
       async #take({ also = [], isForRollback }) {
         const rules = await this.#prepare();
-        const index = (0, import_node_crypto5.randomUUID)();
+        const index = (0, import_node_crypto6.randomUUID)();
         const earlier = this.#adopt(index);
         try {
           const rulesChanged = this.#isNew || earlier?.rules !== rules;
-          const scanned = await scan(this.git, { index, earlier, maxFiles: this.#maxFiles, rulesChanged, also });
+          const ignoredOut = isForRollback ? /* @__PURE__ */ new Set() : void 0;
+          const scanned = await scan(this.git, {
+            index,
+            earlier,
+            maxFiles: this.#maxFiles,
+            rulesChanged,
+            also,
+            ignoredOut
+          });
           const { tree } = scanned.checkpoint;
-          const ignored = isForRollback && await listIgnored(this.git, index, scanned.checkpoint);
           if (tree !== earlier?.checkpoint.tree) this.#write("refs/latest", `${tree}
 `);
           this.#write(
@@ -4232,7 +4715,7 @@ var init_store = __esm({
           );
           if (earlier) fs2.rmSync(this.git.indexFile(earlier.index), { force: true });
           this.#isNew = false;
-          return ignored ? { ...scanned.checkpoint, format: 2, ignored } : scanned.checkpoint;
+          return ignoredOut ? withIgnored(this.git, scanned.checkpoint, ignoredOut) : scanned.checkpoint;
         } catch (error) {
           fs2.rmSync(this.git.indexFile(index), { force: true });
           throw error;
@@ -4245,7 +4728,7 @@ var init_store = __esm({
         const rules = `${read2(this.#excludeFile)}
 ${this.#fixedRules}`;
         for (const [name, text2] of Object.entries({ "info/exclude": rules, "info/attributes": ATTRIBUTES })) {
-          if (read2((0, import_node_path21.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
+          if (read2((0, import_node_path24.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
         }
         return rules;
       }
@@ -4267,17 +4750,17 @@ ${this.#fixedRules}`;
       }
       #read(name) {
         try {
-          return JSON.parse(fs2.readFileSync((0, import_node_path21.join)(this.git.folder, name), "utf8"));
+          return JSON.parse(fs2.readFileSync((0, import_node_path24.join)(this.git.folder, name), "utf8"));
         } catch {
           return void 0;
         }
       }
       /** Whole or not at all. The draft lies at the top, which also marks the store as in use. */
       #write(name, content) {
-        const draft = (0, import_node_path21.join)(this.git.folder, `draft-${(0, import_node_crypto5.randomUUID)()}`);
+        const draft = (0, import_node_path24.join)(this.git.folder, `draft-${(0, import_node_crypto6.randomUUID)()}`);
         try {
           fs2.writeFileSync(draft, content, { mode: 384 });
-          fs2.renameSync(draft, (0, import_node_path21.join)(this.git.folder, name));
+          fs2.renameSync(draft, (0, import_node_path24.join)(this.git.folder, name));
         } catch (error) {
           fs2.rmSync(draft, { force: true });
           throw error;
@@ -4288,11 +4771,11 @@ ${this.#fixedRules}`;
 });
 
 // pkg-js/features/workflow/workspace.ts
-var import_node_fs16, CONSEQUENCE, Workspace;
+var import_node_fs19, CONSEQUENCE, Workspace;
 var init_workspace = __esm({
   "pkg-js/features/workflow/workspace.ts"() {
     "use strict";
-    import_node_fs16 = require("node:fs");
+    import_node_fs19 = require("node:fs");
     init_disk();
     init_output();
     init_restore();
@@ -4312,7 +4795,7 @@ var init_workspace = __esm({
       constructor(flow2, ctx) {
         this.#flow = flow2;
         this.place = placeOf(ctx.cwd);
-        this.cwd = toEngine(import_node_fs16.realpathSync.native(ctx.cwd));
+        this.cwd = toEngine(import_node_fs19.realpathSync.native(ctx.cwd));
         const top = this.guard.root();
         const isApart = top !== this.cwd && ask(this.cwd, "git", ["check-ignore", "-q", "."]) !== void 0;
         this.root = isApart ? this.cwd : top;
@@ -4376,7 +4859,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
   if (!task?.text) throw new Error("there is no task to export.");
-  const file2 = (0, import_node_path22.join)(ctx.cwd, NAME);
+  const file2 = (0, import_node_path25.join)(ctx.cwd, NAME);
   const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
   let kept = "";
@@ -4395,8 +4878,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
       changed?.filter((line2) => !line2.endsWith(NAME))
     )
   );
-  (0, import_node_fs17.rmSync)(file2, { force: true });
-  (0, import_node_fs17.writeFileSync)(file2, `${text2}
+  (0, import_node_fs20.rmSync)(file2, { force: true });
+  (0, import_node_fs20.writeFileSync)(file2, `${text2}
 <!-- toolflow blueprint 1 ${sealOf(text2)} -->
 `, { flag: "wx" });
   await print(ctx, `Wrote ${NAME}.${kept}`);
@@ -4406,20 +4889,20 @@ function isOurs2(content) {
   const seal = SEAL.exec(text2);
   return seal !== null && seal[1] === sealOf(text2.slice(0, seal.index));
 }
-var import_node_crypto6, import_node_fs17, import_node_path22, NAME, SEAL, sealOf;
+var import_node_crypto7, import_node_fs20, import_node_path25, NAME, SEAL, sealOf;
 var init_export = __esm({
   "pkg-js/features/workflow/export.ts"() {
     "use strict";
-    import_node_crypto6 = require("node:crypto");
-    import_node_fs17 = require("node:fs");
-    import_node_path22 = require("node:path");
+    import_node_crypto7 = require("node:crypto");
+    import_node_fs20 = require("node:fs");
+    import_node_path25 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
     init_versions();
     NAME = "BLUEPRINT.md";
     SEAL = /\n<!-- toolflow blueprint 1 (\w+) -->\n$/;
-    sealOf = (text2) => (0, import_node_crypto6.hash)("sha256", text2).slice(0, 16);
+    sealOf = (text2) => (0, import_node_crypto7.hash)("sha256", text2).slice(0, 16);
   }
 });
 
@@ -4528,7 +5011,7 @@ __export(commands_exports, {
 });
 async function start(runner, typed, ctx) {
   const { flow: flow2 } = runner;
-  const task = flow2.host.engine.newTask((0, import_node_crypto7.randomUUID)(), typed);
+  const task = flow2.host.engine.newTask((0, import_node_crypto8.randomUUID)(), typed);
   if (flow2.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
   requireModel(ctx);
   flow2.store(task);
@@ -4545,7 +5028,7 @@ async function phase(runner, name, ctx) {
   if (name.toLowerCase() === "off") return print(ctx, await reset(runner, ctx) ?? "No phase is open.");
   const lastStart = flow2.phase ? void 0 : flow2.task?.visits[0]?.checkpoint;
   if (flow2.task && flow2.phase) flow2.step({ enter: engine.phaseNamed(flow2.task, name) });
-  else flow2.store(engine.phaseByHand((0, import_node_crypto7.randomUUID)(), name));
+  else flow2.store(engine.phaseByHand((0, import_node_crypto8.randomUUID)(), name));
   runner.checks.abort();
   await enter2(runner, ctx);
   if (!flow2.phase) return;
@@ -4622,11 +5105,11 @@ async function prompt(runner, text2, ctx) {
     for (const stop of unsubscribe) stop();
   }
 }
-var import_node_crypto7, import_promises5, START_PATIENCE_MS;
+var import_node_crypto8, import_promises5, START_PATIENCE_MS;
 var init_commands4 = __esm({
   "pkg-js/features/workflow/commands.ts"() {
     "use strict";
-    import_node_crypto7 = require("node:crypto");
+    import_node_crypto8 = require("node:crypto");
     import_promises5 = require("node:timers/promises");
     init_output();
     init_stored_task();
@@ -4705,8 +5188,8 @@ var init_runner = __esm({
       /** Returns the reason to refuse the call, if there is one. */
       async beforeCall(event, ctx) {
         const { flow: flow2 } = this;
-        if (flow2.isMoving) return `Not run: it came after ${END_TOOL2} in one message. Call it again if it is still needed.`;
-        if (READERS.has(event.toolName) || event.toolName === END_TOOL2) return void 0;
+        if (flow2.isMoving) return `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.`;
+        if (READERS.has(event.toolName) || event.toolName === END_TOOL) return void 0;
         if (flow2.phase?.readOnly) return this.readOnly.begin(event, ctx);
         await this.checks.baseline(ctx);
         return void 0;
@@ -4732,7 +5215,7 @@ var init_runner = __esm({
           content,
           display: false
         });
-        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL2) ? void 0 : flow2.host.engine.closingWords(words);
+        const closing = flow2.host.pi.getActiveTools().includes(END_TOOL) ? void 0 : flow2.host.engine.closingWords(words);
         if (closing) {
           const { reply: reply2 } = await endPhase(this, closing, ctx, ctx.signal);
           const opening = flow2.isMoving ? await this.#move(event, ctx) : [];
@@ -4769,9 +5252,9 @@ var init_runner = __esm({
 // pkg-js/features/workflow/index.ts
 var workflow_exports = {};
 __export(workflow_exports, {
-  register: () => register3
+  register: () => register5
 });
-function register3(host) {
+function register5(host) {
   const { pi } = host;
   const flow2 = new Flow(host);
   let runner;
@@ -4793,9 +5276,9 @@ function register3(host) {
     }
   }
   host.forecasts.push((task) => host.engine.toolClaim(task, flow2.tools()));
-  pi.registerMessageRenderer(BRIEF2, briefRow);
+  pi.registerMessageRenderer(BRIEF, briefRow);
   pi.registerTool({
-    name: END_TOOL2,
+    name: END_TOOL,
     label: "End phase",
     description: "End the task's current phase. Call it alone, when the phase's work is done.",
     parameters: PARAMETERS,
@@ -4806,7 +5289,7 @@ function register3(host) {
     renderCall: (request, theme) => endRow(request, theme),
     directCallError(name) {
       if (!flow2.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return void 0;
-      return `${titleOf2(flow2.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL2}.`;
+      return `${titleOf2(flow2.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL}.`;
     },
     async execute(_id, request, signal, onUpdate, ctx) {
       const say = (text2) => [{ type: "text", text: text2 }];
@@ -4820,7 +5303,7 @@ function register3(host) {
           signal,
           onCheck
         );
-        const toolflow2 = { version: RECORD_VERSION, key: END_TOOL2, ...digest2 && { digest: digest2 } };
+        const toolflow2 = { version: RECORD_VERSION, key: END_TOOL, ...digest2 && { digest: digest2 } };
         const isError = next === "continue" && !revision || next === "pause";
         return { content: say(reply), details: { toolflow: toolflow2, revision }, isError, terminate: flow2.isPausing };
       } catch (error) {
@@ -4931,86 +5414,6 @@ var init_workflow = __esm({
   }
 });
 
-// pkg-js/host/records.ts
-function appendLines(file2, lines) {
-  (0, import_node_fs18.mkdirSync)((0, import_node_path23.dirname)(file2), { recursive: true, mode: 448 });
-  (0, import_node_fs18.appendFileSync)(file2, `
-${lines.join("\n")}
-`, { mode: 384 });
-}
-var import_node_fs18, import_node_path23, import_pi_coding_agent11, DAY_MS3, WRITE_DELAY_MS, CHUNK_BYTES2, FILE_NAME, fileOf, Records;
-var init_records = __esm({
-  "pkg-js/host/records.ts"() {
-    "use strict";
-    import_node_fs18 = require("node:fs");
-    import_node_path23 = require("node:path");
-    import_pi_coding_agent11 = require("@earendil-works/pi-coding-agent");
-    DAY_MS3 = 864e5;
-    WRITE_DELAY_MS = 200;
-    CHUNK_BYTES2 = 1 << 20;
-    FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
-    fileOf = (time) => `${new Date(Math.max(time, 0)).toISOString().slice(0, 10)}.jsonl`;
-    Records = class {
-      #folder = (0, import_node_path23.join)((0, import_pi_coding_agent11.getAgentDir)(), "toolflow", "analytics");
-      #onError;
-      #waiting = [];
-      #timer;
-      #retentionDays = Number.POSITIVE_INFINITY;
-      #prunedFor;
-      constructor(onError) {
-        this.#onError = onError;
-      }
-      add(record2, retentionDays) {
-        this.#waiting.push(record2);
-        this.#retentionDays = retentionDays;
-        this.#timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS).unref();
-      }
-      flush() {
-        clearTimeout(this.#timer);
-        this.#timer = void 0;
-        const lines = this.#waiting.splice(0).map((record2) => JSON.stringify(record2));
-        if (lines.length === 0) return;
-        try {
-          appendLines((0, import_node_path23.join)(this.#folder, fileOf(Date.now())), lines);
-          this.prune(this.#retentionDays);
-        } catch (error) {
-          this.#onError(error);
-        }
-      }
-      prune(retentionDays) {
-        const oldest = fileOf(Date.now() - retentionDays * DAY_MS3);
-        if (oldest === this.#prunedFor) return;
-        this.#prunedFor = oldest;
-        for (const name of this.#files().filter((name2) => name2 < oldest)) (0, import_node_fs18.rmSync)((0, import_node_path23.join)(this.#folder, name), { force: true });
-      }
-      /** Yields the whole lines that each file has gained since `offsets`, and moves those on. */
-      *read(offsets) {
-        this.flush();
-        const buffer2 = Buffer.allocUnsafe(CHUNK_BYTES2);
-        for (const name of this.#files()) {
-          if (!(0, import_node_fs18.existsSync)((0, import_node_path23.join)(this.#folder, name))) continue;
-          const file2 = (0, import_node_fs18.openSync)((0, import_node_path23.join)(this.#folder, name), "r");
-          try {
-            for (let offset = offsets.get(name) ?? 0; offset < (0, import_node_fs18.fstatSync)(file2).size; ) {
-              const length = (0, import_node_fs18.readSync)(file2, buffer2, 0, CHUNK_BYTES2, offset);
-              const end = buffer2.subarray(0, length).lastIndexOf("\n") + 1 || (length === CHUNK_BYTES2 ? length : 0);
-              if (end === 0) break;
-              offset += end;
-              offsets.set(name, offset);
-              yield buffer2.toString("utf8", 0, end);
-            }
-          } finally {
-            (0, import_node_fs18.closeSync)(file2);
-          }
-        }
-      }
-      #files() {
-        return (0, import_node_fs18.existsSync)(this.#folder) ? (0, import_node_fs18.readdirSync)(this.#folder).filter((name) => FILE_NAME.test(name)).sort() : [];
-      }
-    };
-  }
-});
-
 // pkg-js/features/routing/calls.ts
 function watchCalls({ host, mounting, journal, safely }) {
   const { pi } = host;
@@ -5063,11 +5466,69 @@ var init_calls2 = __esm({
   }
 });
 
+// pkg-js/features/routing/screens/overview.ts
+var overview_exports = {};
+__export(overview_exports, {
+  decisionText: () => decisionText,
+  headline: () => headline,
+  overviewText: () => overviewText,
+  shortName: () => shortName,
+  standing: () => standing,
+  tokensOf: () => tokensOf
+});
+function headline({ tools }) {
+  const mounted = tools.filter(({ isMounted }) => isMounted);
+  return `${mounted.length} of ${tools.length} extra tools mounted: ${tokensOf(mounted)} of ${tokensOf(tools)} tokens`;
+}
+function standing({ isMounted, available, reason, exposure, description }) {
+  if (isMounted) return reason ?? "on by your choice or another extension's";
+  if (!available) return "not available: switched off, or past the cost limit";
+  return exposure === "codemode" ? `codemode: ${description}` : description;
+}
+function table(rows) {
+  const width = Math.min(WIDEST_NAME, Math.max(...rows.map(({ name }) => shortName(name).length)));
+  return rows.map(
+    (row) => `  ${plainCell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`
+  );
+}
+function overviewText(overview) {
+  if (overview.whyOff) return overview.whyOff;
+  const mounted = overview.tools.filter(({ isMounted }) => isMounted);
+  const rows = table(mounted.map((tool) => ({ ...tool, note: standing(tool) })));
+  return [
+    headline(overview),
+    ...rows,
+    "/toolflow tools pin <tool or server> keeps one mounted; unpin lets it go."
+  ].join("\n");
+}
+function decisionText({ tools, added, strategy }, overview, problems) {
+  const unmounted = new Set(overview.tools.filter(({ isMounted }) => !isMounted).map(({ name }) => name));
+  const state = (name) => {
+    if (overview.whyOff || added.includes(name)) return "";
+    return unmounted.has(name) ? " (too faint to break the cache for)" : " (already there)";
+  };
+  const count4 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
+  return [
+    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count4}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
+    ...table(tools.map((tool) => ({ ...tool, note: tool.reason + state(tool.name) }))),
+    ...overview.whyOff ? [overview.whyOff] : [],
+    ...problems.map((problem) => `Skipped: ${problem}`)
+  ].join("\n");
+}
+var WIDEST_NAME, tokensOf, shortName;
+var init_overview = __esm({
+  "pkg-js/features/routing/screens/overview.ts"() {
+    "use strict";
+    init_lines();
+    WIDEST_NAME = 48;
+    tokensOf = (tools) => `~${tools.reduce((sum, { tokens }) => sum + tokens, 0).toLocaleString("en")}`;
+    shortName = (name) => name.replace(/^mcp__(.+?)__/, "$1/");
+  }
+});
+
 // pkg-js/ui/panel.ts
 var panel_exports = {};
 __export(panel_exports, {
-  cell: () => cell2,
-  oneLine: () => oneLine2,
   showPanel: () => showPanel,
   stepOf: () => stepOf
 });
@@ -5106,13 +5567,6 @@ async function showPanel(ctx, create) {
   ).finally(() => clearInterval(timer));
   if (error) throw error;
 }
-function oneLine2(text2) {
-  return inert(text2).replace(/[\s\p{Cf}]+/gu, " ");
-}
-function cell2(text2, width) {
-  const fitted = inert((0, import_pi_tui9.truncateToWidth)(oneLine2(text2), width, "\u2026"));
-  return fitted + " ".repeat(Math.max(0, width - (0, import_pi_tui9.visibleWidth)(fitted)));
-}
 function stepOf(data, keybindings, page) {
   const steps = { up: -1, down: 1, pageUp: -page, pageDown: page };
   const keys = Object.keys(steps);
@@ -5124,68 +5578,7 @@ var init_panel = __esm({
   "pkg-js/ui/panel.ts"() {
     "use strict";
     import_pi_tui9 = require("@earendil-works/pi-tui");
-    init_output();
     REFRESH_MS = 500;
-  }
-});
-
-// pkg-js/features/routing/screens/overview.ts
-var overview_exports = {};
-__export(overview_exports, {
-  decisionText: () => decisionText,
-  headline: () => headline,
-  overviewText: () => overviewText,
-  shortName: () => shortName,
-  standing: () => standing,
-  tokensOf: () => tokensOf
-});
-function headline({ tools }) {
-  const mounted = tools.filter(({ isMounted }) => isMounted);
-  return `${mounted.length} of ${tools.length} extra tools mounted: ${tokensOf(mounted)} of ${tokensOf(tools)} tokens`;
-}
-function standing({ isMounted, available, reason, exposure, description }) {
-  if (isMounted) return reason ?? "on by your choice or another extension's";
-  if (!available) return "not available: switched off, or past the cost limit";
-  return exposure === "codemode" ? `codemode: ${description}` : description;
-}
-function table(rows) {
-  const width = Math.min(WIDEST_NAME, Math.max(...rows.map(({ name }) => shortName(name).length)));
-  return rows.map(
-    (row) => `  ${cell2(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine2(row.note)}`
-  );
-}
-function overviewText(overview) {
-  if (overview.whyOff) return overview.whyOff;
-  const mounted = overview.tools.filter(({ isMounted }) => isMounted);
-  const rows = table(mounted.map((tool) => ({ ...tool, note: standing(tool) })));
-  return [
-    headline(overview),
-    ...rows,
-    "/toolflow tools pin <tool or server> keeps one mounted; unpin lets it go."
-  ].join("\n");
-}
-function decisionText({ tools, added, strategy }, overview, problems) {
-  const unmounted = new Set(overview.tools.filter(({ isMounted }) => !isMounted).map(({ name }) => name));
-  const state = (name) => {
-    if (overview.whyOff || added.includes(name)) return "";
-    return unmounted.has(name) ? " (too faint to break the cache for)" : " (already there)";
-  };
-  const count4 = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
-  return [
-    tools.length === 0 ? "This needs no extra tool: it names none, matches no rule and has no cue for one." : `This calls for ${count4}, ${tokensOf(tools)} tokens, by the ${strategy} strategy:`,
-    ...table(tools.map((tool) => ({ ...tool, note: tool.reason + state(tool.name) }))),
-    ...overview.whyOff ? [overview.whyOff] : [],
-    ...problems.map((problem) => `Skipped: ${problem}`)
-  ].join("\n");
-}
-var WIDEST_NAME, tokensOf, shortName;
-var init_overview = __esm({
-  "pkg-js/features/routing/screens/overview.ts"() {
-    "use strict";
-    init_panel();
-    WIDEST_NAME = 48;
-    tokensOf = (tools) => `~${tools.reduce((sum, { tokens }) => sum + tokens, 0).toLocaleString("en")}`;
-    shortName = (name) => name.replace(/^mcp__(.+?)__/, "$1/");
   }
 });
 
@@ -5200,6 +5593,7 @@ var init_tool_list = __esm({
     "use strict";
     import_pi_tui10 = require("@earendil-works/pi-tui");
     init_output();
+    init_lines();
     init_panel();
     init_overview();
     FRAME_ROWS = 5;
@@ -5232,7 +5626,7 @@ var init_tool_list = __esm({
           const tool = tools[this.#top + row];
           if (!tool) return row === 0 ? theme.fg("muted", "    No tool has these words.") : "";
           const mark = tool.pinned ? "\u25C6" : tool.isMounted ? "\u25CF" : "\u25CB";
-          const text2 = `${mark} ${cell2(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine2(standing(tool))}`;
+          const text2 = `${mark} ${plainCell(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine(standing(tool))}`;
           if (this.#top + row === this.#at) return theme.fg("accent", `\u2192 ${text2}`);
           return `  ${theme.fg(tool.isMounted ? "text" : "muted", text2)}`;
         });
@@ -5243,9 +5637,9 @@ var init_tool_list = __esm({
         return [
           theme.bold(headline(this.#overview)),
           ...this.#filter.render(width),
-          theme.fg("dim", `    ${cell2("tool", nameWidth)}  tokens  why`),
+          theme.fg("dim", `    ${plainCell("tool", nameWidth)}  tokens  why`),
           ...rows,
-          this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine2(standing(chosen)) : "",
+          this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine(standing(chosen)) : "",
           theme.fg("dim", `${confirm} pin/unpin \xB7 type to filter \xB7 ${cancel} close \xB7 \u25C6 pinned \u25CF mounted \u25CB not`)
         ];
       }
@@ -5267,7 +5661,7 @@ var init_tool_list = __esm({
           if (tool) this.#pin(tool.name, !tool.pinned);
         } catch (error) {
           if (error instanceof WebAssembly.RuntimeError) throw error;
-          this.#refusal = oneLine2(messageOf(error));
+          this.#refusal = oneLine(messageOf(error));
         }
         this.#overview = this.#read();
       }
@@ -5295,11 +5689,11 @@ function bar(share, width) {
 }
 function totals(view, paint) {
   const { calls, decisions, misses, retentionDays, keepsRecords, unreadable } = view;
-  const notes = [!keepsRecords && "recording is off", unreadable > 0 && `unreadable records: ${count(unreadable)}`];
-  const title = `Tool calls in the last ${retentionDays === 1 ? "day" : `${retentionDays} days`}: ${count(calls)}`;
+  const notes = [!keepsRecords && "recording is off", unreadable > 0 && `unreadable records: ${count2(unreadable)}`];
+  const title = `Tool calls in the last ${retentionDays === 1 ? "day" : `${retentionDays} days`}: ${count2(calls)}`;
   return [
     [paint.bold(title), ...notes.filter(Boolean)].join(" \xB7 "),
-    decisions === 0 ? "No routing decisions yet." : `The model had to mount by itself after ${count(misses)} of ${count(decisions)} decisions (${percent(misses / decisions)}).`
+    decisions === 0 ? "No routing decisions yet." : `The model had to mount by itself after ${count2(misses)} of ${count2(decisions)} decisions (${percent(misses / decisions)}).`
   ];
 }
 function toolRows({ tools }, from, rows, width, paint) {
@@ -5316,15 +5710,15 @@ function toolRows({ tools }, from, rows, width, paint) {
   });
   const titles = COLUMNS.map(({ title }) => title.padStart(FIGURE_WIDTH + 1).padEnd(columnWidth));
   return [
-    paint.fg("dim", cell2("tool", nameWidth) + titles.join("")),
-    ...tools.slice(from, from + rows).map((tool) => cell2(shortName(tool.name), nameWidth) + row(tool).join(""))
+    paint.fg("dim", plainCell("tool", nameWidth) + titles.join("")),
+    ...tools.slice(from, from + rows).map((tool) => plainCell(shortName(tool.name), nameWidth) + row(tool).join(""))
   ];
 }
 function recentRows({ recent }, rows, paint) {
   const row = ({ at, kind, strategy, tools }) => {
     const time = new Date(at).toLocaleString("sv").slice(5, 16);
     const who = kind === "decision" ? strategy ?? "" : kind === "fallback" ? kind : "by model";
-    return `${paint.fg("dim", time)}  ${cell2(who, 10)} ${oneLine2(tools.map(shortName).join(", ")) || "no tool needed"}`;
+    return `${paint.fg("dim", time)}  ${plainCell(who, 10)} ${oneLine(tools.map(shortName).join(", ")) || "no tool needed"}`;
   };
   return recent.length > 0 && rows > 0 ? ["", paint.bold("Recent decisions"), ...recent.slice(0, rows).map(row)] : [];
 }
@@ -5338,23 +5732,24 @@ function statisticsText(view) {
   ];
   return lines.map((line2) => line2.trimEnd()).join("\n");
 }
-var import_pi_tui11, PLAIN, TEXT, FRAME_ROWS2, FIGURE_WIDTH, count, percent, duration, money, COLUMNS, Dashboard;
+var import_pi_tui11, PLAIN, TEXT, FRAME_ROWS2, FIGURE_WIDTH, count2, percent, duration, money, COLUMNS, Dashboard;
 var init_dashboard = __esm({
   "pkg-js/features/routing/screens/dashboard.ts"() {
     "use strict";
     import_pi_tui11 = require("@earendil-works/pi-tui");
+    init_lines();
     init_panel();
     init_overview();
     PLAIN = { fg: (_colour, text2) => text2, bold: (text2) => text2 };
     TEXT = { width: 100, tools: 40, recent: 10 };
     FRAME_ROWS2 = 7;
     FIGURE_WIDTH = 6;
-    count = (number2) => number2.toLocaleString("en", number2 < 1e5 ? {} : { notation: "compact" });
+    count2 = (number2) => number2.toLocaleString("en", number2 < 1e5 ? {} : { notation: "compact" });
     percent = (share) => `${Math.round(100 * share)}%`;
     duration = (ms) => ms < 999.5 ? `${Math.round(ms)}ms` : `${(ms / 1e3).toFixed(ms < 1e5 ? 1 : 0)}s`;
-    money = (cost) => cost >= 1e3 ? count(Math.round(cost)) : cost.toFixed(cost < 0.01 ? 4 : 2);
+    money = (cost) => cost >= 1e3 ? count2(Math.round(cost)) : cost.toFixed(cost < 0.01 ? 4 : 2);
     COLUMNS = [
-      { title: "calls", colour: "accent", of: (tool) => tool.calls, show: count },
+      { title: "calls", colour: "accent", of: (tool) => tool.calls, show: count2 },
       { title: "success", colour: "success", of: (tool) => tool.successRate, show: percent, full: 1 },
       { title: "latency", colour: "warning", of: (tool) => tool.meanMs, show: duration },
       { title: "cost", colour: "error", of: (tool) => tool.cost, show: money }
@@ -5472,7 +5867,7 @@ function addCommands3({ host, mounting, plugins, records }) {
   async function showStatistics(ctx) {
     const { retentionDays, keepsRecords } = mounting.router;
     records.prune(retentionDays);
-    const analytics = host.engine.analytics(Date.now() - retentionDays * DAY_MS3);
+    const analytics = host.engine.analytics(Date.now() - retentionDays * DAY_MS);
     const offsets = /* @__PURE__ */ new Map();
     const read2 = () => {
       for (const lines of records.read(offsets)) analytics.feed(lines);
@@ -5483,20 +5878,17 @@ function addCommands3({ host, mounting, plugins, records }) {
     const { showPanel: showPanel2 } = await Promise.resolve().then(() => (init_panel(), panel_exports));
     await showPanel2(ctx, (screen) => new Dashboard2(screen, read2));
   }
-  pi.registerCommand("tool-router-stats", {
+  host.addCommand("tool-router-stats", {
     description: "Calls, success rate, latency and cost by tool, and routing's recent decisions",
-    handler: (_argument, ctx) => showStatistics(ctx).catch((error) => {
-      host.recover(error);
-      warn(ctx, `/tool-router-stats: ${messageOf(error)}`);
-    })
+    handler: (_argument, ctx) => showStatistics(ctx)
   });
 }
 var DISABLED;
 var init_commands5 = __esm({
   "pkg-js/features/routing/commands.ts"() {
     "use strict";
+    init_disk();
     init_output();
-    init_records();
     DISABLED = "Routing is switched off in the settings.";
   }
 });
@@ -5560,6 +5952,114 @@ var init_journal = __esm({
   }
 });
 
+// pkg-js/features/routing/loader.ts
+function registerLoader({ host, mounting, journal, safely }) {
+  function apply({ mounted, text: text2 }) {
+    const before = new Set(host.pi.getActiveTools());
+    mounting.apply(false);
+    journal.modelMounted(mounted.filter((name) => !before.has(name)));
+    return text2;
+  }
+  host.pi.registerTool({
+    name: LOADER,
+    label: "Mount tools",
+    description: "Load more tools, callable from your next turn. Ask for all you need at once.",
+    parameters: PARAMETERS2,
+    exposure: "model-only",
+    defaultActive: false,
+    annotations: { readOnlyHint: true, openWorldHint: false },
+    // So that Pi waits for servers that are still connecting.
+    reachesTools: () => "all",
+    prepareArguments(given) {
+      const { names, name, server, tools, query } = given ?? {};
+      return { names: [names, name, server, tools].flatMap((value) => value ?? []), query: query ?? "" };
+    },
+    directCallError: (name) => safely(void 0, () => {
+      const loaded = mounting.isRouting ? mounting.current().loadCalled(name) : void 0;
+      return loaded && apply(loaded);
+    }),
+    async execute(_id, wanted, _signal, _onUpdate, ctx) {
+      const loaded = safely(ctx, () => {
+        const loaded2 = mounting.current().load(wanted);
+        apply(loaded2);
+        return loaded2;
+      });
+      const text2 = loaded?.text ?? "Routing has failed, so all of the user's tools are on from your next turn.";
+      if (loaded?.mounted.length === 0) throw new Error(text2);
+      return { content: [{ type: "text", text: text2 }], details: { mounted: loaded?.mounted ?? [] } };
+    }
+  });
+}
+var PARAMETERS2;
+var init_loader = __esm({
+  "pkg-js/features/routing/loader.ts"() {
+    "use strict";
+    init_names();
+    PARAMETERS2 = {
+      type: "object",
+      properties: {
+        names: { type: "array", items: { type: "string" }, description: "Tools or servers" },
+        query: { type: "string", description: "Or what you need to do" }
+      }
+    };
+  }
+});
+
+// pkg-js/host/exposures.ts
+function serversIn(folder2) {
+  try {
+    const { mcpServers } = JSON.parse((0, import_node_fs21.readFileSync)((0, import_node_path26.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
+    return Object.entries(mcpServers).filter(([, config]) => config instanceof Object);
+  } catch {
+    return [];
+  }
+}
+var import_node_fs21, import_node_path26, import_pi_coding_agent14, identifier, McpExposures;
+var init_exposures = __esm({
+  "pkg-js/host/exposures.ts"() {
+    "use strict";
+    import_node_fs21 = require("node:fs");
+    import_node_path26 = require("node:path");
+    import_pi_coding_agent14 = require("@earendil-works/pi-coding-agent");
+    identifier = (name) => name.replace(/[^\w*]/g, "_");
+    McpExposures = class {
+      /** By namespace. */
+      #servers = /* @__PURE__ */ new Map();
+      constructor(pi, ctx) {
+        const folders = [(0, import_pi_coding_agent14.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path26.join)(ctx.cwd, import_pi_coding_agent14.CONFIG_DIR_NAME)] : []];
+        const registered = pi.getMcpServers().map(({ name, config }) => [name, config]);
+        for (const [name, config] of [...registered, ...folders.flatMap(serversIn)]) {
+          const namespace = `mcp__${identifier(name)}`;
+          const base = ["command", "url", "type"].some((key) => key in config) ? {} : this.#servers.get(namespace);
+          const { enabled, exposure, toolExposure } = { ...base, ...config };
+          this.#servers.set(namespace, { enabled, exposure, toolExposure });
+        }
+      }
+      /** For a tool that Pi lists as `deferred`. One from anywhere but a configured server is what it says. */
+      isCodemode(namespace, tool) {
+        const server = this.#servers.get(namespace);
+        if (!server) return false;
+        const own = tool.slice(namespace.length + 2);
+        const overrides = Object.entries(server.toolExposure ?? {}).map(([key, to]) => [identifier(key), to]);
+        const matches = ([key]) => new RegExp(`^${key.replace(/\*+/g, ".*")}$`).test(own);
+        const [, exposure = server.exposure] = overrides.find(([key]) => key === own) ?? overrides.find(matches) ?? [];
+        return exposure !== "deferred";
+      }
+      /** The namespaces of the servers that are enabled and `direct`. */
+      direct() {
+        return [...this.#servers].flatMap(([name, it]) => it.enabled !== false && it.exposure === "direct" ? name : []);
+      }
+      areAllCodemode() {
+        return [...this.#servers.values()].every(({ exposure }) => exposure !== "deferred");
+      }
+      hasDeferred(namespace) {
+        const { exposure, toolExposure } = this.#servers.get(namespace) ?? {};
+        return [exposure, ...Object.values(toolExposure ?? {})].includes("deferred");
+      }
+    };
+  }
+});
+
 // pkg-js/features/routing/catalog.ts
 function exposureOf({ name, exposure, namespace, reachesTools, sourceInfo }, ownPath) {
   const isPis = PIS_OWN.has(name) || sourceInfo.source === "builtin" && !namespace;
@@ -5585,11 +6085,11 @@ function schemaText(schema) {
     return "";
   }
 }
-var LOADER2, PIS_OWN, RESOURCE_TOOLS, Catalog;
+var PIS_OWN, RESOURCE_TOOLS, Catalog;
 var init_catalog = __esm({
   "pkg-js/features/routing/catalog.ts"() {
     "use strict";
-    LOADER2 = "mount_tools";
+    init_names();
     PIS_OWN = /* @__PURE__ */ new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
     RESOURCE_TOOLS = /* @__PURE__ */ new Set(["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"]);
     Catalog = class {
@@ -5599,7 +6099,7 @@ var init_catalog = __esm({
       hasLoader;
       constructor(all, readExposures) {
         this.#all = all;
-        const ownPath = all.find(({ name }) => name === LOADER2)?.sourceInfo.path;
+        const ownPath = all.find(({ name }) => name === LOADER)?.sourceInfo.path;
         this.hasLoader = ownPath !== void 0;
         this.tools = all.flatMap(
           (info) => info.exposure === "hidden" ? [] : { info, exposure: exposureOf(info, ownPath) }
@@ -5642,114 +6142,6 @@ var init_catalog = __esm({
   }
 });
 
-// pkg-js/features/routing/loader.ts
-function registerLoader({ host, mounting, journal, safely }) {
-  function apply({ mounted, text: text2 }) {
-    const before = new Set(host.pi.getActiveTools());
-    mounting.apply(false);
-    journal.modelMounted(mounted.filter((name) => !before.has(name)));
-    return text2;
-  }
-  host.pi.registerTool({
-    name: LOADER2,
-    label: "Mount tools",
-    description: "Load more tools, callable from your next turn. Ask for all you need at once.",
-    parameters: PARAMETERS2,
-    exposure: "model-only",
-    defaultActive: false,
-    annotations: { readOnlyHint: true, openWorldHint: false },
-    // So that Pi waits for servers that are still connecting.
-    reachesTools: () => "all",
-    prepareArguments(given) {
-      const { names, name, server, tools, query } = given ?? {};
-      return { names: [names, name, server, tools].flatMap((value) => value ?? []), query: query ?? "" };
-    },
-    directCallError: (name) => safely(void 0, () => {
-      const loaded = mounting.isRouting ? mounting.current().loadCalled(name) : void 0;
-      return loaded && apply(loaded);
-    }),
-    async execute(_id, wanted, _signal, _onUpdate, ctx) {
-      const loaded = safely(ctx, () => {
-        const loaded2 = mounting.current().load(wanted);
-        apply(loaded2);
-        return loaded2;
-      });
-      const text2 = loaded?.text ?? "Routing has failed, so all of the user's tools are on from your next turn.";
-      if (loaded?.mounted.length === 0) throw new Error(text2);
-      return { content: [{ type: "text", text: text2 }], details: { mounted: loaded?.mounted ?? [] } };
-    }
-  });
-}
-var PARAMETERS2;
-var init_loader = __esm({
-  "pkg-js/features/routing/loader.ts"() {
-    "use strict";
-    init_catalog();
-    PARAMETERS2 = {
-      type: "object",
-      properties: {
-        names: { type: "array", items: { type: "string" }, description: "Tools or servers" },
-        query: { type: "string", description: "Or what you need to do" }
-      }
-    };
-  }
-});
-
-// pkg-js/host/exposures.ts
-function serversIn(folder2) {
-  try {
-    const { mcpServers } = JSON.parse((0, import_node_fs19.readFileSync)((0, import_node_path24.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
-    return Object.entries(mcpServers).filter(([, config]) => config instanceof Object);
-  } catch {
-    return [];
-  }
-}
-var import_node_fs19, import_node_path24, import_pi_coding_agent12, identifier, McpExposures;
-var init_exposures = __esm({
-  "pkg-js/host/exposures.ts"() {
-    "use strict";
-    import_node_fs19 = require("node:fs");
-    import_node_path24 = require("node:path");
-    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
-    identifier = (name) => name.replace(/[^\w*]/g, "_");
-    McpExposures = class {
-      /** By namespace. */
-      #servers = /* @__PURE__ */ new Map();
-      constructor(pi, ctx) {
-        const folders = [(0, import_pi_coding_agent12.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path24.join)(ctx.cwd, import_pi_coding_agent12.CONFIG_DIR_NAME)] : []];
-        const registered = pi.getMcpServers().map(({ name, config }) => [name, config]);
-        for (const [name, config] of [...registered, ...folders.flatMap(serversIn)]) {
-          const namespace = `mcp__${identifier(name)}`;
-          const base = ["command", "url", "type"].some((key) => key in config) ? {} : this.#servers.get(namespace);
-          const { enabled, exposure, toolExposure } = { ...base, ...config };
-          this.#servers.set(namespace, { enabled, exposure, toolExposure });
-        }
-      }
-      /** For a tool that Pi lists as `deferred`. One from anywhere but a configured server is what it says. */
-      isCodemode(namespace, tool) {
-        const server = this.#servers.get(namespace);
-        if (!server) return false;
-        const own = tool.slice(namespace.length + 2);
-        const overrides = Object.entries(server.toolExposure ?? {}).map(([key, to]) => [identifier(key), to]);
-        const matches = ([key]) => new RegExp(`^${key.replace(/\*+/g, ".*")}$`).test(own);
-        const [, exposure = server.exposure] = overrides.find(([key]) => key === own) ?? overrides.find(matches) ?? [];
-        return exposure !== "deferred";
-      }
-      /** The namespaces of the servers that are enabled and `direct`. */
-      direct() {
-        return [...this.#servers].flatMap(([name, it]) => it.enabled !== false && it.exposure === "direct" ? name : []);
-      }
-      areAllCodemode() {
-        return [...this.#servers.values()].every(({ exposure }) => exposure !== "deferred");
-      }
-      hasDeferred(namespace) {
-        const { exposure, toolExposure } = this.#servers.get(namespace) ?? {};
-        return [exposure, ...Object.values(toolExposure ?? {})].includes("deferred");
-      }
-    };
-  }
-});
-
 // pkg-js/features/routing/mounting.ts
 var ENTRY2, VERSION4, NOTHING, BASE, MOUNTS, PHASE, SURELY_SMALL, Mounting;
 var init_mounting = __esm({
@@ -5757,6 +6149,7 @@ var init_mounting = __esm({
     "use strict";
     init_engine();
     init_exposures();
+    init_names();
     init_stored_task();
     init_catalog();
     ENTRY2 = "toolflow-routing";
@@ -5849,7 +6242,7 @@ var init_mounting = __esm({
         if (this.isOn) {
           if (!this.isRouting) router.adopt(this.declared);
           this.#claim(MOUNTS, { mount: router.mounted() });
-          this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER2] : [] });
+          this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
         } else if (isSettled || !router.isEnabled || !this.#isWanted) {
           this.withdraw();
         }
@@ -5869,7 +6262,7 @@ var init_mounting = __esm({
         return {
           mount: tools.map(({ name }) => name),
           unmount: this.catalog.names("direct"),
-          require: router.index() ? [LOADER2] : []
+          require: router.index() ? [LOADER] : []
         };
       }
       store() {
@@ -6024,10 +6417,18 @@ function routePrompts({ host, mounting, plugins, journal, safely }) {
     mounting.apply(settled);
     if (hasChanged) host.loadout.sync();
   }
-  function writeIndex({ sections }) {
+  function writeIndex(options) {
     const { index } = mounting;
-    if (index) sections[SECTION] = index;
-    else delete sections[SECTION];
+    if (index) options.sections[INDEX_SECTION] = index;
+    else delete options.sections[INDEX_SECTION];
+    const forced = options.forceSystemPrompt;
+    if (!index || forced === void 0 || forced.includes(index)) return;
+    const [open2, close] = [`
+
+<${INDEX_SECTION}>
+`, `
+</${INDEX_SECTION}>`];
+    options.forceSystemPrompt = forced.replace(new RegExp(`${open2}.*?${close}`, "s"), "") + open2 + index + close;
   }
   async function waitForServers2() {
     const pending = pi.getPendingNamespaces();
@@ -6121,12 +6522,12 @@ function afterOtherHandlers(options, catchUp) {
     set: (value) => void Object.defineProperty(options, "selectedTools", { value, writable: true })
   });
 }
-var import_promises6, SECTION, CONNECT_WAIT_MS;
+var import_promises6, CONNECT_WAIT_MS;
 var init_prompts = __esm({
   "pkg-js/features/routing/prompts.ts"() {
     "use strict";
     import_promises6 = require("node:timers/promises");
-    SECTION = "more_tools";
+    init_names();
     CONNECT_WAIT_MS = 3e3;
   }
 });
@@ -6134,9 +6535,9 @@ var init_prompts = __esm({
 // pkg-js/features/routing/index.ts
 var routing_exports = {};
 __export(routing_exports, {
-  register: () => register4
+  register: () => register6
 });
-function register4(host) {
+function register6(host) {
   let session;
   const warn2 = (ctx, topic, message) => {
     const context = ctx ?? session;
@@ -6231,25 +6632,6 @@ var init_ownership = __esm({
   }
 });
 
-// pkg-js/host/batch.ts
-function batchOf(details) {
-  const record2 = details?.batch;
-  const isSound2 = (item) => Array.isArray(item?.span) && [item.label, item.error ?? "", item.diff ?? ""].every((it) => typeof it === "string");
-  return record2?.version === 1 && Array.isArray(record2.items) && record2.items.every(isSound2) ? record2.items : void 0;
-}
-var BATCH_TOOLS;
-var init_batch = __esm({
-  "pkg-js/host/batch.ts"() {
-    "use strict";
-    BATCH_TOOLS = /* @__PURE__ */ new Map([
-      ["read_files", "read"],
-      ["edit_files", "edit"],
-      ["grep_files", "grep"],
-      ["find_files", "find"]
-    ]);
-  }
-});
-
 // pkg-js/features/rows/summary.ts
 function summaryLine(group, look, spinner, hint) {
   const { theme, display, width } = look;
@@ -6279,11 +6661,11 @@ function summaryLine(group, look, spinner, hint) {
 function marksOf(calls, items, { theme, display }) {
   if (!display.showErrorMark) return "";
   const areBatches = calls.every(({ call, state }) => state === "done" && BATCH_TOOLS.has(call.tool));
-  if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf(item, theme)).join("")}`;
+  if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf2(item, theme)).join("")}`;
   const failed = items.filter(({ failure: failure2 }) => failure2).length;
   return failed > 0 ? theme.fg("error", failed > 1 ? ` \u2717${failed}` : " \u2717") : "";
 }
-function markOf({ failure: failure2 }, theme) {
+function markOf2({ failure: failure2 }, theme) {
   return failure2 ? theme.fg("error", "\u2717") : theme.fg("success", "\u2713");
 }
 function changesOf(group, theme) {
@@ -6305,7 +6687,7 @@ function notices(group, look) {
 }
 function failureLines(item, { theme, width }) {
   const { cause = "", isRefusal } = item.failure ?? {};
-  const what = `  ${markOf(item, theme)} ${theme.fg("muted", item.argument)}`;
+  const what = `  ${markOf2(item, theme)} ${theme.fg("muted", item.argument)}`;
   const why = isRefusal ? theme.fg("warning", `refused: ${cause}`) : theme.fg("error", cause);
   const line2 = `${what}${item.argument && "  "}${why}`;
   return (0, import_pi_tui12.visibleWidth)(line2) <= width || !item.argument ? [line2] : [what, `    ${why}`];
@@ -6339,7 +6721,7 @@ var init_summary = __esm({
 function detailLines(facts, look) {
   const { theme, display, width } = look;
   const lines = facts.items.flatMap((item) => {
-    const mark = facts.state === "done" ? markOf(item, theme) : theme.fg("dim", "\u25CB");
+    const mark = facts.state === "done" ? markOf2(item, theme) : theme.fg("dim", "\u25CB");
     const changes = facts.items.length === 1 && display.showDiffSuffix ? changesOf([facts], theme) : "";
     const title = `${theme.fg("toolTitle", facts.kind[0])} ${theme.fg("accent", item.argument)}${changes}`;
     const titleLines = (0, import_pi_tui13.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);
@@ -6354,10 +6736,10 @@ function bodyOf({ call, kind }, item, look) {
   const { theme, display } = look;
   const args = call.context.args ?? {};
   const asOutput = (text2) => text2.split("\n").map((line2) => theme.fg("toolOutput", line2));
-  const language = (0, import_pi_coding_agent13.getLanguageFromPath)(typeof args.path === "string" ? args.path : item.argument);
-  const asCode = (text2) => language ? (0, import_pi_coding_agent13.highlightCode)(text2, language) : asOutput(text2);
+  const language = (0, import_pi_coding_agent15.getLanguageFromPath)(typeof args.path === "string" ? args.path : item.argument);
+  const asCode = (text2) => language ? (0, import_pi_coding_agent15.highlightCode)(text2, language) : asOutput(text2);
   if (call.mode === "hidden" && !item.failure) return [];
-  if (item.diff) return capped(item.diff, (diff) => (0, import_pi_coding_agent13.renderDiff)(diff).split("\n"), look);
+  if (item.diff) return capped(item.diff, (diff) => (0, import_pi_coding_agent15.renderDiff)(diff).split("\n"), look);
   if (call.tool === "write" && !item.failure && typeof args.content === "string") {
     const size = `${counted(args.content.trimEnd().split("\n").length, "line")}, ${counted(Buffer.byteLength(args.content), "byte")}`;
     return [
@@ -6384,11 +6766,11 @@ function capped(text2, paint, { theme, display, width }, fromEnd = false) {
   const note = theme.fg("dim", `\u2026 ${counted(left, fromEnd ? "earlier line" : "more line")}`);
   return fromEnd ? [note, ...shown2] : [...shown2, note];
 }
-var import_pi_coding_agent13, import_pi_tui13, INDENT, MOST_TITLE_LINES;
+var import_pi_coding_agent15, import_pi_tui13, INDENT, MOST_TITLE_LINES;
 var init_detail = __esm({
   "pkg-js/features/rows/detail.ts"() {
     "use strict";
-    import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent15 = require("@earendil-works/pi-coding-agent");
     import_pi_tui13 = require("@earendil-works/pi-tui");
     init_lines();
     init_summary();
@@ -6402,7 +6784,7 @@ function countWrittenLines(pi) {
   const replaced = /* @__PURE__ */ new Map();
   pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     if (toolName !== "write" || parentToolCallId) return;
-    const path = (0, import_node_path25.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os8.homedir));
+    const path = (0, import_node_path27.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os9.homedir));
     const file2 = await (0, import_promises7.stat)(path).catch(() => void 0);
     if (file2?.isFile() && file2.size <= LARGEST_FILE)
       replaced.set(toolCallId, await (0, import_promises7.readFile)(path, "utf8").catch(() => ""));
@@ -6430,13 +6812,13 @@ function compare2(before, after) {
 function linesOf(text2) {
   return text2 ? text2.replace(/\r?\n$/, "").split(/\r?\n/) : [];
 }
-var import_promises7, import_node_os8, import_node_path25, LARGEST_FILE;
+var import_promises7, import_node_os9, import_node_path27, LARGEST_FILE;
 var init_writes = __esm({
   "pkg-js/features/rows/writes.ts"() {
     "use strict";
     import_promises7 = require("node:fs/promises");
-    import_node_os8 = require("node:os");
-    import_node_path25 = require("node:path");
+    import_node_os9 = require("node:os");
+    import_node_path27 = require("node:path");
     LARGEST_FILE = 2 << 20;
   }
 });
@@ -6754,9 +7136,9 @@ var init_board = __esm({
 // pkg-js/features/rows/index.ts
 var rows_exports = {};
 __export(rows_exports, {
-  register: () => register5
+  register: () => register7
 });
-function register5(host) {
+function register7(host) {
   const { pi } = host;
   const calls = /* @__PURE__ */ new Map();
   let board;
@@ -6834,7 +7216,7 @@ async function runBatch(name, input, signal, ctx) {
   }
   const run2 = async ({ label, args }) => {
     const { result, isError } = signal?.aborted ? ABORTED : await ctx.executeTool(tool, args);
-    const text3 = result.content.flatMap((block) => block.type === "text" ? block.text : []).join("\n");
+    const text3 = textOf(result.content);
     const images2 = result.content.filter((block) => block.type === "image");
     const diff = result.details?.diff;
     return { label: label.replace(/\s+/g, " ").slice(0, LONGEST_LABEL).toWellFormed(), text: text3, images: images2, diff, isError };
@@ -6843,11 +7225,11 @@ async function runBatch(name, input, signal, ctx) {
   const frames = outcomes.reduce((sum, { label }) => sum + Buffer.byteLength(label) + FRAME.bytes, 0);
   const maxBytes = fairShare(
     outcomes.map(({ text: text3 }) => Buffer.byteLength(text3)),
-    import_pi_coding_agent14.DEFAULT_MAX_BYTES - frames
+    import_pi_coding_agent16.DEFAULT_MAX_BYTES - frames
   );
   const maxLines = fairShare(
     outcomes.map(({ text: text3 }) => text3.split("\n").length),
-    import_pi_coding_agent14.DEFAULT_MAX_LINES - calls.length * FRAME.lines
+    import_pi_coding_agent16.DEFAULT_MAX_LINES - calls.length * FRAME.lines
   );
   const failed = outcomes.filter(({ isError }) => isError).length;
   let text2 = failed > 0 ? `${failed} of ${calls.length} failed.` : "";
@@ -6857,7 +7239,7 @@ async function runBatch(name, input, signal, ctx) {
     text2 += `${text2 && "\n\n"}${isError ? "\u2717" : "\u2713"} ${label}
 `;
     const start2 = text2.length;
-    const { content, truncated, outputLines } = (0, import_pi_coding_agent14.truncateHead)(outcome.text, { maxBytes, maxLines });
+    const { content, truncated, outputLines } = (0, import_pi_coding_agent16.truncateHead)(outcome.text, { maxBytes, maxLines });
     const wayOn = tool === "read" ? `Read on with offset=${Math.max(1, input.offset ?? 1) + outputLines}` : `Call ${tool} alone for the rest`;
     text2 += truncated ? `${content}
 [Cut to fit the batch. ${wayOn}.]` : content;
@@ -6902,12 +7284,13 @@ function fairShare(sizes, budget) {
   }
   return budget;
 }
-var import_pi_coding_agent14, MOST_ITEMS, MOST_IMAGES, LONGEST_LABEL, LONGEST_ERROR, FRAME, ABORTED;
+var import_pi_coding_agent16, MOST_ITEMS, MOST_IMAGES, LONGEST_LABEL, LONGEST_ERROR, FRAME, ABORTED;
 var init_run = __esm({
   "pkg-js/features/batch/run.ts"() {
     "use strict";
-    import_pi_coding_agent14 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent16 = require("@earendil-works/pi-coding-agent");
     init_batch();
+    init_messages();
     MOST_ITEMS = 50;
     MOST_IMAGES = 8;
     LONGEST_LABEL = 200;
@@ -6963,9 +7346,9 @@ var init_tools = __esm({
 // pkg-js/features/batch/index.ts
 var batch_exports = {};
 __export(batch_exports, {
-  register: () => register6
+  register: () => register8
 });
-function register6(host) {
+function register8(host) {
   const { pi, loadout } = host;
   const ours = /* @__PURE__ */ new Set();
   const isWanted = (inTask) => host.display.options.batchToolsEnabled ?? inTask;
@@ -7138,11 +7521,11 @@ var init_cockpit = __esm({
 });
 
 // pkg-js/features/overlay/form.ts
-var import_pi_coding_agent15, import_pi_tui15, Form;
+var import_pi_coding_agent17, import_pi_tui15, Form;
 var init_form = __esm({
   "pkg-js/features/overlay/form.ts"() {
     "use strict";
-    import_pi_coding_agent15 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent17 = require("@earendil-works/pi-coding-agent");
     import_pi_tui15 = require("@earendil-works/pi-tui");
     init_lines();
     Form = class {
@@ -7158,7 +7541,7 @@ var init_form = __esm({
           if (!isLong) return new import_pi_tui15.Input({ placeholder: oneLine(placeholder), placeholderStyle: dim });
           const editor = new import_pi_tui15.Editor(tui, {
             borderColor: (text2) => theme.fg("borderMuted", text2),
-            selectList: (0, import_pi_coding_agent15.getSelectListTheme)()
+            selectList: (0, import_pi_coding_agent17.getSelectListTheme)()
           });
           editor.onSubmit = (text2) => {
             editor.setText(text2);
@@ -7300,11 +7683,11 @@ function contentOf(template) {
 }
 function read(path) {
   try {
-    const file2 = (0, import_node_fs20.statSync)(path);
+    const file2 = (0, import_node_fs22.statSync)(path);
     if (!file2.isFile() || file2.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
-    const text2 = (0, import_node_fs20.readFileSync)(path, "utf8");
+    const text2 = (0, import_node_fs22.readFileSync)(path, "utf8");
     if (text2.includes("\0")) throw new Error("it is not UTF-8 text");
-    const { frontmatter, body } = (0, import_pi_coding_agent16.parseFrontmatter)(text2);
+    const { frontmatter, body } = (0, import_pi_coding_agent18.parseFrontmatter)(text2);
     const field = (name) => typeof frontmatter[name] === "string" ? frontmatter[name] : void 0;
     return {
       body: body.trim(),
@@ -7316,30 +7699,30 @@ function read(path) {
   }
 }
 function folderOf(scope, ctx) {
-  return scope === "user" ? (0, import_node_path26.join)((0, import_pi_coding_agent16.getAgentDir)(), "prompts") : (0, import_node_path26.join)(ctx.cwd, import_pi_coding_agent16.CONFIG_DIR_NAME, "prompts");
+  return scope === "user" ? (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "prompts") : (0, import_node_path28.join)(ctx.cwd, import_pi_coding_agent18.CONFIG_DIR_NAME, "prompts");
 }
 function filesIn(folder2) {
   try {
-    return (0, import_node_fs20.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
+    return (0, import_node_fs22.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
   } catch {
     return [];
   }
 }
 function readRecent() {
   try {
-    const { version, recent } = JSON.parse((0, import_node_fs20.readFileSync)(recentFile(), "utf8"));
+    const { version, recent } = JSON.parse((0, import_node_fs22.readFileSync)(recentFile(), "utf8"));
     return version > 1 ? void 0 : [...recent];
   } catch {
     return [];
   }
 }
-var import_node_fs20, import_node_path26, import_pi_coding_agent16, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
+var import_node_fs22, import_node_path28, import_pi_coding_agent18, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
 var init_library = __esm({
   "pkg-js/features/overlay/library.ts"() {
     "use strict";
-    import_node_fs20 = require("node:fs");
-    import_node_path26 = require("node:path");
-    import_pi_coding_agent16 = require("@earendil-works/pi-coding-agent");
+    import_node_fs22 = require("node:fs");
+    import_node_path28 = require("node:path");
+    import_pi_coding_agent18 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_placeholders();
     init_starters();
@@ -7365,16 +7748,16 @@ var init_library = __esm({
           const { path, scope } = sourceInfo;
           const origin = sourceInfo.origin === "package" ? "package" : scope === "temporary" ? "other" : scope;
           templates.push({ name, description, origin, path });
-          if (origin === "package" && (0, import_node_path26.basename)((0, import_node_path26.dirname)(path)) === "prompts") folders.set((0, import_node_path26.dirname)(path), origin);
+          if (origin === "package" && (0, import_node_path28.basename)((0, import_node_path28.dirname)(path)) === "prompts") folders.set((0, import_node_path28.dirname)(path), origin);
         }
         const known = new Set(templates.map(({ path }) => path));
         for (const [folder2, origin] of folders) {
           for (const file2 of filesIn(folder2)) {
-            const path = folder2 + import_node_path26.sep + file2;
+            const path = folder2 + import_node_path28.sep + file2;
             if (known.has(path)) continue;
             const content = read(path);
-            if (!content.problem && (0, import_node_fs20.statSync)(path).ctimeMs < this.#loadedAt) continue;
-            templates.push({ name: (0, import_node_path26.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
+            if (!content.problem && (0, import_node_fs22.statSync)(path).ctimeMs < this.#loadedAt) continue;
+            templates.push({ name: (0, import_node_path28.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
           }
         }
         const names = new Set(templates.map(({ name }) => name));
@@ -7390,10 +7773,10 @@ var init_library = __esm({
         const earlier = readRecent();
         if (!earlier) return;
         const file2 = recentFile();
-        (0, import_node_fs20.mkdirSync)((0, import_node_path26.dirname)(file2), { recursive: true, mode: 448 });
+        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(file2), { recursive: true, mode: 448 });
         const recent = [.../* @__PURE__ */ new Set([path, ...earlier])].slice(0, MOST_RECENT);
-        (0, import_node_fs20.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-        (0, import_node_fs20.renameSync)(`${file2}.${process.pid}`, file2);
+        (0, import_node_fs22.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
+        (0, import_node_fs22.renameSync)(`${file2}.${process.pid}`, file2);
       }
       /** Throws if a template cannot have this name there. Returns its path. */
       place(name, scope, ctx) {
@@ -7403,19 +7786,19 @@ var init_library = __esm({
           throw new Error("This project is not trusted, so Pi would not read it.");
         const folder2 = folderOf(scope, ctx);
         const isSame2 = (other) => other.normalize().toLowerCase() === name.normalize().toLowerCase();
-        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path26.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
+        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path28.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
         if (this.#pi.getCommands().some((command) => isSame2(command.name))) throw new Error(`/${name} exists already.`);
         if (scope === "project") {
-          const existing = [folder2, (0, import_node_path26.dirname)(folder2)].find((path) => (0, import_node_fs20.statSync)(path, { throwIfNoEntry: false }));
-          const isInside = !existing || (0, import_node_fs20.realpathSync)(existing).startsWith((0, import_node_fs20.realpathSync)(ctx.cwd) + import_node_path26.sep);
-          if (!isInside) throw new Error(`${import_pi_coding_agent16.CONFIG_DIR_NAME}/prompts is a link that leads out of the project.`);
+          const existing = [folder2, (0, import_node_path28.dirname)(folder2)].find((path) => (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false }));
+          const isInside = !existing || (0, import_node_fs22.realpathSync)(existing).startsWith((0, import_node_fs22.realpathSync)(ctx.cwd) + import_node_path28.sep);
+          if (!isInside) throw new Error(`${import_pi_coding_agent18.CONFIG_DIR_NAME}/prompts is a link that leads out of the project.`);
         }
-        return (0, import_node_path26.join)(folder2, `${name}.md`);
+        return (0, import_node_path28.join)(folder2, `${name}.md`);
       }
       create(name, scope, description, body, ctx) {
         const path = this.place(name, scope, ctx);
-        (0, import_node_fs20.mkdirSync)((0, import_node_path26.dirname)(path), { recursive: true });
-        (0, import_node_fs20.writeFileSync)(path, `---
+        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(path), { recursive: true });
+        (0, import_node_fs22.writeFileSync)(path, `---
 description: ${JSON.stringify(description)}
 ---
 ${body}
@@ -7429,7 +7812,7 @@ ${body}
         return { name, description: content.description ?? "", origin: scope, path, content };
       }
     };
-    recentFile = () => (0, import_node_path26.join)((0, import_pi_coding_agent16.getAgentDir)(), "toolflow", "recent-templates.json");
+    recentFile = () => (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "toolflow", "recent-templates.json");
   }
 });
 
@@ -7843,9 +8226,9 @@ var init_open = __esm({
 // pkg-js/features/overlay/index.ts
 var overlay_exports = {};
 __export(overlay_exports, {
-  register: () => register7
+  register: () => register9
 });
-function register7(host) {
+function register9(host) {
   const loadedAt = Date.now();
   let library;
   let code;
@@ -7869,168 +8252,6 @@ function register7(host) {
 var init_overlay2 = __esm({
   "pkg-js/features/overlay/index.ts"() {
     "use strict";
-  }
-});
-
-// pkg-js/host/reads.ts
-function pointerOf(message) {
-  if (message.role !== "toolResult" || message.toolName !== "read") return void 0;
-  const record2 = message.details?.toolflowPointer;
-  return record2?.version === 1 && Array.isArray(record2.span) ? record2 : void 0;
-}
-function readsOf(messages, cwd) {
-  const reads = [];
-  const calls = /* @__PURE__ */ new Map();
-  for (const message of messages) {
-    if (message.role === "assistant") {
-      for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block);
-    }
-    if (message.role !== "toolResult" || message.isError || !isReader(message.toolName)) continue;
-    const { path, paths, offset } = calls.get(message.toolCallId)?.arguments ?? {};
-    const whole = textOf(message.content);
-    const add = (path2, span) => {
-      const text2 = whole.slice(...span);
-      if (typeof path2 !== "string" || text2.startsWith("Read image file ")) return;
-      reads.push({ result: message, path: pathOf(path2, cwd), firstLine: firstLineOf(offset), text: text2, span });
-    };
-    if (message.toolName === "read") add(path, [0, whole.length]);
-    for (const [at, { error, span }] of batchOf(message.details)?.entries() ?? []) {
-      if (error === void 0 && Array.isArray(paths)) add(paths[at], span);
-    }
-  }
-  return reads;
-}
-function firstLineOf(offset) {
-  return Math.min(Math.max(1, Math.trunc(Number(offset)) || 1), 2 ** 31);
-}
-function pathOf(written, cwd) {
-  const path = written.startsWith("file://") ? orNothing(() => (0, import_node_url2.fileURLToPath)(written)) ?? written : written;
-  return (0, import_node_path27.resolve)(
-    cwd,
-    path.replace(/^~(?=$|[/\\])/, () => (0, import_node_os9.homedir)())
-  );
-}
-function lastChangeOf(path) {
-  const stats = orNothing(() => (0, import_node_fs21.statSync)(path, { throwIfNoEntry: false }));
-  return stats && Math.floor(Math.max(stats.mtimeMs, stats.ctimeMs));
-}
-function withSoundPointers(messages, ctx) {
-  if (!messages.some(pointerOf)) return messages;
-  const results = /* @__PURE__ */ new Map();
-  const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
-  return messages.map((message, at) => {
-    if (message.role !== "toolResult") return message;
-    const pointer = pointerOf(message);
-    if (!pointer) {
-      results.set(message.toolCallId, message);
-      return message;
-    }
-    const entry = ctx.sessionManager.getEntry(pointer.entry);
-    const original = entry?.type === "message" && entry.message.role === "toolResult" ? entry.message : void 0;
-    const text2 = original && textOf(original.content).slice(...pointer.span);
-    const target = results.get(pointer.toolCallId);
-    if (target && textOf(target.content).slice(...pointer.span) === text2) return message;
-    const answer = messages.find((later, index) => index > at && later.role === "assistant");
-    const wasUnseen = message.timestamp <= compactedAt && (!answer || answer.timestamp >= compactedAt);
-    const mended = wasUnseen && text2 !== void 0;
-    return {
-      ...message,
-      content: [{ type: "text", text: mended ? text2 : TEXT_IS_GONE }],
-      details: mended ? {} : message.details
-    };
-  });
-}
-var import_node_fs21, import_node_os9, import_node_path27, import_node_url2, TEXT_IS_GONE, isReader;
-var init_reads = __esm({
-  "pkg-js/host/reads.ts"() {
-    "use strict";
-    import_node_fs21 = require("node:fs");
-    import_node_os9 = require("node:os");
-    import_node_path27 = require("node:path");
-    import_node_url2 = require("node:url");
-    init_batch();
-    init_disk();
-    init_messages();
-    TEXT_IS_GONE = "[This text is no longer in your context. Read it again if you need it.]";
-    isReader = (tool) => tool === "read" || BATCH_TOOLS.get(tool) === "read";
-  }
-});
-
-// pkg-js/features/read-cache/repeat.ts
-var repeat_exports = {};
-__export(repeat_exports, {
-  pointerFor: () => pointerFor,
-  withSoundPointers: () => withSoundPointers
-});
-function pointerFor(event, ctx, host) {
-  const [block, ...others] = event.content;
-  if (block?.type !== "text" || others.length > 0 || !wasEverRead(block.text, ctx)) return void 0;
-  if (!host.settings.readCache?.enabled) return void 0;
-  const written = String(event.input.path);
-  const [path, firstLine] = [pathOf(written, ctx.cwd), firstLineOf(event.input.offset)];
-  const { messages, entries } = ctx.sessionManager.buildSessionProjection();
-  const earlier = readsOf(messages, ctx.cwd).findLast((read2) => read2.path === path && read2.firstLine === firstLine);
-  const entry = earlier && entries.findLast((entry2) => entry2.messages.includes(earlier.result))?.sourceEntry;
-  if (!earlier || !entry) return void 0;
-  const changedAt = lastChangeOf(path);
-  const pointer = host.engine.pointer({
-    path: written,
-    firstLine,
-    text: block.text,
-    earlierText: earlier.text,
-    changedAfter: changedAt && (changedAt - earlier.result.timestamp) / 1e3
-  });
-  if (!pointer) return void 0;
-  const { toolCallId } = earlier.result;
-  const record2 = { version: 1, entry: entry.id, span: earlier.span, toolCallId, saved: pointer.saved };
-  return { content: [{ type: "text", text: pointer.text }], details: { toolflowPointer: record2 } };
-}
-function wasEverRead(text2, { sessionManager }) {
-  return sessionManager.getEntries().some((entry) => {
-    if (entry.type !== "message" || entry.message.role !== "toolResult") return false;
-    const { toolName, content } = entry.message;
-    return toolName === "read" ? textOf(content) === text2 : isReader(toolName) && textOf(content).includes(text2);
-  });
-}
-var init_repeat = __esm({
-  "pkg-js/features/read-cache/repeat.ts"() {
-    "use strict";
-    init_messages();
-    init_reads();
-    init_reads();
-  }
-});
-
-// pkg-js/features/read-cache/index.ts
-var read_cache_exports = {};
-__export(read_cache_exports, {
-  register: () => register8
-});
-function register8(host) {
-  const { pi } = host;
-  let code;
-  const load2 = async () => code ??= await Promise.resolve().then(() => (init_repeat(), repeat_exports));
-  pi.on("tool_result", async (event, ctx) => {
-    if (event.toolName !== "read" || event.isError || event.parentToolCallId) return void 0;
-    try {
-      return (await load2()).pointerFor(event, ctx, host);
-    } catch (error) {
-      host.recover(error);
-      host.warnOnce(ctx, "read cache", `the read cache failed (${messageOf(error)}). The model got the text.`);
-      return void 0;
-    }
-  });
-  pi.on("context_with_system", async ({ messages }, ctx) => {
-    const hasPointer = messages.some(
-      (it) => it.role === "toolResult" && it.details?.toolflowPointer
-    );
-    return hasPointer ? { messages: (await load2()).withSoundPointers(messages, ctx) } : void 0;
-  });
-}
-var init_read_cache = __esm({
-  "pkg-js/features/read-cache/index.ts"() {
-    "use strict";
-    init_output();
   }
 });
 
@@ -8097,11 +8318,11 @@ function itemsOf(messages) {
       const label = subjects.get(message.toolCallId) ?? message.toolName;
       add(isReader(message.toolName) ? "read" : "result", label, message.content);
     } else if (message.role === "user") {
-      const skill = (0, import_pi_coding_agent17.parseSkillBlock)(textOf(message.content));
+      const skill = (0, import_pi_coding_agent19.parseSkillBlock)(textOf(message.content));
       add(skill ? "skills" : "user", skill?.name ?? "", message.content);
     } else if (message.role !== "system") {
       const [source, label] = message.role === "custom" ? ["extension", message.customType] : message.role === "bashExecution" ? ["user", `!${message.command}`] : ["summary", message.role === "branchSummary" ? "of another branch" : "of what was compacted"];
-      for (const { content } of (0, import_pi_coding_agent17.convertToLlm)([message])) add(source, label, content);
+      for (const { content } of (0, import_pi_coding_agent19.convertToLlm)([message])) add(source, label, content);
     }
   }
   return items;
@@ -8123,7 +8344,7 @@ function excerptsOf(contextFiles, messages, cwd) {
   for (const message of messages) {
     if (message.role !== "user") continue;
     const text2 = textOf(message.content);
-    const skill = (0, import_pi_coding_agent17.parseSkillBlock)(text2);
+    const skill = (0, import_pi_coding_agent19.parseSkillBlock)(text2);
     if (skill) add("skill", skill.location, skill.content.replace(/^References are relative to .*\n+/, ""), 0);
     for (const [, path = "", body = ""] of text2.startsWith("<file ") ? text2.matchAll(ATTACHMENT) : []) {
       add("attachment", path, body, 0);
@@ -8134,12 +8355,12 @@ function excerptsOf(contextFiles, messages, cwd) {
   }
   return excerpts;
 }
-var import_pi_ai, import_pi_coding_agent17, ATTACHMENT, LONGEST_LABEL2, isCounted;
+var import_pi_ai, import_pi_coding_agent19, ATTACHMENT, LONGEST_LABEL2, isCounted;
 var init_context2 = __esm({
   "pkg-js/features/inspect/context.ts"() {
     "use strict";
     import_pi_ai = require("@earendil-works/pi-ai");
-    import_pi_coding_agent17 = require("@earendil-works/pi-coding-agent");
+    import_pi_coding_agent19 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_messages();
     init_reads();
@@ -8211,9 +8432,9 @@ var init_calls3 = __esm({
 // pkg-js/features/inspect/index.ts
 var inspect_exports = {};
 __export(inspect_exports, {
-  register: () => register9
+  register: () => register10
 });
-function register9(host) {
+function register10(host) {
   const { pi } = host;
   let lastRun;
   const forget = () => {
@@ -8253,225 +8474,6 @@ var init_inspect = __esm({
   "pkg-js/features/inspect/index.ts"() {
     "use strict";
     init_reports();
-  }
-});
-
-// pkg-js/features/ledger/happenings.ts
-function markOf2(entry) {
-  const mark = entry.type === "custom" && entry.customType === MARK ? entry.data : void 0;
-  return mark?.version === 1 ? mark : void 0;
-}
-function happeningsOf(host, ctx) {
-  const { sessionManager } = ctx;
-  const reader = new Reader(host, ctx);
-  const header = sessionManager.getHeader();
-  const forkedAt = header?.parentSession ? header.timestamp : "";
-  const happenings = [];
-  const latest = /* @__PURE__ */ new Map();
-  for (const entry of sessionManager.getEntries()) {
-    let after = latest.get(entry.parentId);
-    for (const deed of reader.deedsOf(entry)) {
-      after = happenings.push({ after, isInherited: entry.timestamp < forkedAt, deed }) - 1;
-    }
-    latest.set(entry.id, after);
-  }
-  return happenings;
-}
-var import_pi_coding_agent18, count2, Reader;
-var init_happenings = __esm({
-  "pkg-js/features/ledger/happenings.ts"() {
-    "use strict";
-    import_pi_coding_agent18 = require("@earendil-works/pi-coding-agent");
-    init_archive();
-    init_digests();
-    init_messages();
-    init_names();
-    init_reads();
-    count2 = (value) => typeof value === "number" && value > 0 ? Math.round(value) : 0;
-    Reader = class {
-      #host;
-      #ctx;
-      #terms = /* @__PURE__ */ new Map();
-      /** The latest answer's calls, each with what it was for if it was only for ToolFlow's sake. */
-      #calls = /* @__PURE__ */ new Map();
-      /** The latest answer's reads that got a pointer. */
-      #pointed = [];
-      constructor(host, ctx) {
-        this.#host = host;
-        this.#ctx = ctx;
-      }
-      deedsOf(entry) {
-        if (entry.type === "message") return this.#deedsOfMessage(entry.message);
-        if (entry.type === "compaction") return ["compaction"];
-        if (entry.type === "custom_message" && entry.customType.startsWith("toolflow-")) {
-          const added2 = { added: this.#tokens(textOf(entry.content)) };
-          return entry.customType === BRIEF ? [...this.#handOff(entry), added2] : [added2];
-        }
-        const { refused, restores, added, schemas } = markOf2(entry) ?? {};
-        const deeds = refused ? ["refusal"] : [];
-        if (restores) deeds.push({ restores: count2(restores) });
-        if (added) deeds.push({ added: count2(added) });
-        if (schemas) deeds.push({ schemas: [count2(schemas[0]), count2(schemas[1])] });
-        return deeds;
-      }
-      #deedsOfMessage(message) {
-        if (message.role === "assistant") return this.#request(message);
-        if (message.role === "system") {
-          const index = message.sections?.[INDEX_SECTION];
-          return index === void 0 ? [] : [{ index: this.#tokens(index ?? "") }];
-        }
-        if (message.role !== "toolResult") return [];
-        const { call, errand } = this.#calls.get(message.toolCallId) ?? {};
-        if (call && errand) {
-          const tokens = this.#tokens(callText(call)) + this.#tokens(textOf(message.content));
-          return [errand === "ownTool" ? { added: tokens } : { readBack: tokens }];
-        }
-        const pointer = pointerOf(message);
-        if (pointer && call) this.#pointed.push(callText(call));
-        const saving = recordOf(message.details)?.digest?.saving;
-        return pointer ? [{ cacheHit: count2(pointer.saved) }] : saving ? [{ digest: saving }] : [];
-      }
-      #request(message) {
-        const calls = message.content.filter((block) => block.type === "toolCall");
-        this.#calls = new Map(calls.map((call) => [call.id, { call, errand: this.#errandOf(call) }]));
-        this.#pointed = [];
-        const { usage, stopReason } = message;
-        if ((stopReason === "error" || stopReason === "aborted") && usage.totalTokens === 0) return [];
-        const errands = [...this.#calls.values()].map(({ errand }) => errand);
-        const { prices, limit } = this.#termsOf(message);
-        return [{ request: { usage, prices, limit, errand: errands.every(Boolean) ? errands[0] : void 0 } }];
-      }
-      #errandOf(call) {
-        if (call.name === END_TOOL || call.name === LOADER) return "ownTool";
-        const { path, paths, command, queries } = call.arguments;
-        const namesArchive = JSON.stringify([path, paths, command, queries]).replaceAll("\\\\", "/").includes(ARCHIVE_FOLDER);
-        return namesArchive || this.#pointed.length > 0 && this.#pointed.includes(callText(call)) ? "readBack" : void 0;
-      }
-      /** The edits of a hand-off stand right before its brief. */
-      #handOff(brief) {
-        const entryOf = (id) => id ? this.#ctx.sessionManager.getEntry(id) : void 0;
-        let dropped = 0;
-        for (let edit = entryOf(brief.parentId); edit?.type === "context_edit"; edit = entryOf(edit.parentId)) {
-          const target = entryOf(edit.targetId);
-          const source = target?.type === "message" ? target.message : target;
-          const content = source && "content" in source ? source.content : "";
-          for (const block of typeof content === "string" ? [{ type: "text", text: content }] : content) {
-            dropped += this.#tokens(block.type === "toolCall" ? callText(block) : block.type === "text" ? block.text : "");
-          }
-        }
-        return dropped > 0 ? [{ dropped }, "handOff"] : [];
-      }
-      #termsOf({ provider, model: id }) {
-        const key = `${provider}/${id}`;
-        let terms = this.#terms.get(key);
-        if (!terms) {
-          const model = this.#ctx.modelRegistry.find(provider, id);
-          const { enabled, reserveTokens } = { ...import_pi_coding_agent18.DEFAULT_COMPACTION_SETTINGS, ...this.#host.pi.getSettings().compaction };
-          const limit = model?.contextWindow ? model.contextWindow - (enabled ? count2(reserveTokens) : 0) : void 0;
-          terms = { prices: model?.cost, limit };
-          this.#terms.set(key, terms);
-        }
-        return terms;
-      }
-      #tokens(text2) {
-        return this.#host.engine.tokens(text2);
-      }
-    };
-  }
-});
-
-// pkg-js/features/ledger/book.ts
-var book_exports = {};
-__export(book_exports, {
-  markSchemas: () => markSchemas,
-  record: () => record,
-  showStatement: () => showStatement
-});
-function record(host, ctx) {
-  if (!host.settings.ledger?.enabled) return;
-  const line2 = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
-  if (line2) appendLines(file(), [line2]);
-}
-function showStatement(host, ctx) {
-  const stored = () => (0, import_node_fs22.existsSync)(file()) ? (0, import_node_fs22.readFileSync)(file()) : new Uint8Array();
-  const ledger = host.settings.ledger?.enabled ? stored() : void 0;
-  const session = ctx.sessionManager.getSessionId();
-  return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
-}
-function markSchemas(host, ctx, withheld, declared) {
-  const tools = host.pi.getAllTools();
-  const tokensOf2 = (names) => tools.reduce(
-    (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
-    0
-  );
-  const schemas = [tokensOf2(withheld), tokensOf2(declared)];
-  const last = ctx.sessionManager.getBranch().findLast((entry) => markOf2(entry)?.schemas);
-  if (`${(last && markOf2(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
-}
-var import_node_crypto8, import_node_fs22, import_node_path28, import_pi_coding_agent19, file, projectOf;
-var init_book = __esm({
-  "pkg-js/features/ledger/book.ts"() {
-    "use strict";
-    import_node_crypto8 = require("node:crypto");
-    import_node_fs22 = require("node:fs");
-    import_node_path28 = require("node:path");
-    import_pi_coding_agent19 = require("@earendil-works/pi-coding-agent");
-    init_disk();
-    init_messages();
-    init_records();
-    init_reports();
-    init_happenings();
-    file = () => (0, import_node_path28.join)((0, import_pi_coding_agent19.getAgentDir)(), "toolflow", "ledger.jsonl");
-    projectOf = ({ cwd }) => (0, import_node_crypto8.hash)("sha256", orNothing(() => (0, import_node_fs22.realpathSync)(cwd)) ?? cwd).slice(0, 12);
-  }
-});
-
-// pkg-js/features/ledger/index.ts
-var ledger_exports = {};
-__export(ledger_exports, {
-  register: () => register10
-});
-function register10(host) {
-  const { pi, loadout } = host;
-  const code = () => Promise.resolve().then(() => (init_book(), book_exports));
-  let isBehind = false;
-  let writtenAt = performance.now();
-  async function safely(ctx, work) {
-    await work().catch((error) => {
-      host.recover(error);
-      host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
-    });
-  }
-  async function write2(ctx) {
-    if (!isBehind || !host.hasEngine) return;
-    [isBehind, writtenAt] = [false, performance.now()];
-    await safely(ctx, async () => (await code()).record(host, ctx));
-  }
-  pi.on("message_end", ({ message }, ctx) => {
-    if (message.role !== "system") return void 0;
-    const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
-    const [withheld, declared] = [users.difference(active), active.difference(users)];
-    if (withheld.size + declared.size === 0 && !host.hasEngine) return void 0;
-    return safely(ctx, async () => (await code()).markSchemas(host, ctx, withheld, declared)).then(() => void 0);
-  });
-  pi.on("turn_end", (_event, ctx) => {
-    isBehind = true;
-    if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write2(ctx).catch(() => {
-    }));
-  });
-  pi.on("session_shutdown", (_event, ctx) => write2(ctx));
-  host.commands.add({
-    name: "stats",
-    description: "Show the tokens saved in this session, the project and all time",
-    run: async (_argument, ctx) => (await code()).showStatement(host, ctx)
-  });
-}
-var WRITE_EVERY_MS;
-var init_ledger = __esm({
-  "pkg-js/features/ledger/index.ts"() {
-    "use strict";
-    init_output();
-    WRITE_EVERY_MS = 3e5;
   }
 });
 
@@ -8588,7 +8590,7 @@ function help(tool, fields) {
   );
   return { lines: [line(["title", usageOf(tool.name, fields)]), line(["plain", oneLine(tool.description)]), ...rows] };
 }
-function textOf3({ content = [], details, structuredContent }) {
+function textOf2({ content = [], details, structuredContent }) {
   const parts = content.map((block) => {
     if (block.type !== "image") return block.text;
     const size = (0, import_pi_tui19.getImageDimensions)(block.data, block.mimeType);
@@ -8601,7 +8603,7 @@ function textOf3({ content = [], details, structuredContent }) {
   return inert(parts.join("\n").replace(/\r\n?/g, "\n")).trimEnd();
 }
 function outcomeReport(name, input, outcome, isStored) {
-  const text2 = textOf3(outcome.result);
+  const text2 = textOf2(outcome.result);
   const [tone, status2] = STATUS3[outcome.status];
   const [head, middle, tail] = isStored ? ends(text2, STORED) : [text2, "", ""];
   const kept = middle ? `${head}
@@ -9035,7 +9037,7 @@ async function runInView(ctx, run2, name, input) {
   function latest() {
     const { partial } = run2;
     if (partial && partial !== seen.partial) {
-      const rows = textOf3(partial).split("\n").slice(-MOST_ROWS2);
+      const rows = textOf2(partial).split("\n").slice(-MOST_ROWS2);
       seen = { partial, rows: rows.map((row) => plain(row.slice(0, LONGEST_ROW))) };
     }
     return seen.rows;
@@ -9587,47 +9589,25 @@ async function toolflow(pi) {
     });
     return;
   }
-  const [
-    { Host: Host2 },
-    dehydrate,
-    guard,
-    workflow,
-    routing,
-    rows,
-    batch,
-    overlay,
-    readCache,
-    inspect,
-    ledger,
-    manual,
-    doctor
-  ] = await Promise.all([
-    Promise.resolve().then(() => (init_host(), host_exports)),
+  const host = new (await Promise.resolve().then(() => (init_host(), host_exports))).Host(pi);
+  const features = [
     Promise.resolve().then(() => (init_dehydrate(), dehydrate_exports)),
+    Promise.resolve().then(() => (init_read_cache(), read_cache_exports)),
+    Promise.resolve().then(() => (init_ledger(), ledger_exports)),
+    // After the digests and the read cache, so that what the guard adds to a result is never replaced.
     Promise.resolve().then(() => (init_guard(), guard_exports)),
+    // After the guard, so that a read-only phase finds protected files already put back.
     Promise.resolve().then(() => (init_workflow(), workflow_exports)),
+    // After the workflow, so that a call which its phase refuses is not charged for.
     Promise.resolve().then(() => (init_routing(), routing_exports)),
     Promise.resolve().then(() => (init_rows2(), rows_exports)),
+    // After the workflow, since it follows the tools that a phase has mounted.
     Promise.resolve().then(() => (init_batch2(), batch_exports)),
     Promise.resolve().then(() => (init_overlay2(), overlay_exports)),
-    Promise.resolve().then(() => (init_read_cache(), read_cache_exports)),
     Promise.resolve().then(() => (init_inspect(), inspect_exports)),
-    Promise.resolve().then(() => (init_ledger(), ledger_exports)),
     Promise.resolve().then(() => (init_manual(), manual_exports)),
     Promise.resolve().then(() => (init_doctor(), doctor_exports))
-  ]);
-  const host = new Host2(pi);
-  dehydrate.register(host);
-  readCache.register(host);
-  ledger.register(host);
-  guard.register(host);
-  workflow.register(host);
-  routing.register(host);
-  rows.register(host);
-  batch.register(host);
-  overlay.register(host);
-  inspect.register(host);
-  manual.register(host);
-  doctor.register(host);
+  ];
+  for (const { register: register13 } of await Promise.all(features)) register13(host);
 }
 return module.exports; });

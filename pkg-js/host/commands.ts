@@ -1,5 +1,6 @@
-import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import type { Host } from "./host.ts";
 import { messageOf, print, warn } from "./output.ts";
 
 export interface Subcommand {
@@ -28,11 +29,11 @@ export class Commands {
   readonly #subcommands = new Map<string, Subcommand>();
   readonly #resets: Reset[] = [];
   #bare: Bare | undefined;
-  readonly #onError: (error: unknown) => void;
+  readonly #host: Host;
 
-  constructor(pi: ExtensionAPI, onError: (error: unknown) => void) {
-    this.#onError = onError;
-    pi.registerCommand("toolflow", {
+  constructor(host: Host) {
+    this.#host = host;
+    host.pi.registerCommand("toolflow", {
       description: "Run a task in phases, or see ToolFlow's logs, savings and help",
       getArgumentCompletions: (typed) => this.#complete(typed),
       handler: (typed, ctx) => this.run(typed, ctx),
@@ -71,7 +72,7 @@ export class Commands {
   }
 
   #fail(typed: string, error: unknown, ctx: ExtensionCommandContext): undefined {
-    this.#onError(error);
+    this.#host.recover(error);
     warn(ctx, `/toolflow ${typed.trim().replace(/^(.{60}).+/su, "$1…")}: ${messageOf(error)}`);
   }
 
@@ -101,7 +102,7 @@ export class Commands {
     const plain = rest.filter((word) => !word.startsWith("-")).length;
     const fits = ({ name, argument = "" }: Subcommand) =>
       (name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0)) &&
-      isWithin(name.length > 6 ? 2 : 1, word, name);
+      this.#host.engine.isSlip(word, name);
     return [...this.#subcommands.values()]
       .filter(fits)
       .map(({ name }) => name)
@@ -135,13 +136,4 @@ export class Commands {
 function split(typed: string): { name: string; argument: string | undefined } {
   const [, name = "", argument] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
   return { name: name.toLowerCase(), argument };
-}
-
-/** Whether so many slips turn one word into the other. A slip adds, drops, changes or swaps letters. */
-function isWithin(slips: number, a: string, b: string): boolean {
-  if (a === b) return true;
-  if (a[0] === b[0]) return isWithin(slips, a.slice(1), b.slice(1));
-  if (slips === 0) return false;
-  const skip = (inA: number, inB: number) => isWithin(slips - 1, a.slice(inA), b.slice(inB));
-  return skip(1, 0) || skip(0, 1) || skip(1, 1) || (a[0] === b[1] && a[1] === b[0] && skip(2, 2));
 }

@@ -7,6 +7,7 @@ import type { Disk, Place } from "../engine.ts";
 import { spellingOn } from "./spelling.ts";
 
 const WINDOWS = process.platform === "win32";
+export const DAY_MS = 86_400_000;
 const MAX_READ_BYTES = 4 << 20;
 const MAX_ANSWER_BYTES = 8 << 20;
 const ANSWER_TIMEOUT_MS = 3000;

@@ -4,11 +4,10 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { statsOf, toEngine, toNative } from "./disk.ts";
+import { DAY_MS, statsOf, toEngine, toNative } from "./disk.ts";
 import type { Version } from "./versions.ts";
 
 const FORMAT = 1;
-const DAY_MS = 86_400_000;
 
 interface About {
   format: number;

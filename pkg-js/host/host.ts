@@ -14,6 +14,8 @@ import { messageOf, warn } from "./output.ts";
 import { PhaseNotice } from "./phase.ts";
 import { drawReport, REPORT_ENTRY } from "./reports.ts";
 
+type CommandOptions = Parameters<ExtensionAPI["registerCommand"]>[1];
+
 /** What every feature is given: Pi, the engine built from the settings, and the `/toolflow` command. */
 export class Host {
   readonly pi: ExtensionAPI;
@@ -35,7 +37,7 @@ export class Host {
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
-    this.commands = new Commands(pi, (error) => this.recover(error));
+    this.commands = new Commands(this);
     this.loadout = new Loadout(pi);
     pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", (_event, ctx) => {
@@ -65,18 +67,25 @@ export class Host {
     return this.#display;
   }
 
-  /** Adds a command of its own for looking at the session. Its errors are told to the user. */
-  addInspector(name: string, { handler, ...options }: Parameters<ExtensionAPI["registerCommand"]>[1]): void {
+  /** Adds a command beside `/toolflow`. Its errors are told to the user. */
+  addCommand(name: string, { handler, ...options }: CommandOptions): void {
     this.pi.registerCommand(name, {
       ...options,
-      handler: async (typed, ctx) => {
-        try {
-          if (this.settings.inspectors?.enabled) return await handler(typed, ctx);
-          warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
-        } catch (error) {
+      handler: (typed, ctx) =>
+        handler(typed, ctx).catch((error) => {
           this.recover(error);
           warn(ctx, `/${name}: ${messageOf(error)}`);
-        }
+        }),
+    });
+  }
+
+  /** The same for one that the inspectors' off switch covers. */
+  addInspector(name: string, { handler, ...options }: CommandOptions): void {
+    this.addCommand(name, {
+      ...options,
+      handler: async (typed, ctx) => {
+        if (this.settings.inspectors?.enabled) return handler(typed, ctx);
+        warn(ctx, `/${name} is switched off by toolflow.inspectors.enabled in settings.json.`);
       },
     });
   }

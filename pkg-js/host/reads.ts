@@ -22,8 +22,10 @@ export interface PointerRecord {
   saved: number;
 }
 
+type ToolResult = Extract<Message, { role: "toolResult" }>;
+
 export interface Read {
-  result: Extract<Message, { role: "toolResult" }>;
+  result: ToolResult;
   path: string;
   firstLine: number;
   text: string;
@@ -85,28 +87,38 @@ export function lastChangeOf(path: string): number | undefined {
  * it gets the text. Otherwise the model has had its use of it, and is told that it is gone.
  */
 export function withSoundPointers(messages: Message[], ctx: ExtensionContext): Message[] {
-  if (!messages.some(pointerOf)) return messages;
-  const results = new Map<string, Extract<Message, { role: "toolResult" }>>();
-  const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
-  return messages.map((message, at) => {
-    if (message.role !== "toolResult") return message;
+  let mended = messages;
+  const checked = new Map<string, { text: string | undefined; isThere: boolean }>();
+  for (let at = 0; at < messages.length; at++) {
+    const message = messages[at] as Message;
     const pointer = pointerOf(message);
-    if (!pointer) {
-      results.set(message.toolCallId, message);
-      return message;
-    }
-    const entry = ctx.sessionManager.getEntry(pointer.entry);
-    const original = entry?.type === "message" && entry.message.role === "toolResult" ? entry.message : undefined;
-    const text = original && textOf(original.content).slice(...pointer.span);
-    const target = results.get(pointer.toolCallId);
-    if (target && textOf(target.content).slice(...pointer.span) === text) return message;
+    if (!pointer) continue;
+    const key = `${pointer.entry} ${pointer.span}`;
+    const { text, isThere } = checked.get(key) ?? targetOf(pointer, messages, at, ctx);
+    checked.set(key, { text, isThere });
+    if (isThere) continue;
+    const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
     const answer = messages.find((later, index) => index > at && later.role === "assistant");
     const wasUnseen = message.timestamp <= compactedAt && (!answer || answer.timestamp >= compactedAt);
-    const mended = wasUnseen && text !== undefined;
-    return {
-      ...message,
-      content: [{ type: "text", text: mended ? text : TEXT_IS_GONE }],
-      details: mended ? {} : message.details,
-    };
-  });
+    const given = wasUnseen ? text : undefined;
+    const content = [{ type: "text" as const, text: given ?? TEXT_IS_GONE }];
+    mended = mended.with(at, { ...(message as ToolResult), content, ...(given && { details: {} }) });
+  }
+  return mended;
+}
+
+/** The text that a pointer stands for, and whether an earlier message still has it. */
+function targetOf(
+  { entry: id, span, toolCallId }: PointerRecord,
+  messages: Message[],
+  at: number,
+  ctx: ExtensionContext,
+) {
+  const textIn = (message?: Message) =>
+    message?.role === "toolResult" ? textOf(message.content).slice(...span) : undefined;
+  const entry = ctx.sessionManager.getEntry(id);
+  const text = textIn(entry?.type === "message" ? entry.message : undefined);
+  let before = at - 1;
+  while (before >= 0 && (messages[before] as ToolResult).toolCallId !== toolCallId) before--;
+  return { text, isThere: text !== undefined && textIn(messages[before]) === text };
 }

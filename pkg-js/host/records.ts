@@ -13,8 +13,8 @@ import {
 import { dirname, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { ToolRecord } from "../engine.ts";
+import { DAY_MS } from "./disk.ts";
 
-export const DAY_MS = 86_400_000;
 /** Writing waits for a pause, so that no hook waits for the disk. */
 const WRITE_DELAY_MS = 200;
 const CHUNK_BYTES = 1 << 20;

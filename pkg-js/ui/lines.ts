@@ -28,6 +28,11 @@ export function cell(line: string, width: number): string {
   return fitted + " ".repeat(Math.max(0, width - visibleWidth(fitted)));
 }
 
+/** Text from a tool or a file in exactly so many columns, with no escape codes. */
+export function plainCell(text: string, width: number): string {
+  return inert(cell(oneLine(text), width));
+}
+
 /** Fills lines with the parts, and breaks only between them. */
 export function flow(parts: string[], separator: string, width: number): string[] {
   const lines: string[] = [];

@@ -1,7 +1,6 @@
 // A full-screen view. An error that reached Pi's input or render loop would end Pi, so here it closes the view.
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
-import { type KeybindingsManager, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
-import { inert } from "../host/output.ts";
+import { type KeybindingsManager, truncateToWidth } from "@earendil-works/pi-tui";
 
 export interface Screen {
   theme: Theme;
@@ -54,17 +53,6 @@ export async function showPanel(ctx: ExtensionContext, create: (screen: Screen) 
     )
     .finally(() => clearInterval(timer));
   if (error) throw error;
-}
-
-/** Text from a tool or a file, on one line. */
-export function oneLine(text: string): string {
-  return inert(text).replace(/[\s\p{Cf}]+/gu, " ");
-}
-
-/** The text in exactly `width` columns, with no escape codes. */
-export function cell(text: string, width: number): string {
-  const fitted = inert(truncateToWidth(oneLine(text), width, "…"));
-  return fitted + " ".repeat(Math.max(0, width - visibleWidth(fitted)));
 }
 
 /** How many rows a key moves by, with the user's own bindings. */

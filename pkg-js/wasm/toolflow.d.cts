@@ -1466,6 +1466,10 @@ export class Engine {
     guard(place: Place, disk: Disk): Guard;
     isHandOffWorthwhile(dropped: number, added: number, kept: number, cache_breaks: boolean): boolean;
     /**
+     * Whether `typed` is `name`, or nearly.
+     */
+    isSlip(typed: string, name: string): boolean;
+    /**
      * Whether what a session holds is a task.
      */
     isTask(task: Task): boolean;

@@ -43,6 +43,12 @@ impl Engine {
         self.problems.clone()
     }
 
+    /// Whether `typed` is `name`, or nearly.
+    #[wasm_bindgen(js_name = isSlip)]
+    pub fn is_slip(&self, typed: &str, name: &str) -> bool {
+        crate::spelling::is_slip(typed, name)
+    }
+
     /// An estimate of what the text costs.
     pub fn tokens(&self, text: &str) -> usize {
         crate::tokens::estimate(text)

@@ -7,6 +7,7 @@ import {
   truncateHead,
 } from "@earendil-works/pi-coding-agent";
 import { BATCH_TOOLS, type BatchItem, type BatchRecord } from "../../host/batch.ts";
+import { textOf } from "../../host/messages.ts";
 
 interface Input {
   paths?: string[];
@@ -36,7 +37,7 @@ export async function runBatch(
   }
   const run = async ({ label, args }: (typeof calls)[number]) => {
     const { result, isError } = signal?.aborted ? ABORTED : await ctx.executeTool(tool, args);
-    const text = result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+    const text = textOf(result.content);
     const images = result.content.filter((block) => block.type === "image");
     const diff = (result.details as { diff?: string } | undefined)?.diff;
     return { label: label.replace(/\s+/g, " ").slice(0, LONGEST_LABEL).toWellFormed(), text, images, diff, isError };

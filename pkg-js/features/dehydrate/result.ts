@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import type { BashToolDetails, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { Call } from "../../engine.ts";
+import { textOf } from "../../host/messages.ts";
 
 export interface Result {
   call: Call;
@@ -22,7 +23,7 @@ const MCP_TRUNCATION_NOTE = /\n\[(?:Full output: [^\n]+|Could not save the full 
 
 /** Returns nothing where the whole output cannot be had, or is not what the model was about to get. */
 export function resultOf(event: ToolResultEvent): Result | undefined {
-  const text = event.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+  const text = textOf(event.content);
   const isShell = SHELLS.includes(event.toolName);
   const parts = isShell ? shellParts(text, event) : toolParts(text, event);
   if (!parts) return undefined;

@@ -4,8 +4,6 @@ import type { Host } from "../../host/host.ts";
 import { textOf } from "../../host/messages.ts";
 import { firstLineOf, isReader, lastChangeOf, type PointerRecord, pathOf, readsOf } from "../../host/reads.ts";
 
-export { withSoundPointers } from "../../host/reads.ts";
-
 export function pointerFor(
   event: ToolResultEvent,
   ctx: ExtensionContext,

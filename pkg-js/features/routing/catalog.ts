@@ -2,8 +2,8 @@
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Exposure, ToolSpec } from "../../engine.ts";
 import type { McpExposures } from "../../host/exposures.ts";
+import { LOADER } from "../../host/names.ts";
 
-export const LOADER = "mount_tools";
 /** By name too, since an extension can replace them. */
 const PIS_OWN = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
 /** They belong to no one server, and Pi gives them the widest exposure among the servers. */

@@ -1,7 +1,7 @@
 // `/toolflow tools`, `/toolflow route` and `/tool-router-stats`.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, print, warn } from "../../host/output.ts";
-import { DAY_MS } from "../../host/records.ts";
+import { DAY_MS } from "../../host/disk.ts";
+import { print } from "../../host/output.ts";
 import type { Parts } from "./index.ts";
 import type { Overview } from "./screens/overview.ts";
 
@@ -102,12 +102,8 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
     await showPanel(ctx, (screen) => new Dashboard(screen, read));
   }
 
-  pi.registerCommand("tool-router-stats", {
+  host.addCommand("tool-router-stats", {
     description: "Calls, success rate, latency and cost by tool, and routing's recent decisions",
-    handler: (_argument, ctx) =>
-      showStatistics(ctx).catch((error) => {
-        host.recover(error);
-        warn(ctx, `/tool-router-stats: ${messageOf(error)}`);
-      }),
+    handler: (_argument, ctx) => showStatistics(ctx),
   });
 }

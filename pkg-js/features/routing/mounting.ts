@@ -4,8 +4,9 @@ import { type Engine, isTrap, type Mounts, type Router, type Task, type ToolRegi
 import { McpExposures } from "../../host/exposures.ts";
 import type { Host } from "../../host/host.ts";
 import type { Claim } from "../../host/loadout.ts";
+import { LOADER } from "../../host/names.ts";
 import { phaseOf } from "../../host/stored-task.ts";
-import { Catalog, LOADER } from "./catalog.ts";
+import { Catalog } from "./catalog.ts";
 
 const ENTRY = "toolflow-routing";
 const VERSION = 1;

@@ -2,10 +2,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Decision, Request } from "../../engine.ts";
+import { INDEX_SECTION } from "../../host/names.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Parts } from "./index.ts";
 
-const SECTION = "more_tools";
 /** How long the first prompt waits for servers that it may need. Those that take longer are routed when they come. */
 const CONNECT_WAIT_MS = 3000;
 
@@ -53,10 +53,15 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     if (hasChanged) host.loadout.sync();
   }
 
-  function writeIndex({ sections }: Options): void {
+  function writeIndex(options: Options): void {
     const { index } = mounting;
-    if (index) sections[SECTION] = index;
-    else delete sections[SECTION];
+    if (index) options.sections[INDEX_SECTION] = index;
+    else delete options.sections[INDEX_SECTION];
+    // Once another extension has given the whole prompt, Pi renders no section.
+    const forced = options.forceSystemPrompt;
+    if (!index || forced === undefined || forced.includes(index)) return;
+    const [open, close] = [`\n\n<${INDEX_SECTION}>\n`, `\n</${INDEX_SECTION}>`];
+    options.forceSystemPrompt = forced.replace(new RegExp(`${open}.*?${close}`, "s"), "") + open + index + close;
   }
 
   /** Pi waits only for `direct` servers. Those that are `deferred`, or named, can be mounted too. */

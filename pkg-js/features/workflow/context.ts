@@ -9,6 +9,7 @@ import {
 import type { Situation, Task } from "../../engine.ts";
 import { Archive } from "../../host/archive.ts";
 import { digestsOf, lastLogNumber } from "../../host/digests.ts";
+import { textOf } from "../../host/messages.ts";
 import { TASK_ENTRY } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
@@ -110,10 +111,6 @@ function entriesOfTask({ flow }: Runner, ctx: ExtensionContext): SessionEntry[] 
   const isOfTask = (entry: SessionEntry) =>
     entry.type === "custom" && entry.customType === TASK_ENTRY && (entry.data as Task).id === flow.task?.id;
   return branch.slice(branch.findIndex(isOfTask));
-}
-
-function textOf(content: string | { type: string; text?: string }[]): string {
-  return typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n");
 }
 
 function wordsOf(entries: SessionEntry[]): string[] {

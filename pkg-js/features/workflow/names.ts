@@ -1,6 +1,5 @@
-export const END_TOOL = "end_phase";
-/** The type of the message that opens a phase. */
-export const BRIEF = "toolflow-phase";
+export { BRIEF, END_TOOL } from "../../host/names.ts";
+
 /** The type of ToolFlow's other messages to the model. */
 export const NOTE = "toolflow-note";
 /** The owner of the phase's claim on the tools, and the key of the footer's item. */

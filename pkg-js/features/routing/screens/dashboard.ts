@@ -2,7 +2,8 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import type { Statistics, ToolRecord, ToolStatistics } from "../../../engine.ts";
-import { cell, oneLine, type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
+import { oneLine, plainCell } from "../../../ui/lines.ts";
+import { type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
 import { shortName } from "./overview.ts";
 
 export type View = Statistics & { retentionDays: number; keepsRecords: boolean };
@@ -60,8 +61,8 @@ function toolRows({ tools }: View, from: number, rows: number, width: number, pa
     });
   const titles = COLUMNS.map(({ title }) => title.padStart(FIGURE_WIDTH + 1).padEnd(columnWidth));
   return [
-    paint.fg("dim", cell("tool", nameWidth) + titles.join("")),
-    ...tools.slice(from, from + rows).map((tool) => cell(shortName(tool.name), nameWidth) + row(tool).join("")),
+    paint.fg("dim", plainCell("tool", nameWidth) + titles.join("")),
+    ...tools.slice(from, from + rows).map((tool) => plainCell(shortName(tool.name), nameWidth) + row(tool).join("")),
   ];
 }
 
@@ -69,7 +70,7 @@ function recentRows({ recent }: View, rows: number, paint: Paint): string[] {
   const row = ({ at, kind, strategy, tools }: ToolRecord) => {
     const time = new Date(at).toLocaleString("sv").slice(5, 16);
     const who = kind === "decision" ? (strategy ?? "") : kind === "fallback" ? kind : "by model";
-    return `${paint.fg("dim", time)}  ${cell(who, 10)} ${oneLine(tools.map(shortName).join(", ")) || "no tool needed"}`;
+    return `${paint.fg("dim", time)}  ${plainCell(who, 10)} ${oneLine(tools.map(shortName).join(", ")) || "no tool needed"}`;
   };
   return recent.length > 0 && rows > 0 ? ["", paint.bold("Recent decisions"), ...recent.slice(0, rows).map(row)] : [];
 }

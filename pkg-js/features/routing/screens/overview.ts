@@ -1,6 +1,6 @@
 // The mounted tools and a decision, as plain text.
 import type { Decision, ToolRow } from "../../../engine.ts";
-import { cell, oneLine } from "../../../ui/panel.ts";
+import { oneLine, plainCell } from "../../../ui/lines.ts";
 
 export type Listed = ToolRow & { isMounted: boolean };
 
@@ -32,7 +32,7 @@ export function standing({ isMounted, available, reason, exposure, description }
 function table(rows: { name: string; tokens: number; note: string }[]): string[] {
   const width = Math.min(WIDEST_NAME, Math.max(...rows.map(({ name }) => shortName(name).length)));
   return rows.map(
-    (row) => `  ${cell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`,
+    (row) => `  ${plainCell(shortName(row.name), width)} ${tokensOf([row]).padStart(7)}  ${oneLine(row.note)}`,
   );
 }
 

@@ -1,7 +1,8 @@
 // `/toolflow tools` in the terminal: every extra tool, the mounted ones first, to filter and to pin.
 import { Input } from "@earendil-works/pi-tui";
 import { messageOf } from "../../../host/output.ts";
-import { cell, oneLine, type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
+import { oneLine, plainCell } from "../../../ui/lines.ts";
+import { type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
 import { headline, type Listed, type Overview, shortName, standing, tokensOf } from "./overview.ts";
 
 /** The headline, the filter, the column titles, the chosen tool's note and the keys. */
@@ -38,7 +39,7 @@ export class ToolList implements Panel {
       const tool = tools[this.#top + row];
       if (!tool) return row === 0 ? theme.fg("muted", "    No tool has these words.") : "";
       const mark = tool.pinned ? "◆" : tool.isMounted ? "●" : "○";
-      const text = `${mark} ${cell(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine(standing(tool))}`;
+      const text = `${mark} ${plainCell(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine(standing(tool))}`;
       if (this.#top + row === this.#at) return theme.fg("accent", `→ ${text}`);
       return `  ${theme.fg(tool.isMounted ? "text" : "muted", text)}`;
     });
@@ -49,7 +50,7 @@ export class ToolList implements Panel {
     return [
       theme.bold(headline(this.#overview)),
       ...this.#filter.render(width),
-      theme.fg("dim", `    ${cell("tool", nameWidth)}  tokens  why`),
+      theme.fg("dim", `    ${plainCell("tool", nameWidth)}  tokens  why`),
       ...rows,
       this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine(standing(chosen)) : "",
       theme.fg("dim", `${confirm} pin/unpin · type to filter · ${cancel} close · ◆ pinned ● mounted ○ not`),

@@ -4,12 +4,11 @@ import { hash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { ask } from "../../../host/disk.ts";
+import { ask, DAY_MS } from "../../../host/disk.ts";
 import { fromBytes, Git } from "./git.ts";
 import { type Checkpoint, isCheckpoint, type Scanned, scan, TooLarge } from "./scan.ts";
 import { withIgnored } from "./spare.ts";
 
-const DAY_MS = 86_400_000;
 /** What merely running tests leaves behind, in projects that do not bother to ignore it. */
 const CACHES = ["__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", `**/${CONFIG_DIR_NAME}/toolflow/`];
 /** A folder that is no repository seldom has a .gitignore. */
