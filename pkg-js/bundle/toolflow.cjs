@@ -472,6 +472,10 @@ var init_loadout = __esm({
 });
 
 // pkg-js/host/names.ts
+function markIn(entry) {
+  const mark = entry.type === "custom" && entry.customType === MARK ? entry.data : void 0;
+  return mark?.version === 1 ? mark : void 0;
+}
 var END_TOOL, LOADER, INDEX_SECTION, BRIEF, MARK;
 var init_names = __esm({
   "pkg-js/host/names.ts"() {
@@ -2195,10 +2199,6 @@ var init_records = __esm({
 });
 
 // pkg-js/features/ledger/happenings.ts
-function markOf(entry) {
-  const mark = entry.type === "custom" && entry.customType === MARK ? entry.data : void 0;
-  return mark?.version === 1 ? mark : void 0;
-}
 function happeningsOf(host, ctx) {
   const { sessionManager } = ctx;
   const reader = new Reader(host, ctx);
@@ -2245,7 +2245,7 @@ var init_happenings = __esm({
           const added2 = { added: this.#tokens(textOf(entry.content)) };
           return entry.customType === BRIEF ? [...this.#handOff(entry), added2] : [added2];
         }
-        const { refused, restores, added, schemas } = markOf(entry) ?? {};
+        const { refused, restores, added, schemas } = markIn(entry) ?? {};
         const deeds = refused ? ["refusal"] : [];
         if (restores) deeds.push({ restores: count(restores) });
         if (added) deeds.push({ added: count(added) });
@@ -2319,12 +2319,6 @@ var init_happenings = __esm({
 });
 
 // pkg-js/features/ledger/book.ts
-var book_exports = {};
-__export(book_exports, {
-  markSchemas: () => markSchemas,
-  record: () => record,
-  showStatement: () => showStatement
-});
 function record(host, ctx) {
   if (!host.settings.ledger?.enabled) return;
   const line2 = host.engine.ledgerLine(happeningsOf(host, ctx), ctx.sessionManager.getSessionId(), projectOf(ctx));
@@ -2336,16 +2330,6 @@ function showStatement(host, ctx) {
   const session = ctx.sessionManager.getSessionId();
   return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
 }
-function markSchemas(host, ctx, withheld, declared) {
-  const tools = host.pi.getAllTools();
-  const tokensOf2 = (names) => tools.reduce(
-    (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
-    0
-  );
-  const schemas = [tokensOf2(withheld), tokensOf2(declared)];
-  const last = ctx.sessionManager.getBranch().findLast((entry) => markOf(entry)?.schemas);
-  if (`${(last && markOf(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
-}
 var import_node_crypto2, import_node_fs10, import_node_path8, import_pi_coding_agent6, file, projectOf;
 var init_book = __esm({
   "pkg-js/features/ledger/book.ts"() {
@@ -2355,12 +2339,51 @@ var init_book = __esm({
     import_node_path8 = require("node:path");
     import_pi_coding_agent6 = require("@earendil-works/pi-coding-agent");
     init_disk();
-    init_messages();
     init_records();
     init_reports();
     init_happenings();
     file = () => (0, import_node_path8.join)((0, import_pi_coding_agent6.getAgentDir)(), "toolflow", "ledger.jsonl");
     projectOf = ({ cwd }) => (0, import_node_crypto2.hash)("sha256", orNothing(() => (0, import_node_fs10.realpathSync)(cwd)) ?? cwd).slice(0, 12);
+  }
+});
+
+// pkg-js/features/ledger/schemas.ts
+var Schemas;
+var init_schemas = __esm({
+  "pkg-js/features/ledger/schemas.ts"() {
+    "use strict";
+    init_disk();
+    init_messages();
+    init_names();
+    Schemas = class {
+      #host;
+      /** Pi hands out the same parameters until a tool is registered again. */
+      #sizes = /* @__PURE__ */ new Map();
+      constructor(host) {
+        this.#host = host;
+      }
+      /** Marks the sizes of what is withheld and of what is declared on ToolFlow's account, if they have changed. */
+      mark(ctx) {
+        const { pi, loadout } = this.#host;
+        const schemas = [0, 0];
+        loadout.withOneLook(() => {
+          const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
+          for (const tool of loadout.tools) {
+            const isUsers = users.has(tool.name);
+            if (isUsers !== active.has(tool.name)) schemas[isUsers ? 0 : 1] += this.#tokensOf(tool);
+          }
+        });
+        const last = ctx.sessionManager.getBranch().findLast((entry) => markIn(entry)?.schemas);
+        if (`${(last && markIn(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) this.#host.mark({ schemas });
+      }
+      #tokensOf(tool) {
+        const known = this.#sizes.get(tool.name);
+        if (known && known.parameters === tool.parameters) return known.tokens;
+        const tokens = this.#host.engine.jsonTokens(orNothing(() => declarationOf(tool)) ?? "");
+        this.#sizes.set(tool.name, { parameters: tool.parameters, tokens });
+        return tokens;
+      }
+    };
   }
 });
 
@@ -2370,28 +2393,27 @@ __export(ledger_exports, {
   register: () => register3
 });
 function register3(host) {
-  const { pi, loadout } = host;
-  const code = () => Promise.resolve().then(() => (init_book(), book_exports));
+  const { pi } = host;
+  const schemas = new Schemas(host);
   let isBehind = false;
   let writtenAt = performance.now();
-  async function safely(ctx, work) {
-    await work().catch((error) => {
+  function safely(ctx, work) {
+    try {
+      work();
+    } catch (error) {
       host.recover(error);
       host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
-    });
+    }
   }
   async function write2(ctx) {
     if (!isBehind || !host.hasEngine) return;
     [isBehind, writtenAt] = [false, performance.now()];
-    await safely(ctx, async () => (await code()).record(host, ctx));
+    safely(ctx, () => record(host, ctx));
   }
-  pi.on("message_end", ({ message }, ctx) => {
-    if (message.role !== "system") return void 0;
-    const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
-    const [withheld, declared] = [users.difference(active), active.difference(users)];
-    if (withheld.size + declared.size === 0 && !host.hasEngine) return void 0;
-    return safely(ctx, async () => (await code()).markSchemas(host, ctx, withheld, declared)).then(() => void 0);
-  });
+  pi.on(
+    "message_end",
+    ({ message }, ctx) => message.role === "system" ? safely(ctx, () => schemas.mark(ctx)) : void 0
+  );
   pi.on("turn_end", (_event, ctx) => {
     isBehind = true;
     if (performance.now() - writtenAt > WRITE_EVERY_MS) setImmediate(() => write2(ctx).catch(() => {
@@ -2401,7 +2423,7 @@ function register3(host) {
   host.commands.add({
     name: "stats",
     description: "Show the tokens saved in this session, the project and all time",
-    run: async (_argument, ctx) => (await code()).showStatement(host, ctx)
+    run: async (_argument, ctx) => showStatement(host, ctx)
   });
 }
 var WRITE_EVERY_MS;
@@ -2409,6 +2431,8 @@ var init_ledger = __esm({
   "pkg-js/features/ledger/index.ts"() {
     "use strict";
     init_output();
+    init_book();
+    init_schemas();
     WRITE_EVERY_MS = 3e5;
   }
 });
@@ -6661,11 +6685,11 @@ function summaryLine(group, look, spinner, hint) {
 function marksOf(calls, items, { theme, display }) {
   if (!display.showErrorMark) return "";
   const areBatches = calls.every(({ call, state }) => state === "done" && BATCH_TOOLS.has(call.tool));
-  if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf2(item, theme)).join("")}`;
+  if (areBatches && items.length <= MOST_MARKS) return ` ${items.map((item) => markOf(item, theme)).join("")}`;
   const failed = items.filter(({ failure: failure2 }) => failure2).length;
   return failed > 0 ? theme.fg("error", failed > 1 ? ` \u2717${failed}` : " \u2717") : "";
 }
-function markOf2({ failure: failure2 }, theme) {
+function markOf({ failure: failure2 }, theme) {
   return failure2 ? theme.fg("error", "\u2717") : theme.fg("success", "\u2713");
 }
 function changesOf(group, theme) {
@@ -6687,7 +6711,7 @@ function notices(group, look) {
 }
 function failureLines(item, { theme, width }) {
   const { cause = "", isRefusal } = item.failure ?? {};
-  const what = `  ${markOf2(item, theme)} ${theme.fg("muted", item.argument)}`;
+  const what = `  ${markOf(item, theme)} ${theme.fg("muted", item.argument)}`;
   const why = isRefusal ? theme.fg("warning", `refused: ${cause}`) : theme.fg("error", cause);
   const line2 = `${what}${item.argument && "  "}${why}`;
   return (0, import_pi_tui12.visibleWidth)(line2) <= width || !item.argument ? [line2] : [what, `    ${why}`];
@@ -6721,7 +6745,7 @@ var init_summary = __esm({
 function detailLines(facts, look) {
   const { theme, display, width } = look;
   const lines = facts.items.flatMap((item) => {
-    const mark = facts.state === "done" ? markOf2(item, theme) : theme.fg("dim", "\u25CB");
+    const mark = facts.state === "done" ? markOf(item, theme) : theme.fg("dim", "\u25CB");
     const changes = facts.items.length === 1 && display.showDiffSuffix ? changesOf([facts], theme) : "";
     const title = `${theme.fg("toolTitle", facts.kind[0])} ${theme.fg("accent", item.argument)}${changes}`;
     const titleLines = (0, import_pi_tui13.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);

@@ -1,4 +1,5 @@
 // The names under which ToolFlow's own work stands in a session. They are stored, so they cannot change.
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 
 export const END_TOOL = "end_phase";
 export const LOADER = "mount_tools";
@@ -18,4 +19,9 @@ export interface Mark {
   added?: number;
   /** The schemas withheld from now on, and those declared on ToolFlow's account. */
   schemas?: [number, number];
+}
+
+export function markIn(entry: SessionEntry): Mark | undefined {
+  const mark = entry.type === "custom" && entry.customType === MARK ? (entry.data as Mark | undefined) : undefined;
+  return mark?.version === 1 ? mark : undefined;
 }

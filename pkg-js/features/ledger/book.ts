@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { orNothing } from "../../host/disk.ts";
 import type { Host } from "../../host/host.ts";
-import { declarationOf } from "../../host/messages.ts";
 import { appendLines } from "../../host/records.ts";
 import { showReport } from "../../host/reports.ts";
-import { happeningsOf, markOf } from "./happenings.ts";
+import { happeningsOf } from "./happenings.ts";
 
 const file = () => join(getAgentDir(), "toolflow", "ledger.jsonl");
 const projectOf = ({ cwd }: ExtensionContext) => hash("sha256", orNothing(() => realpathSync(cwd)) ?? cwd).slice(0, 12);
@@ -24,17 +23,4 @@ export function showStatement(host: Host, ctx: ExtensionContext): Promise<void> 
   const ledger = host.settings.ledger?.enabled ? stored() : undefined;
   const session = ctx.sessionManager.getSessionId();
   return showReport(host.pi, ctx, host.engine.savingsReport(happeningsOf(host, ctx), session, projectOf(ctx), ledger));
-}
-
-/** A schema that is never declared leaves no trace in the session, so its size is noted while the tool is at hand. */
-export function markSchemas(host: Host, ctx: ExtensionContext, withheld: Set<string>, declared: Set<string>): void {
-  const tools = host.pi.getAllTools();
-  const tokensOf = (names: Set<string>) =>
-    tools.reduce(
-      (sum, it) => sum + (names.has(it.name) ? host.engine.jsonTokens(orNothing(() => declarationOf(it)) ?? "") : 0),
-      0,
-    );
-  const schemas: [number, number] = [tokensOf(withheld), tokensOf(declared)];
-  const last = ctx.sessionManager.getBranch().findLast((entry) => markOf(entry)?.schemas);
-  if (`${(last && markOf(last)?.schemas) ?? [0, 0]}` !== `${schemas}`) host.mark({ schemas });
 }

@@ -6,13 +6,8 @@ import { ARCHIVE_FOLDER } from "../../host/archive.ts";
 import { recordOf } from "../../host/digests.ts";
 import type { Host } from "../../host/host.ts";
 import { callText, type Message, textOf } from "../../host/messages.ts";
-import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, MARK, type Mark } from "../../host/names.ts";
+import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../host/names.ts";
 import { pointerOf } from "../../host/reads.ts";
-
-export function markOf(entry: SessionEntry): Mark | undefined {
-  const mark = entry.type === "custom" && entry.customType === MARK ? (entry.data as Mark | undefined) : undefined;
-  return mark?.version === 1 ? mark : undefined;
-}
 
 export function happeningsOf(host: Host, ctx: ExtensionContext): Happening[] {
   const { sessionManager } = ctx;
@@ -55,7 +50,7 @@ class Reader {
       const added = { added: this.#tokens(textOf(entry.content)) };
       return entry.customType === BRIEF ? [...this.#handOff(entry), added] : [added];
     }
-    const { refused, restores, added, schemas } = markOf(entry) ?? {};
+    const { refused, restores, added, schemas } = markIn(entry) ?? {};
     const deeds: Deed[] = refused ? ["refusal"] : [];
     if (restores) deeds.push({ restores: count(restores) });
     if (added) deeds.push({ added: count(added) });

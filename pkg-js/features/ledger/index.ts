@@ -1,38 +1,38 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../host/host.ts";
 import { messageOf } from "../../host/output.ts";
+import { record, showStatement } from "./book.ts";
+import { Schemas } from "./schemas.ts";
 
 /** A session's line is written this often while it runs, so that a crash loses little, and when it ends. */
 const WRITE_EVERY_MS = 300_000;
 
 export function register(host: Host): void {
-  const { pi, loadout } = host;
-  const code = () => import("./book.ts");
+  const { pi } = host;
+  const schemas = new Schemas(host);
   let isBehind = false;
   let writtenAt = performance.now();
 
-  async function safely(ctx: ExtensionContext, work: () => Promise<void>): Promise<void> {
-    await work().catch((error) => {
+  function safely(ctx: ExtensionContext, work: () => void): undefined {
+    try {
+      work();
+    } catch (error) {
       host.recover(error);
       host.warnOnce(ctx, "ledger", `the savings could not be recorded (${messageOf(error)}).`);
-    });
+    }
   }
 
   async function write(ctx: ExtensionContext): Promise<void> {
     // Until the engine has been needed, ToolFlow has neither saved nor cost a token.
     if (!isBehind || !host.hasEngine) return;
     [isBehind, writtenAt] = [false, performance.now()];
-    await safely(ctx, async () => (await code()).record(host, ctx));
+    safely(ctx, () => record(host, ctx));
   }
 
   // Pi sends a system message whenever the declared tools or the prompt change.
-  pi.on("message_end", ({ message }, ctx) => {
-    if (message.role !== "system") return undefined;
-    const [users, active] = [new Set(loadout.usersTools()), new Set(pi.getActiveTools())];
-    const [withheld, declared] = [users.difference(active), active.difference(users)];
-    if (withheld.size + declared.size === 0 && !host.hasEngine) return undefined;
-    return safely(ctx, async () => (await code()).markSchemas(host, ctx, withheld, declared)).then(() => undefined);
-  });
+  pi.on("message_end", ({ message }, ctx) =>
+    message.role === "system" ? safely(ctx, () => schemas.mark(ctx)) : undefined,
+  );
   pi.on("turn_end", (_event, ctx) => {
     isBehind = true;
     // After the hook, so that the next request does not wait. A session that has ended meanwhile throws.
@@ -43,6 +43,6 @@ export function register(host: Host): void {
   host.commands.add({
     name: "stats",
     description: "Show the tokens saved in this session, the project and all time",
-    run: async (_argument, ctx) => (await code()).showStatement(host, ctx),
+    run: async (_argument, ctx) => showStatement(host, ctx),
   });
 }
