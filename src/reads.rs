@@ -88,7 +88,7 @@ pub fn pointer(Repeat { path, first_line, text, earlier_text, changed_after }: &
     let Passage { first, last, .. } = Passage::of_read(text, *first_line).filter(|_| is_unchanged)?;
     let path = path.replace(char::is_control, " ");
     let pointer = format!(
-        "[Unchanged: lines {first}-{last} of {path} are in your last read of it. To get them anew, read again.]"
+        "[Unchanged: lines {first}-{last} of {path} are as you read them above. To get them anew, read again.]"
     );
     let (whole, short) = (estimate(text), estimate(&pointer));
     (whole >= LEAST_GAIN * short).then(|| Pointer { text: pointer, saved: whole - short })

@@ -26,6 +26,10 @@ pub struct Line {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub folded: bool,
+    /// In a table, the columns that hold the row's label. A narrow terminal cuts that sooner than wrap the figures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub label: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -76,6 +80,10 @@ impl Line {
             (_, text) => self.spans.push((tone, text.into())),
         }
         self
+    }
+
+    pub fn in_table(self, label_from: usize, label_width: usize) -> Self {
+        Self { label: Some((label_from, label_from + label_width)), ..self }
     }
 
     pub fn folded_if(self, folded: bool) -> Self {

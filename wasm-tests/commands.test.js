@@ -96,7 +96,7 @@ test("logs counts back from the latest, and bad arguments are named", async () =
     ...["0", "3", "-1", "1.5", "two", "1 2"].map((n) => [`logs ${n}`, /give a number from 1 .* to 2\.$/]),
     ["stats now", /stats takes no argument/],
     ["reset all", /reset takes no argument/],
-    ["lgos", /no such subcommand.*\/toolflow logs \[n\]/s],
+    ["lgos", /no such subcommand\. Did you mean logs\?[^\n]*$/],
     ["", /^\/toolflow logs \[n\].*\n\/toolflow stats.*\n\/toolflow reset/s],
   ];
   const prompts = ["/toolflow logs", ...runs, ...cases.map(([typed]) => `/toolflow ${typed}`)];

@@ -152,7 +152,7 @@ test("a displaced version with a wrong description hides no other", async (t) =>
   put(pi.stores, { "displaced/odd/about.json": JSON.stringify({ format: 1, project: pi.cwd, path: "a", time: 7 }) });
   put(pi.stores, { "displaced/0/about.json": JSON.stringify({ format: 1, project: pi.cwd, path: "a" }) });
   await pi.play("/toolflow displaced");
-  assert.match(pi.notices[0], /^[^\n]*\.env, as a call left it\n[^\n]*$/);
+  assert.match(pi.notices[0], /^Newest first[^\n]*\n[^\n]*\.env, as a call left it\n[^\n]*$/);
 });
 
 /** The file in the store that holds this content. */

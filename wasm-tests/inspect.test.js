@@ -99,7 +99,7 @@ test("/show-context maps what is in the context, and marks what has changed", as
     `███████········· long.ts  lines 1-${last} of 3001`,
     "2 skills advertised, by name and description: deploy, review",
   ]);
-  await pi.ask("Again.", [read("a.ts")]);
+  await pi.ask("Again.", [read("a.ts"), part("a.ts", 1, 5)]);
   assert.equal((await map())[2], "████████████████ a.ts  all 101 lines");
 
   await pi.ask("More. ".repeat(200), [part("b.ts", 201, 2)]);
@@ -190,6 +190,20 @@ test("in the terminal they are entries that fold, fit, and never reach the model
   assert.equal((await cli.bare(...without, "--continue", "--print", "Still there?")).stdout, "Done.\n");
   assert.match(JSON.stringify(cli.requests().at(-1)), /Thanks\.|Done\./);
   assert.doesNotMatch(JSON.stringify(cli.requests()), OUTPUT);
+});
+
+test("at 50 columns a table's rows stay whole, and what wraps is indented", async (t) => {
+  const name = "a-file-with-a-name-that-is-rather-long.ts";
+  const cli = createCli({ cwd: project({ [name]: "x\n" }) });
+  const terminal = await openTerminal({ cli, args: [`@${name}`, "Hello."], columns: 50, rows: 120 });
+  t.after(terminal.close);
+  await terminal.waitFor("[ready 1]");
+  for (const command of COMMANDS.slice(1)) terminal.submit(command);
+  const screen = await terminal.waitFor((it) => ["Net saving", "1 model call", "Largest"].every((a) => it.includes(a)));
+  assert.match(screen, /^ # +after +start.* fresh \+ cacheR \+ cacheW = input$/m);
+  assert.match(screen, /^ 1 [\d:]+ +user +[\d,]+ \+ +[\d,]+ \+ +[\d,]+ = +[\d,]+$/m);
+  assert.match(screen, /^ Input tokens.* Session +Project +All time\n Pi alone( +~[\d,]+){3}$/m);
+  assert.match(screen, /^ █{16} a-file.*\n {18}\S.*attached$/m);
 });
 
 test("without a terminal UI they print as text", async () => {

@@ -113,6 +113,14 @@ test("refusals and restored files are counted", async (t) => {
   assert.deepEqual([stats["Calls refused"][0], stats["Files restored"][0]], [2, 2]);
 });
 
+test("a call of a tool that the phase has switched off counts as refused, and Review says how to send back", async (t) => {
+  const pi = await open(t, { cwd: project({ "a.txt": "a\n" }) });
+  const write = { tool: "write", input: { path: "a.txt", content: "b\n" } };
+  await pi.ask("/toolflow Change the text", [write, end("Plan."), end("Done."), write, end("Fine.")]);
+  assert.equal((await statsOf(pi))["Calls refused"][0], 2);
+  assert.match(JSON.stringify(pi.requests.at(-1)), /Review is read-only, so write is off\.[^"]*set sendBack/);
+});
+
 test("sessions add up by project, once each, through a resume, a fork and /tree", async (t) => {
   const [here, there, sessions] = [project(FILES), project(FILES), scratchFolder()];
   const run = async (cwd, sessionManager) => {

@@ -66,7 +66,9 @@ for (const exposure of ["direct", "deferred", "codemode"]) {
 
     assert.match(await pi.tool("mcp__shop__order tea count=0"), /^\/tool: count: /);
     assert.match(await pi.tool("order tea"), /Did you mean mcp__shop__order\?/);
-    assert.match(await pi.tool("mcp__shop__photo"), /\[image: image\/png, 1×1, 70 bytes\]/);
+    for (const name of ["mcp__shop__photo", "shop/photo"]) {
+      assert.match(await pi.tool(name), /\[image: image\/png, 1×1, 70 bytes\]/);
+    }
     const script = 'codemode return await tools.mcp__shop__order({ item: "jam" })';
     assert.match(await pi.tool(script), /call 2: .*jam/);
     assert.deepEqual([pi.session.getActiveToolNames(), pi.session.systemPrompt], [active, prompt]);

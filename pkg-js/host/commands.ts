@@ -91,8 +91,9 @@ export class Commands {
     // One plain word is far more often a wrong guess at a subcommand than a task.
     const isOneWord = /^[a-z][\w-]*$/.test(name) && words.every((word) => word.startsWith("-"));
     if (start && !meant && !isOneWord) return start.run(typed.trim(), ctx);
-    const guess = meant ? ` Did you mean ${meant}?` : "";
-    throw new Error(`no such subcommand.${guess} ${FREE_TEXT_HINT}\n${this.#help()}`);
+    // Not the whole help, which would push this off a small screen.
+    const guess = meant ? `Did you mean ${meant}?` : "/toolflow help lists them.";
+    throw new Error(`no such subcommand. ${guess} ${FREE_TEXT_HINT}`);
   }
 
   /** The subcommands that these words would be a use of, but for a slip in the first. */
@@ -127,7 +128,7 @@ export class Commands {
       usage: `/toolflow ${name} ${argument}`,
       description,
     }));
-    const width = Math.max(...rows.map(({ usage }) => usage.length)) + 2;
+    const width = Math.max(...rows.map(({ usage }) => usage.length)) + 1;
     return rows.map(({ usage, description }) => usage.padEnd(width) + description).join("\n");
   }
 }

@@ -1,12 +1,15 @@
 // A command's answer as an entry in the chat. Pi sends no custom entry to the model, in a request or for compaction.
+import { stripVTControlCharacters } from "node:util";
 import type { EntryRenderer, ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
-import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Line, Report, Tone } from "../engine.ts";
 import { counted, fit, plain } from "../ui/lines.ts";
+import { withNarrowTables } from "../ui/table.ts";
 import { print } from "./output.ts";
 
 export const REPORT_ENTRY = "toolflow-report";
 const VERSION = 1;
+const MARGIN = /^ *(?:(?:[!-]|[█▒·]+) )?/;
 
 /** A stored format. */
 type Stored = Report & { version: typeof VERSION };
@@ -18,30 +21,48 @@ export async function showReport(pi: ExtensionAPI, ctx: ExtensionContext, { line
 
 export const drawReport: EntryRenderer<Stored> = ({ data }, { expanded, keyHint }, theme) => {
   if (data?.version !== VERSION) return undefined;
-  const texts: string[] = [];
-  let hidden = 0;
-  for (const [index, line] of data.lines.entries()) {
-    if (expanded || !line.folded) texts.push(painted(line, theme));
-    else if (data.lines[index + 1]?.folded) hidden++;
-    else {
-      texts.push(
-        `${theme.fg("muted", `… ${counted(hidden + 1, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`,
-      );
-      hidden = 0;
-    }
+  // A run of folded lines stands as their number.
+  const shown: (Line | number)[] = [];
+  for (const line of data.lines) {
+    if (expanded || !line.folded) shown.push(line);
+    else shown.push(typeof shown.at(-1) === "number" ? (shown.pop() as number) + 1 : 1);
   }
+  const hint = (hidden: number) =>
+    `${theme.fg("muted", `… ${counted(hidden, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
   let drawn: { width: number; lines: string[] } | undefined;
   return {
     render(width) {
       if (drawn?.width !== width) {
-        const wrapped = texts.flatMap((text) => wrapTextWithAnsi(text, Math.max(1, width - 1)));
-        drawn = { width, lines: wrapped.map((line) => fit(` ${line}`, width)) };
+        const room = Math.max(1, width - 1);
+        const lines = withNarrowTables(shown, room).flatMap((line) =>
+          typeof line === "number" ? wrapTextWithAnsi(hint(line), room) : wrapped(line, theme, room),
+        );
+        drawn = { width, lines: lines.map((line) => fit(` ${line}`, width)) };
       }
       return drawn.lines;
     },
     invalidate() {},
   };
 };
+
+/** What wraps stays clear of the line's indent, bullet or bar. */
+function wrapped(line: Line, theme: Theme, width: number): string[] {
+  const text = painted(line, theme);
+  if (visibleWidth(text) <= width) return [text];
+  const margin = MARGIN.exec(stripVTControlCharacters(text))?.[0].length ?? 0;
+  if (margin === 0 || margin > width / 2) return wrapTextWithAnsi(text, width);
+  let left = margin;
+  const [head, body]: [Line, Line] = [{ spans: [] }, { spans: [] }];
+  for (const [tone, span] of line.spans) {
+    const safe = plain(span);
+    head.spans.push([tone, safe.slice(0, left)]);
+    body.spans.push([tone, safe.slice(left)]);
+    left = Math.max(0, left - safe.length);
+  }
+  return wrapTextWithAnsi(painted(body, theme), width - margin).map(
+    (part, at) => (at === 0 ? painted(head, theme) : " ".repeat(margin)) + part,
+  );
+}
 
 function painted({ spans }: Line, theme: Theme): string {
   const paint = (tone: Tone, text: string) =>

@@ -45,6 +45,9 @@ export function shortPath(path: string, cwd: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
+/** `mcp__github__get_me` as `github/get_me`. */
+export const shortName = (name: string) => name.replace(/^mcp__(.+?)__/, "$1/");
+
 export function counted(number: number, noun: string, plural = `${noun}s`): string {
   return `${String(number).replace(/\B(?=(\d{3})+$)/g, ",")} ${number === 1 ? noun : plural}`;
 }

@@ -59,7 +59,7 @@ pub(super) fn check(facts: &DisplayFacts, diagnosis: &mut Diagnosis) {
     }
     for problem in &facts.problems {
         let path = facts.inherited.as_deref().unwrap_or_default();
-        diagnosis.mistake(&format!("Ignored: {problem}"), &format!("Correct or remove it in {path}."));
+        diagnosis.mistake(&format!("Ignored: {problem}"), &format!("Correct or remove it in {path}, then /reload."));
     }
 }
 

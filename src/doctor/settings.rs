@@ -74,7 +74,7 @@ pub(super) fn check(in_force: &InForce, problems: &[String], found: &Installatio
     for problem in problems {
         let fix = match problem.starts_with("toolflow.toolRouter:") {
             true => "Move toolRouter out of toolflow, to stand beside it.".into(),
-            false => format!("Correct or remove it in {}.", file_with(problem, &found.files)),
+            false => format!("Correct or remove it in {}, then /reload.", file_with(problem, &found.files)),
         };
         diagnosis.mistake(&format!("Ignored: {problem}"), &fix);
     }

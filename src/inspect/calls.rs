@@ -70,6 +70,7 @@ pub fn report(calls: &[ModelCall], clock: &str) -> Report {
         Line::of(tone, format!("{nth:>index$} {since:>8}  {starter:<STARTER_WIDTH$} {a:>fresh$} + "))
             .and(read_tone, format!("{b:>read$}"))
             .and(tone, format!("{writes} = {sum:>whole$}"))
+            .in_table(index + 11, STARTER_WIDTH)
     };
 
     let mut report = Report::titled(format!("{} on this branch", counted(calls.len(), "model call")));

@@ -10,7 +10,7 @@ use crate::report::{Line, Report, Tone, grouped};
 use crate::shell::Disk;
 use crate::tokens::{estimate, estimate_json};
 
-const BAR_WIDTH: usize = 24;
+const BAR_WIDTH: usize = 15;
 const LARGEST: usize = 8;
 /// Pi's own guess, since providers price images differently.
 const IMAGE_TOKENS: usize = 1200;

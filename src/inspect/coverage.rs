@@ -72,7 +72,9 @@ pub fn draw(report: &mut Report, excerpts: &[Excerpt], skills: &[String], disk: 
             after < -CLOCK_SLACK
                 || still_holds(excerpt, &passage, on_disk.get_or_insert_with(|| disk.read(&excerpt.path)))
         });
-        (file.latest, file.lines) = (excerpt, passage.file_lines.or(file.lines));
+        // In the note after a partial read, Pi counts a file's last line break as one more line.
+        let lines = passage.file_lines.filter(|&lines| lines == passage.last || file.lines != lines.checked_sub(1));
+        (file.latest, file.lines) = (excerpt, lines.or(file.lines));
         if is_current { &mut file.current } else { &mut file.stale }.push((passage.first, passage.last));
     }
 

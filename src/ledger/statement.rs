@@ -48,14 +48,15 @@ fn digests(report: &mut Report, happenings: &[Happening]) {
     let (sent_bytes, sent_tokens) = (sum(|s| s.sent_bytes), sum(|s| s.sent_tokens));
     let saved_tokens = baseline_tokens.saturating_sub(sent_tokens);
     let row = |label: &str, bytes: u64, tokens: u64| {
-        format!("{label:<19}{:>11} bytes {:>10} tokens", grouped(bytes), format!("~{}", grouped(tokens)))
+        let (bytes, tokens) = (grouped(bytes), format!("~{}", grouped(tokens)));
+        Line::of(Tone::Plain, format!("{label:<19}{bytes:>11} bytes {tokens:>10} tokens")).in_table(0, 19)
     };
     let lines = grouped(sum(|s| s.log_lines));
     report.say(Tone::Title, format!("Digests in this session: {} (from {lines} lines of output)", savings.len()));
-    report.say(Tone::Plain, row("Pi would have sent", baseline_bytes, baseline_tokens));
-    report.say(Tone::Plain, row("ToolFlow sent", sent_bytes, sent_tokens));
+    report.push(row("Pi would have sent", baseline_bytes, baseline_tokens));
+    report.push(row("ToolFlow sent", sent_bytes, sent_tokens));
     let saved = row("Saved", baseline_bytes.saturating_sub(sent_bytes), saved_tokens);
-    report.say(Tone::Plain, format!("{saved} ({}%)", 100 * saved_tokens / baseline_tokens.max(1)));
+    report.push(saved.and(Tone::Plain, format!(" ({}%)", 100 * saved_tokens / baseline_tokens.max(1))));
     report.push(Line::default());
 }
 
@@ -64,10 +65,10 @@ fn table(report: &mut Report, columns: &[(&str, Tally)], has_begun: bool) {
         report.say(Tone::Plain, "The model has not been called in this session yet.");
     }
     let titles: String = columns.iter().map(|(title, _)| format!("{title:>16}")).collect();
-    report.say(Tone::Title, format!("{:<26}{titles}", "Input tokens, all requests"));
+    report.push(Line::of(Tone::Title, format!("{:<26}{titles}", "Input tokens, all requests")).in_table(0, 26));
     let mut row = |tone, label: &str, cell: &dyn Fn(&Tally) -> String| {
         let cells: String = columns.iter().map(|(_, tally)| format!("{:>16}", cell(tally))).collect();
-        report.say(tone, format!("{label:<26}{cells}").trim_end());
+        report.push(Line::of(tone, format!("{label:<26}{cells}").trim_end()).in_table(0, 26));
     };
     let exact = |number: f64| grouped(number as u64);
 
@@ -110,6 +111,7 @@ fn table(report: &mut Report, columns: &[(&str, Tally)], has_begun: bool) {
     for (label, count) in counts {
         row(Tone::Plain, label, &|tally| exact(tally.counts[count]));
     }
+    report.say(Tone::Muted, "A turn spent only on ToolFlow's tools or on reading back costs its whole request.");
     let prices = if is_priced { " Cached tokens count at their own price." } else { "" };
     report.say(Tone::Muted, format!("~ marks an estimate.{prices}"));
 }

@@ -33,7 +33,7 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
     },
   });
 
-  host.commands.addToReset("Delete this session's full logs", async (ctx) => {
+  host.commands.addToReset("Delete the session's logs", async (ctx) => {
     const archive = archiveOf(ctx);
     const logs = (await archive.list()).filter((log) => archive.isOwn(log));
     if (logs.length === 0) return "This session has no logs to delete.";

@@ -4,12 +4,12 @@ export function register(host: Host): void {
   const { pi } = host;
   host.commands.add({
     name: "doctor",
-    description: "Check the versions, settings, stores and other extensions; it changes nothing",
+    description: "Check the installation and the settings",
     run: async (_argument, ctx) => (await import("./examine.ts")).examine(host, ctx),
   });
   host.commands.add({
     name: "display",
-    description: "Show the display options in force, and any that look like mistakes",
+    description: "Show the display options in force",
     run: async (_argument, ctx) => (await import("./examine.ts")).examineDisplay(host, ctx),
   });
 

@@ -12,9 +12,10 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
   host.commands.add({
     name: "allow",
     argument: "<path>",
-    description: "Lift the guard from a file or folder for this session",
+    description: "Lift the guard from a path for this session",
     async run(argument, ctx) {
-      if (!host.settings.guard?.enabled) return print(ctx, "The guard is switched off in the settings.");
+      if (!host.settings.guard?.enabled)
+        return print(ctx, "The guard is switched off by toolflow.guard.enabled in settings.json.");
       const project = projectOf(ctx);
       if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
       if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
@@ -24,7 +25,7 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
 
   host.commands.add({
     name: "disallow",
-    description: "Guard again whatever /toolflow allow has lifted",
+    description: "Guard everything again",
     async run(_argument, ctx) {
       projectOf(ctx).revokeAll();
       await print(ctx, "Nothing is lifted from the guard now.");
@@ -33,13 +34,14 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
 
   host.commands.add({
     name: "displaced",
-    description: "List the kept versions of files that were overwritten or put back",
+    description: "List the kept versions of overwritten files",
     async run(_argument, ctx) {
       const all = new Displaced(projectOf(ctx).guard.root()).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
         return `${new Date(time).toLocaleString()}  ${relative(ctx.cwd, path)}, ${reason}\n  ${copy}`;
       });
       if (all.length > MAX_LISTED) rows.push(`${all.length - MAX_LISTED} older ones are in the same folder.`);
+      if (all.length > 0) rows.unshift("Newest first. To have a version back, copy it over the file.");
       await print(ctx, rows.join("\n") || "No version of this project's files has been displaced.");
     },
   });

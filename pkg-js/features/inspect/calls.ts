@@ -3,6 +3,7 @@ import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-a
 import type { ModelCall, Report, Upset, Usage } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 import { BRIEF } from "../../host/names.ts";
+import { shortName } from "../../ui/lines.ts";
 
 const UPSETS: Partial<Record<SessionEntry["type"], Upset>> = {
   compaction: "compaction",
@@ -27,13 +28,13 @@ export function callsReport({ engine }: Host, ctx: ExtensionContext): Report {
       aside(entry, entry.kind.replaceAll("_", " "), entry.usage, sharesCache ? `${entry.provider}/${entry.model}` : "");
     }
     if (entry.type === "custom_message") {
-      starters.add(entry.customType);
+      starters.add(entry.customType.startsWith("toolflow-") ? "ToolFlow" : entry.customType);
       if (entry.customType === BRIEF && upsets.delete("edit")) upsets.add("handOff");
     }
     if (entry.type !== "message") continue;
     const { message } = entry;
     if (message.role === "user") starters.add("user");
-    if (message.role === "toolResult") starters.add(message.toolName);
+    if (message.role === "toolResult") starters.add(shortName(message.toolName));
     if (message.role === "system" && (message.toolsAdded || message.toolsRemoved)) upsets.add("tools");
     if (message.role === "system" && (message.sections || message.content.length > 0)) upsets.add("prompt");
     if (message.role !== "assistant") continue;

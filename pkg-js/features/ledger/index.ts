@@ -42,7 +42,7 @@ export function register(host: Host): void {
 
   host.commands.add({
     name: "stats",
-    description: "Show the tokens saved in this session, the project and all time",
+    description: "Show what ToolFlow saved and cost",
     run: async (_argument, ctx) => (await code()).showStatement(host, ctx),
   });
 }

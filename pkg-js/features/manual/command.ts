@@ -154,5 +154,6 @@ function refuseBesideModel(info: ToolInfo, ctx: ExtensionContext): void {
 
 function split(typed: string): { name: string; rest: string | undefined } {
   const [, name = "", rest] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
-  return { name, rest };
+  // ToolFlow's screens write an MCP tool as `server/tool`.
+  return { name: name.replace(/^([\w-]+)\/(?=.)/, "mcp__$1__"), rest };
 }

@@ -114,6 +114,6 @@ function save(text: string): string {
     writeFileSync(path, `${text}\n`, { mode: 0o600 });
     return `All of the output is in ${path}`;
   } catch (error) {
-    return `All of the output could not be saved: ${messageOf(error)}`;
+    return `The whole output could not be saved: ${messageOf(error)}`;
   }
 }

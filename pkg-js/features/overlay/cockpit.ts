@@ -50,7 +50,7 @@ export class Cockpit {
 
   /** Why no task can start now. */
   get obstacle(): string | undefined {
-    if (this.#host.settings.workflow?.enabled === false) return "Tasks are switched off in settings.json.";
+    if (this.#host.settings.workflow?.enabled === false) return "Tasks are switched off by toolflow.workflow.enabled.";
     if (this.isRunning) return "A task is running. /toolflow reset ends it.";
     if (!this.#ctx.isIdle()) return "The agent is at work. Wait for it to finish.";
     return this.#ctx.model ? undefined : "No model is selected.";

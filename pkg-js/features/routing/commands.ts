@@ -5,7 +5,7 @@ import { DAY_MS } from "../../host/records.ts";
 import type { Parts } from "./index.ts";
 import type { Overview } from "./screens/overview.ts";
 
-const DISABLED = "Routing is switched off in the settings.";
+const DISABLED = "Routing is switched off by toolflow.routing.enabled in settings.json.";
 
 export function addCommands({ host, mounting, plugins, records }: Parts): void {
   const { pi } = host;
@@ -43,7 +43,7 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
   host.commands.add({
     name: "tools",
     argument: "[pin|unpin <name>]",
-    description: "Show what is mounted and why; pin or unpin tools",
+    description: "Show what is mounted and why; pin tools",
     choices: () => {
       const extras = mounting.catalog.tools.filter(({ exposure }) => exposure !== "core").map(({ info }) => info);
       const servers = extras.flatMap(({ namespace }) => namespace?.name.replace(/^mcp__/, "") ?? []);
@@ -74,9 +74,9 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
   host.commands.add({
     name: "route",
     argument: "<text>",
-    description: "Explain what a prompt would mount, and mount nothing",
+    description: "Explain what a prompt would mount",
     async run(text, ctx) {
-      if (!text) throw new Error("give the text of a prompt.");
+      if (!text) throw new Error("give the text of a prompt, as in /toolflow route list my open issues");
       const router = mounting.current();
       if (!router.isEnabled) return print(ctx, DISABLED);
       const asked = { text, phase: host.phase.current?.name, cacheBreaks: !mounting.isRouting, startsPhase: false };

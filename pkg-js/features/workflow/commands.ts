@@ -57,7 +57,7 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
   // A phase that was entered by hand since then has no task of its own.
   const task = storedTask(flow.host, ctx, ({ text }) => text !== "");
   const step = task && flow.host.engine.step(task, "resume");
-  if (!step || step.next === "nothing") throw new Error("there is no unfinished task.");
+  if (!step || step.next === "nothing") throw new Error("there is no unfinished task. /toolflow <task> starts one.");
   flow.store(step.task);
   await enter(runner, ctx);
   await prompt(runner, "Go on with the task.", ctx);

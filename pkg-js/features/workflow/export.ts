@@ -18,7 +18,7 @@ export async function exportBlueprint({ flow, workspace }: Runner, argument: str
   const isConfirmed = ["--yes", "-y"].includes(argument);
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow;
-  if (!task?.text) throw new Error("there is no task to export.");
+  if (!task?.text) throw new Error("there is no task to export. /toolflow <task> starts one.");
   const file = join(ctx.cwd, NAME);
   const present = versionOf(toEngine(file));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);

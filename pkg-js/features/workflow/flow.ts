@@ -60,7 +60,7 @@ export class Flow {
   }
 
   step(event: TaskEvent): Step {
-    if (!this.task) throw new Error("no task has been started in this session.");
+    if (!this.task) throw new Error("no task has been started in this session. /toolflow <task> starts one.");
     const step = this.host.engine.step(this.task, event);
     this.store(step.task);
     return step;

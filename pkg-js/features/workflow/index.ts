@@ -59,7 +59,9 @@ export function register(host: Host): void {
     renderCall: (request, theme) => endRow(request as Request, theme),
     directCallError(name) {
       if (!flow.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return undefined;
-      return `${titleOf(flow.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL}.`;
+      const sendBack = flow.phase.role === "review" ? ", and set sendBack" : "";
+      const why = `${titleOf(flow.phase)} is read-only, so ${name} is off.`;
+      return host.refuse(`${why} Say what should change in the summary of ${END_TOOL}${sendBack}.`).reason;
     },
     async execute(_id, request, signal, onUpdate, ctx) {
       const say = (text: string) => [{ type: "text" as const, text }];
@@ -144,8 +146,8 @@ export function register(host: Host): void {
   const phases = () => (flow.phase && flow.task?.phases.map(({ name }) => name)) || host.engine.phaseNames();
   const visited = () => new Set(flow.task?.visits.map(({ phase }) => flow.task?.phases[phase]?.name ?? ""));
 
-  add("start", { name: "start", argument: "<task>", description: "Run a task in phases; the word start is optional" });
-  add("status", { name: "status", description: "Show the pipeline and the mounted tools (also /sop)" });
+  add("start", { name: "start", argument: "<task>", description: "Run a task in phases; start is optional" });
+  add("status", { name: "status", description: "Show the task and its tools (also /sop)" });
   add("phase", {
     name: "phase",
     argument: "<name>",
@@ -157,7 +159,7 @@ export function register(host: Host): void {
   add("rollback", {
     name: "rollback",
     argument: "[phase] [--yes]",
-    description: "Put the files back as at a phase's start, or undo",
+    description: "Put the files back, or undo that",
     choices: () => (flow.task ? choices(...visited(), "start", ...(flow.task.undo ? ["undo"] : [])) : []),
   });
   add("exportBlueprint", { name: "export", argument: "[--yes]", description: "Write the task to BLUEPRINT.md" });

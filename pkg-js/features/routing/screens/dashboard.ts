@@ -2,8 +2,8 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import type { Statistics, ToolRecord, ToolStatistics } from "../../../engine.ts";
+import { shortName } from "../../../ui/lines.ts";
 import { cell, oneLine, type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
-import { shortName } from "./overview.ts";
 
 export type View = Statistics & { retentionDays: number; keepsRecords: boolean };
 type Paint = Pick<Theme, "fg" | "bold">;

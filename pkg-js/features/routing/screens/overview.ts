@@ -1,5 +1,6 @@
 // The mounted tools and a decision, as plain text.
 import type { Decision, ToolRow } from "../../../engine.ts";
+import { shortName } from "../../../ui/lines.ts";
 import { cell, oneLine } from "../../../ui/panel.ts";
 
 export type Listed = ToolRow & { isMounted: boolean };
@@ -14,9 +15,6 @@ const WIDEST_NAME = 48;
 export const tokensOf = (tools: { tokens: number }[]) =>
   `~${tools.reduce((sum, { tokens }) => sum + tokens, 0).toLocaleString("en")}`;
 
-/** `mcp__github__get_me` as `github/get_me`. */
-export const shortName = (name: string) => name.replace(/^mcp__(.+?)__/, "$1/");
-
 export function headline({ tools }: Overview): string {
   const mounted = tools.filter(({ isMounted }) => isMounted);
   return `${mounted.length} of ${tools.length} extra tools mounted: ${tokensOf(mounted)} of ${tokensOf(tools)} tokens`;
@@ -25,7 +23,7 @@ export function headline({ tools }: Overview): string {
 /** Why the tool is mounted, or why not. */
 export function standing({ isMounted, available, reason, exposure, description }: Listed): string {
   if (isMounted) return reason ?? "on by your choice or another extension's";
-  if (!available) return "not available: switched off, or past the cost limit";
+  if (!available) return "off in this phase, switched off, or past the cost limit";
   return exposure === "codemode" ? `codemode: ${description}` : description;
 }
 

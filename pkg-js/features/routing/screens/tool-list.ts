@@ -1,8 +1,9 @@
 // `/toolflow tools` in the terminal: every extra tool, the mounted ones first, to filter and to pin.
 import { Input } from "@earendil-works/pi-tui";
 import { messageOf } from "../../../host/output.ts";
+import { shortName } from "../../../ui/lines.ts";
 import { cell, oneLine, type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
-import { headline, type Listed, type Overview, shortName, standing, tokensOf } from "./overview.ts";
+import { headline, type Listed, type Overview, standing, tokensOf } from "./overview.ts";
 
 /** The headline, the filter, the column titles, the chosen tool's note and the keys. */
 const FRAME_ROWS = 5;
