@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachedPackage } from "./cached-package.ts";
 
-export const BUNDLE = "pkg-js/bundle/toolflow.cjs";
+export const BUNDLE = "pkg-js/bundle/sources.cjs";
 
 export function bundleOf(root: string): string {
   const esbuild = join(cachedPackage("esbuild@0.28.2"), "node_modules", "esbuild", "bin", "esbuild");

@@ -945,6 +945,10 @@ export interface Line {
      * In the terminal, it shows only while the chat is expanded.
      */
     folded?: boolean;
+    /**
+     * In a table, the columns that hold the row's label. A narrow terminal cuts that sooner than wrap the figures.
+     */
+    label?: [number, number];
 }
 
 export interface Loaded {

@@ -6,7 +6,7 @@ import { type Extension, PACKAGE_ROOT } from "../../engine.ts";
 import type { Host } from "../../host/host.ts";
 
 export function extensionsOf(pi: ExtensionAPI): Extension[] {
-  const own = [join("bundle", "index.ts"), "index.ts"].map((entry) =>
+  const own = [join("bundle", "toolflow.ts"), "index.ts"].map((entry) =>
     realpathSync(join(PACKAGE_ROOT, "pkg-js", entry)),
   );
   const found = new Map<string, Extension>();

@@ -170,9 +170,8 @@ var init_commands = __esm({
         const start2 = this.#subcommands.get(FREE_TEXT);
         const isOneWord = /^[a-z][\w-]*$/.test(name) && words.every((word) => word.startsWith("-"));
         if (start2 && !meant && !isOneWord) return start2.run(typed.trim(), ctx);
-        const guess = meant ? ` Did you mean ${meant}?` : "";
-        throw new Error(`no such subcommand.${guess} ${FREE_TEXT_HINT}
-${this.#help()}`);
+        const guess = meant ? `Did you mean ${meant}?` : "/toolflow help lists them.";
+        throw new Error(`no such subcommand. ${guess} ${FREE_TEXT_HINT}`);
       }
       /** The subcommands that these words would be a use of, but for a slip in the first. */
       #meant(first, rest) {
@@ -191,7 +190,7 @@ ${this.#help()}`);
           usage: `/toolflow ${name} ${argument}`,
           description
         }));
-        const width = Math.max(...rows.map(({ usage }) => usage.length)) + 2;
+        const width = Math.max(...rows.map(({ usage }) => usage.length)) + 1;
         return rows.map(({ usage, description }) => usage.padEnd(width) + description).join("\n");
       }
     };
@@ -532,8 +531,8 @@ function plainCell(text2, width) {
 function flow(parts, separator, width) {
   const lines = [];
   for (const part of parts) {
-    const joined = `${lines.at(-1)}${separator}${part}`;
-    if (lines.length > 0 && (0, import_pi_tui.visibleWidth)(joined) <= width) lines[lines.length - 1] = joined;
+    const joined2 = `${lines.at(-1)}${separator}${part}`;
+    if (lines.length > 0 && (0, import_pi_tui.visibleWidth)(joined2) <= width) lines[lines.length - 1] = joined2;
     else lines.push(fit(part, width));
   }
   return lines;
@@ -545,7 +544,7 @@ function shortPath(path, cwd) {
 function counted(number2, noun, plural = `${noun}s`) {
   return `${String(number2).replace(/\B(?=(\d{3})+$)/g, ",")} ${number2 === 1 ? noun : plural}`;
 }
-var import_node_os, import_node_path2, import_pi_tui, LONGEST_LINE;
+var import_node_os, import_node_path2, import_pi_tui, LONGEST_LINE, shortName;
 var init_lines = __esm({
   "pkg-js/ui/lines.ts"() {
     "use strict";
@@ -554,6 +553,59 @@ var init_lines = __esm({
     import_pi_tui = require("@earendil-works/pi-tui");
     init_output();
     LONGEST_LINE = 2e3;
+    shortName = (name) => name.replace(/^mcp__(.+?)__/, "$1/");
+  }
+});
+
+// pkg-js/ui/table.ts
+function withNarrowTables(lines, width) {
+  const tables = [[]];
+  for (const line2 of lines) {
+    if (typeof line2 === "number") continue;
+    if (line2.label) tables.at(-1)?.push(line2);
+    else if (tables.at(-1)?.length) tables.push([]);
+  }
+  const redrawn = new Map(tables.flatMap((table2) => narrowed(table2, width)));
+  return lines.flatMap((line2) => redrawn.get(line2) ?? [line2]);
+}
+function narrowed(table2, width) {
+  const [from, to] = table2[0]?.label ?? [0, 0];
+  const rows = table2.map(({ spans }) => spans.flatMap(([tone, text2]) => [...text2].map((it) => [tone, it])));
+  const columns = [...rows[0]?.keys() ?? []];
+  const hasText = (row, at) => (row[at]?.[1] ?? " ") !== " ";
+  const isBlank = (at) => !rows.some((row) => hasText(row, at));
+  let kept = columns;
+  for (const gap of [2, 1]) {
+    if (kept.length > width) kept = columns.filter((at) => !columns.slice(at, at + gap + 1).every(isBlank));
+  }
+  const label = kept.filter((at) => from <= at && at < to);
+  const cut2 = label.splice(Math.max(0, label.length - (kept.length - width)));
+  kept = kept.filter((at) => !cut2.includes(at));
+  return table2.map((line2, index) => {
+    const row = rows[index] ?? [];
+    const isCut = cut2.some((at) => hasText(row, at));
+    const cells = kept.flatMap((at) => {
+      const mark = row[at];
+      return mark ? [isCut && at === label.at(-1) ? [mark[0], "\u2026"] : mark] : [];
+    });
+    const note = row.slice(columns.length);
+    const indent = ["plain", " ".repeat(from)];
+    const parts = note.length === 0 || cells.length + note.length <= width ? [[...cells, ...note]] : [cells, [indent, ...note]];
+    return [line2, parts.map((marks) => ({ spans: joined(marks) }))];
+  });
+}
+function joined(marks) {
+  const spans = [];
+  for (const [tone, text2] of marks) {
+    const last = spans.at(-1);
+    if (last?.[0] === tone) last[1] += text2;
+    else spans.push([tone, text2]);
+  }
+  return spans;
+}
+var init_table = __esm({
+  "pkg-js/ui/table.ts"() {
+    "use strict";
   }
 });
 
@@ -562,39 +614,56 @@ async function showReport(pi, ctx, { lines }) {
   if (ctx.mode === "tui") pi.appendEntry(REPORT_ENTRY, { version: VERSION2, lines });
   else await print(ctx, lines.map(({ spans }) => spans.map(([, text2]) => text2).join("")).join("\n"));
 }
+function wrapped(line2, theme, width) {
+  const text2 = painted(line2, theme);
+  if ((0, import_pi_tui2.visibleWidth)(text2) <= width) return [text2];
+  const margin = MARGIN.exec((0, import_node_util2.stripVTControlCharacters)(text2))?.[0].length ?? 0;
+  if (margin === 0 || margin > width / 2) return (0, import_pi_tui2.wrapTextWithAnsi)(text2, width);
+  let left = margin;
+  const [head, body] = [{ spans: [] }, { spans: [] }];
+  for (const [tone, span] of line2.spans) {
+    const safe = plain(span);
+    head.spans.push([tone, safe.slice(0, left)]);
+    body.spans.push([tone, safe.slice(left)]);
+    left = Math.max(0, left - safe.length);
+  }
+  return (0, import_pi_tui2.wrapTextWithAnsi)(painted(body, theme), width - margin).map(
+    (part, at) => (at === 0 ? painted(head, theme) : " ".repeat(margin)) + part
+  );
+}
 function painted({ spans }, theme) {
   const paint = (tone, text2) => tone === "plain" ? text2 : tone === "title" ? theme.bold(text2) : theme.fg(tone, text2);
   return spans.map(([tone, text2]) => paint(tone, plain(text2))).join("");
 }
-var import_pi_tui2, REPORT_ENTRY, VERSION2, drawReport;
+var import_node_util2, import_pi_tui2, REPORT_ENTRY, VERSION2, MARGIN, drawReport;
 var init_reports = __esm({
   "pkg-js/host/reports.ts"() {
     "use strict";
+    import_node_util2 = require("node:util");
     import_pi_tui2 = require("@earendil-works/pi-tui");
     init_lines();
+    init_table();
     init_output();
     REPORT_ENTRY = "toolflow-report";
     VERSION2 = 1;
+    MARGIN = /^ *(?:(?:[!-]|[█▒·]+) )?/;
     drawReport = ({ data }, { expanded, keyHint }, theme) => {
       if (data?.version !== VERSION2) return void 0;
-      const texts = [];
-      let hidden = 0;
-      for (const [index, line2] of data.lines.entries()) {
-        if (expanded || !line2.folded) texts.push(painted(line2, theme));
-        else if (data.lines[index + 1]?.folded) hidden++;
-        else {
-          texts.push(
-            `${theme.fg("muted", `\u2026 ${counted(hidden + 1, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`
-          );
-          hidden = 0;
-        }
+      const shown2 = [];
+      for (const line2 of data.lines) {
+        if (expanded || !line2.folded) shown2.push(line2);
+        else shown2.push(typeof shown2.at(-1) === "number" ? shown2.pop() + 1 : 1);
       }
+      const hint = (hidden) => `${theme.fg("muted", `\u2026 ${counted(hidden, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
       let drawn;
       return {
         render(width) {
           if (drawn?.width !== width) {
-            const wrapped = texts.flatMap((text2) => (0, import_pi_tui2.wrapTextWithAnsi)(text2, Math.max(1, width - 1)));
-            drawn = { width, lines: wrapped.map((line2) => fit(` ${line2}`, width)) };
+            const room = Math.max(1, width - 1);
+            const lines = withNarrowTables(shown2, room).flatMap(
+              (line2) => typeof line2 === "number" ? (0, import_pi_tui2.wrapTextWithAnsi)(hint(line2), room) : wrapped(line2, theme, room)
+            );
+            drawn = { width, lines: lines.map((line2) => fit(` ${line2}`, width)) };
           }
           return drawn.lines;
         },
@@ -1605,7 +1674,7 @@ function addCommands(host, { archiveOf, digests }) {
       await showLog2(ctx, { file: file2, title: titleOf(digest2), lines, bytes });
     }
   });
-  host.commands.addToReset("Delete this session's full logs", async (ctx) => {
+  host.commands.addToReset("Delete the session's logs", async (ctx) => {
     const archive = archiveOf(ctx);
     const logs = (await archive.list()).filter((log) => archive.isOwn(log));
     if (logs.length === 0) return "This session has no logs to delete.";
@@ -2422,7 +2491,7 @@ function register3(host) {
   pi.on("session_shutdown", (_event, ctx) => write2(ctx));
   host.commands.add({
     name: "stats",
-    description: "Show the tokens saved in this session, the project and all time",
+    description: "Show what ToolFlow saved and cost",
     run: async (_argument, ctx) => showStatement(host, ctx)
   });
 }
@@ -2567,9 +2636,10 @@ function addCommands2(host, projectOf2) {
   host.commands.add({
     name: "allow",
     argument: "<path>",
-    description: "Lift the guard from a file or folder for this session",
+    description: "Lift the guard from a path for this session",
     async run(argument, ctx) {
-      if (!host.settings.guard?.enabled) return print(ctx, "The guard is switched off in the settings.");
+      if (!host.settings.guard?.enabled)
+        return print(ctx, "The guard is switched off by toolflow.guard.enabled in settings.json.");
       const project = projectOf2(ctx);
       if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
       if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
@@ -2578,7 +2648,7 @@ function addCommands2(host, projectOf2) {
   });
   host.commands.add({
     name: "disallow",
-    description: "Guard again whatever /toolflow allow has lifted",
+    description: "Guard everything again",
     async run(_argument, ctx) {
       projectOf2(ctx).revokeAll();
       await print(ctx, "Nothing is lifted from the guard now.");
@@ -2586,7 +2656,7 @@ function addCommands2(host, projectOf2) {
   });
   host.commands.add({
     name: "displaced",
-    description: "List the kept versions of files that were overwritten or put back",
+    description: "List the kept versions of overwritten files",
     async run(_argument, ctx) {
       const all = new Displaced(projectOf2(ctx).guard.root()).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
@@ -2594,6 +2664,7 @@ function addCommands2(host, projectOf2) {
   ${copy}`;
       });
       if (all.length > MAX_LISTED) rows.push(`${all.length - MAX_LISTED} older ones are in the same folder.`);
+      if (all.length > 0) rows.unshift("Newest first. To have a version back, copy it over the file.");
       await print(ctx, rows.join("\n") || "No version of this project's files has been displaced.");
     }
   });
@@ -3365,7 +3436,7 @@ var init_flow = __esm({
         this.task = task;
       }
       step(event) {
-        if (!this.task) throw new Error("no task has been started in this session.");
+        if (!this.task) throw new Error("no task has been started in this session. /toolflow <task> starts one.");
         const step = this.host.engine.step(this.task, event);
         this.store(step.task);
         return step;
@@ -3871,7 +3942,7 @@ async function run(cwd, args, own, input = "", config = []) {
     throw new Error(`git ${args[0]} failed: ${signal ?? errors.trim().split("\n").at(-1)}`);
   return output.toString("latin1");
 }
-var import_node_child_process2, import_node_events, import_node_fs14, import_promises3, import_node_path19, import_consumers, import_node_util2, import_node_zlib, CONFIG, toBytes, fromBytes, isIgnoreFile, Git;
+var import_node_child_process2, import_node_events, import_node_fs14, import_promises3, import_node_path19, import_consumers, import_node_util3, import_node_zlib, CONFIG, toBytes, fromBytes, isIgnoreFile, Git;
 var init_git2 = __esm({
   "pkg-js/features/workflow/checkpoints/git.ts"() {
     "use strict";
@@ -3881,7 +3952,7 @@ var init_git2 = __esm({
     import_promises3 = require("node:fs/promises");
     import_node_path19 = require("node:path");
     import_consumers = require("node:stream/consumers");
-    import_node_util2 = require("node:util");
+    import_node_util3 = require("node:util");
     import_node_zlib = require("node:zlib");
     CONFIG = [
       "core.autocrlf=false",
@@ -3933,7 +4004,7 @@ var init_git2 = __esm({
         for (const name of (0, import_node_fs14.globSync)("objects/??/*", { cwd: this.folder }).filter((name2) => !name2.includes("tmp_"))) {
           const file2 = (0, import_node_path19.join)(this.folder, name);
           const isCorrupt = (error) => error.code?.startsWith("Z_");
-          if (await (0, import_node_util2.promisify)(import_node_zlib.inflate)(await (0, import_promises3.readFile)(file2)).then(() => false, isCorrupt)) (0, import_node_fs14.rmSync)(file2, { force: true });
+          if (await (0, import_node_util3.promisify)(import_node_zlib.inflate)(await (0, import_promises3.readFile)(file2)).then(() => false, isCorrupt)) (0, import_node_fs14.rmSync)(file2, { force: true });
         }
         if (await this.run(["rev-parse", "--git-dir"]).catch(() => "")) return makeFolders(this.folder);
         for (const name of ["HEAD", "HEAD.lock", "config", "config.lock"]) (0, import_node_fs14.rmSync)((0, import_node_path19.join)(this.folder, name), { force: true });
@@ -4882,7 +4953,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   const isConfirmed = ["--yes", "-y"].includes(argument);
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
-  if (!task?.text) throw new Error("there is no task to export.");
+  if (!task?.text) throw new Error("there is no task to export. /toolflow <task> starts one.");
   const file2 = (0, import_node_path25.join)(ctx.cwd, NAME);
   const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
@@ -5074,7 +5145,7 @@ async function resume(runner, _argument, ctx) {
   requireModel(ctx);
   const task = storedTask(flow2.host, ctx, ({ text: text2 }) => text2 !== "");
   const step = task && flow2.host.engine.step(task, "resume");
-  if (!step || step.next === "nothing") throw new Error("there is no unfinished task.");
+  if (!step || step.next === "nothing") throw new Error("there is no unfinished task. /toolflow <task> starts one.");
   flow2.store(step.task);
   await enter2(runner, ctx);
   await prompt(runner, "Go on with the task.", ctx);
@@ -5313,7 +5384,9 @@ function register5(host) {
     renderCall: (request, theme) => endRow(request, theme),
     directCallError(name) {
       if (!flow2.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return void 0;
-      return `${titleOf2(flow2.phase)} is read-only, so ${name} is off. Say what should change in the summary of ${END_TOOL}.`;
+      const sendBack = flow2.phase.role === "review" ? ", and set sendBack" : "";
+      const why = `${titleOf2(flow2.phase)} is read-only, so ${name} is off.`;
+      return host.refuse(`${why} Say what should change in the summary of ${END_TOOL}${sendBack}.`).reason;
     },
     async execute(_id, request, signal, onUpdate, ctx) {
       const say = (text2) => [{ type: "text", text: text2 }];
@@ -5390,8 +5463,8 @@ function register5(host) {
   const choices = (...values) => values.map((value) => ({ value }));
   const phases = () => flow2.phase && flow2.task?.phases.map(({ name }) => name) || host.engine.phaseNames();
   const visited = () => new Set(flow2.task?.visits.map(({ phase: phase2 }) => flow2.task?.phases[phase2]?.name ?? ""));
-  add("start", { name: "start", argument: "<task>", description: "Run a task in phases; the word start is optional" });
-  add("status", { name: "status", description: "Show the pipeline and the mounted tools (also /sop)" });
+  add("start", { name: "start", argument: "<task>", description: "Run a task in phases; start is optional" });
+  add("status", { name: "status", description: "Show the task and its tools (also /sop)" });
   add("phase", {
     name: "phase",
     argument: "<name>",
@@ -5403,7 +5476,7 @@ function register5(host) {
   add("rollback", {
     name: "rollback",
     argument: "[phase] [--yes]",
-    description: "Put the files back as at a phase's start, or undo",
+    description: "Put the files back, or undo that",
     choices: () => flow2.task ? choices(...visited(), "start", ...flow2.task.undo ? ["undo"] : []) : []
   });
   add("exportBlueprint", { name: "export", argument: "[--yes]", description: "Write the task to BLUEPRINT.md" });
@@ -5496,7 +5569,6 @@ __export(overview_exports, {
   decisionText: () => decisionText,
   headline: () => headline,
   overviewText: () => overviewText,
-  shortName: () => shortName,
   standing: () => standing,
   tokensOf: () => tokensOf
 });
@@ -5506,7 +5578,7 @@ function headline({ tools }) {
 }
 function standing({ isMounted, available, reason, exposure, description }) {
   if (isMounted) return reason ?? "on by your choice or another extension's";
-  if (!available) return "not available: switched off, or past the cost limit";
+  if (!available) return "off in this phase, switched off, or past the cost limit";
   return exposure === "codemode" ? `codemode: ${description}` : description;
 }
 function table(rows) {
@@ -5539,14 +5611,13 @@ function decisionText({ tools, added, strategy }, overview, problems) {
     ...problems.map((problem) => `Skipped: ${problem}`)
   ].join("\n");
 }
-var WIDEST_NAME, tokensOf, shortName;
+var WIDEST_NAME, tokensOf;
 var init_overview = __esm({
   "pkg-js/features/routing/screens/overview.ts"() {
     "use strict";
     init_lines();
     WIDEST_NAME = 48;
     tokensOf = (tools) => `~${tools.reduce((sum, { tokens }) => sum + tokens, 0).toLocaleString("en")}`;
-    shortName = (name) => name.replace(/^mcp__(.+?)__/, "$1/");
   }
 });
 
@@ -5763,7 +5834,6 @@ var init_dashboard = __esm({
     import_pi_tui11 = require("@earendil-works/pi-tui");
     init_lines();
     init_panel();
-    init_overview();
     PLAIN = { fg: (_colour, text2) => text2, bold: (text2) => text2 };
     TEXT = { width: 100, tools: 40, recent: 10 };
     FRAME_ROWS2 = 7;
@@ -5846,7 +5916,7 @@ function addCommands3({ host, mounting, plugins, records }) {
   host.commands.add({
     name: "tools",
     argument: "[pin|unpin <name>]",
-    description: "Show what is mounted and why; pin or unpin tools",
+    description: "Show what is mounted and why; pin tools",
     choices: () => {
       const extras = mounting.catalog.tools.filter(({ exposure }) => exposure !== "core").map(({ info }) => info);
       const servers = extras.flatMap(({ namespace }) => namespace?.name.replace(/^mcp__/, "") ?? []);
@@ -5876,9 +5946,9 @@ function addCommands3({ host, mounting, plugins, records }) {
   host.commands.add({
     name: "route",
     argument: "<text>",
-    description: "Explain what a prompt would mount, and mount nothing",
+    description: "Explain what a prompt would mount",
     async run(text2, ctx) {
-      if (!text2) throw new Error("give the text of a prompt.");
+      if (!text2) throw new Error("give the text of a prompt, as in /toolflow route list my open issues");
       const router = mounting.current();
       if (!router.isEnabled) return print(ctx, DISABLED);
       const asked = { text: text2, phase: host.phase.current?.name, cacheBreaks: !mounting.isRouting, startsPhase: false };
@@ -5913,7 +5983,7 @@ var init_commands5 = __esm({
     "use strict";
     init_disk();
     init_output();
-    DISABLED = "Routing is switched off in the settings.";
+    DISABLED = "Routing is switched off by toolflow.routing.enabled in settings.json.";
   }
 });
 
@@ -6783,9 +6853,9 @@ function capped(text2, paint, { theme, display, width }, fromEnd = false) {
   const take = (lines) => fromEnd ? lines.slice(Math.max(0, lines.length - most)) : lines.slice(0, most);
   const all = text2.trimEnd().split("\n");
   const kept = take(all).map((line2) => plain(line2.slice(0, most * room + 1)));
-  const wrapped = kept.length > 0 ? paint(kept.join("\n")).flatMap((line2) => (0, import_pi_tui13.wrapTextWithAnsi)(line2, room)) : [];
-  const shown2 = take(wrapped);
-  const left = all.length - kept.length + wrapped.length - shown2.length;
+  const wrapped2 = kept.length > 0 ? paint(kept.join("\n")).flatMap((line2) => (0, import_pi_tui13.wrapTextWithAnsi)(line2, room)) : [];
+  const shown2 = take(wrapped2);
+  const left = all.length - kept.length + wrapped2.length - shown2.length;
   if (left === 0) return shown2;
   const note = theme.fg("dim", `\u2026 ${counted(left, fromEnd ? "earlier line" : "more line")}`);
   return fromEnd ? [note, ...shown2] : [...shown2, note];
@@ -7469,7 +7539,7 @@ var init_cockpit = __esm({
       }
       /** Why no task can start now. */
       get obstacle() {
-        if (this.#host.settings.workflow?.enabled === false) return "Tasks are switched off in settings.json.";
+        if (this.#host.settings.workflow?.enabled === false) return "Tasks are switched off by toolflow.workflow.enabled.";
         if (this.isRunning) return "A task is running. /toolflow reset ends it.";
         if (!this.#ctx.isIdle()) return "The agent is at work. Wait for it to finish.";
         return this.#ctx.model ? void 0 : "No model is selected.";
@@ -8414,13 +8484,13 @@ function callsReport({ engine }, ctx) {
       aside(entry, entry.kind.replaceAll("_", " "), entry.usage, sharesCache ? `${entry.provider}/${entry.model}` : "");
     }
     if (entry.type === "custom_message") {
-      starters.add(entry.customType);
+      starters.add(entry.customType.startsWith("toolflow-") ? "ToolFlow" : entry.customType);
       if (entry.customType === BRIEF && upsets.delete("edit")) upsets.add("handOff");
     }
     if (entry.type !== "message") continue;
     const { message } = entry;
     if (message.role === "user") starters.add("user");
-    if (message.role === "toolResult") starters.add(message.toolName);
+    if (message.role === "toolResult") starters.add(shortName(message.toolName));
     if (message.role === "system" && (message.toolsAdded || message.toolsRemoved)) upsets.add("tools");
     if (message.role === "system" && (message.sections || message.content.length > 0)) upsets.add("prompt");
     if (message.role !== "assistant") continue;
@@ -8444,6 +8514,7 @@ var init_calls3 = __esm({
   "pkg-js/features/inspect/calls.ts"() {
     "use strict";
     init_names();
+    init_lines();
     UPSETS = {
       compaction: "compaction",
       context_edit: "edit",
@@ -8660,7 +8731,7 @@ function save(text2) {
 `, { mode: 384 });
     return `All of the output is in ${path}`;
   } catch (error) {
-    return `All of the output could not be saved: ${messageOf(error)}`;
+    return `The whole output could not be saved: ${messageOf(error)}`;
   }
 }
 var import_node_fs23, import_node_os10, import_node_path29, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
@@ -8925,14 +8996,14 @@ var init_form2 = __esm({
       }
       paint(width, height, isFocused) {
         const { theme } = this.#frame;
-        const wrapped = (text2, rows2) => text2 ? (0, import_pi_tui20.wrapTextWithAnsi)(fit(oneLine(text2), rows2 * Math.max(8, width - 10)), Math.max(1, width - 2)) : [];
+        const wrapped2 = (text2, rows2) => text2 ? (0, import_pi_tui20.wrapTextWithAnsi)(fit(oneLine(text2), rows2 * Math.max(8, width - 10)), Math.max(1, width - 2)) : [];
         const labels = this.#fields.map(({ name, isRequired }) => oneLine(name) + (isRequired ? "*" : ""));
         this.#editor.focused = isFocused;
         const open2 = [
           ...this.#field.choices.length > 0 ? this.#choices(width - 2) : this.#editor.render(Math.max(4, width - 2)),
-          ...wrapped(this.#fault, DESCRIPTION_ROWS).map((line2) => theme.fg("error", line2)),
-          ...wrapped(aboutField(this.#field), 2).map((line2) => theme.fg("muted", line2)),
-          ...wrapped(this.#field.description, DESCRIPTION_ROWS).map((line2) => theme.fg("dim", line2))
+          ...wrapped2(this.#fault, DESCRIPTION_ROWS).map((line2) => theme.fg("error", line2)),
+          ...wrapped2(aboutField(this.#field), 2).map((line2) => theme.fg("muted", line2)),
+          ...wrapped2(this.#field.description, DESCRIPTION_ROWS).map((line2) => theme.fg("dim", line2))
         ].slice(0, height - 2);
         const count4 = Math.max(1, height - open2.length - 1);
         const first = Math.max(0, Math.min(this.#index - (count4 >> 1), labels.length - count4));
@@ -9130,7 +9201,7 @@ function refuseBesideModel(info, ctx) {
 }
 function split2(typed) {
   const [, name = "", rest] = /^\s*(\S*)(?:\s+(.*))?$/s.exec(typed) ?? [];
-  return { name, rest };
+  return { name: name.replace(/^([\w-]+)\/(?=.)/, "mcp__$1__"), rest };
 }
 var import_pi_tui22, ToolCommand;
 var init_command = __esm({
@@ -9362,7 +9433,7 @@ __export(extensions_exports, {
   tellName: () => tellName
 });
 function extensionsOf(pi) {
-  const own = [(0, import_node_path31.join)("bundle", "index.ts"), "index.ts"].map(
+  const own = [(0, import_node_path31.join)("bundle", "toolflow.ts"), "index.ts"].map(
     (entry) => (0, import_node_fs25.realpathSync)((0, import_node_path31.join)(PACKAGE_ROOT, "pkg-js", entry))
   );
   const found = /* @__PURE__ */ new Map();
@@ -9572,12 +9643,12 @@ function register12(host) {
   const { pi } = host;
   host.commands.add({
     name: "doctor",
-    description: "Check the versions, settings, stores and other extensions; it changes nothing",
+    description: "Check the installation and the settings",
     run: async (_argument, ctx) => (await Promise.resolve().then(() => (init_examine(), examine_exports))).examine(host, ctx)
   });
   host.commands.add({
     name: "display",
-    description: "Show the display options in force, and any that look like mistakes",
+    description: "Show the display options in force",
     run: async (_argument, ctx) => (await Promise.resolve().then(() => (init_examine(), examine_exports))).examineDisplay(host, ctx)
   });
   let closeLog;

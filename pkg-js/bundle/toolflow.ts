@@ -1,4 +1,5 @@
-// What Pi loads. Pi's loader takes most of a millisecond for each file, and far longer before it has compiled one,
+// What Pi loads, and lists under this file's name.
+// Pi's loader takes most of a millisecond for each file, and far longer before it has compiled one,
 // so the sources come as one file that Node loads by itself. Only Pi's loader can supply Pi's own packages.
 import { createRequire } from "node:module";
 import * as ai from "@earendil-works/pi-ai";
@@ -12,7 +13,7 @@ const PIS: Record<string, unknown> = {
 };
 
 const require = createRequire(import.meta.url);
-const bundle = require.resolve("./toolflow.cjs");
+const bundle = require.resolve("./sources.cjs");
 const instantiate = require(bundle);
 // `/reload` after an update must read it again.
 delete require.cache[bundle];
