@@ -135,6 +135,7 @@ test("Esc stops a running check and only pauses, and a check can time out", asyn
   await pi.session.abort();
   assert.match((await playing)[1].text, /aborted/);
   assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Implement", ALL_TOOLS]);
+  assert.match(pi.notices.at(-1), /^The task is paused\. Reply/);
 
   const timed = await open(t, workflow({ checks, checkTimeoutSeconds: 1 }));
   const [, result] = await timed.play("/toolflow --quick Be slow", write("slow", ""), end("Done."));

@@ -5153,6 +5153,7 @@ async function resume(runner, _argument, ctx) {
 async function reset({ flow: flow2, checks }, ctx) {
   if (!flow2.phase) return void 0;
   if (flow2.running && !ctx.isIdle()) {
+    flow2.isPausing = true;
     checks.abort();
     ctx.abort();
     await ctx.waitForIdle();
@@ -5167,7 +5168,8 @@ async function status({ flow: flow2 }, _argument, ctx) {
   if (!flow2.isMoving) flow2.claimTools();
   const mounted = pi.getActiveTools();
   const usual = new Set(flow2.phase ? loadout.usersTools() : []);
-  await print(ctx, engine.taskStatus(flow2.task, mounted, [...usual.difference(new Set(mounted))]));
+  const withheld = [...usual.difference(new Set(mounted))];
+  await print(ctx, engine.taskStatus(flow2.task, mounted.map(shortName), withheld.map(shortName)));
 }
 async function enter2({ flow: flow2, workspace }, ctx) {
   flow2.present(ctx);
@@ -5208,6 +5210,7 @@ var init_commands4 = __esm({
     import_promises5 = require("node:timers/promises");
     init_output();
     init_stored_task();
+    init_lines();
     init_flow();
     init_export();
     init_rollback();
@@ -5222,7 +5225,7 @@ __export(runner_exports, {
   commands: () => commands_exports,
   endPhase: () => endPhase
 });
-var Runner;
+var PAUSED, Runner;
 var init_runner = __esm({
   "pkg-js/features/workflow/runner.ts"() {
     "use strict";
@@ -5236,6 +5239,7 @@ var init_runner = __esm({
     init_gate();
     init_workspace();
     init_commands4();
+    PAUSED = "The task is paused. Reply to go on, or end it with /toolflow reset.";
     Runner = class {
       flow;
       workspace;
@@ -5320,10 +5324,11 @@ var init_runner = __esm({
         this.tellWhenSettled(notice, "info");
         return next === "continue" ? { entries: [...event.entries, note(reply)], continue: true } : void 0;
       }
-      settled(ctx) {
+      settled(ctx, wasAborted) {
         this.checks.abort();
         if (this.flow.isMoving) this.flow.present(ctx);
         if (this.#news) tell(ctx, ...this.#news);
+        else if (wasAborted && this.flow.running && !this.flow.isPausing) tell(ctx, PAUSED);
         this.#news = void 0;
       }
       /** Ends the task on an error. It can be resumed. */
@@ -5421,7 +5426,7 @@ function register5(host) {
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner2) => runner2.beforeRun(ctx)));
   pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner2) => runner2.beforeSettle(event, ctx)));
-  pi.on("agent_settled", (_event, ctx) => runner?.settled(ctx));
+  pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner2) => runner2.afterCompaction()));
   const mayWrite2 = (tool) => !READERS.has(tool) && !flow2.phase?.readOnly;
   host.manualCallListeners.push(tellNeighbours);

@@ -10,6 +10,9 @@ use super::settings::{DehydrateSettings, Pattern};
 /// The tokens of an ordinary line, and of the label that opens an excerpt.
 const USUAL_LINE: f32 = 16.0;
 const LABEL: usize = 6;
+/// Two keys and their values, and the tokens of each.
+const MOST_PAIRED: usize = 4;
+const LONGEST_PAIRED: usize = 60;
 /// Above any worth that the judge gives.
 const KEPT_BY_USER: f32 = 100.0;
 
@@ -56,6 +59,21 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
         if spent + cost <= budget && (said.insert(gist) || may_repeat) {
             quoted[index] = true;
             spent += cost;
+        }
+    }
+
+    // What was expected says little without what came instead, so a failure's few values go together.
+    for finding in judgement.findings.iter().filter(|finding| finding.kind == Role::Heading) {
+        let values = finding.lines.clone().filter(|&index| log.lines[index].cues.has(Cue::Value));
+        if values.clone().count() > MOST_PAIRED || !values.clone().any(|index| quoted[index]) {
+            continue;
+        }
+        for index in values.filter(|&index| !is_dropped(index)) {
+            let cost = tokens::estimate(log.text(&log.lines[index])) + LABEL;
+            if !quoted[index] && cost <= LONGEST_PAIRED && spent + cost <= budget {
+                quoted[index] = true;
+                spent += cost;
+            }
         }
     }
 

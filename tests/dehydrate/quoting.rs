@@ -140,3 +140,28 @@ fn a_failed_test_keeps_its_place_below_a_dump_of_the_page() {
     );
     check(shell("npm test", 1).digest(log), &["src/a.test.tsx:23:40", "src/a.test.tsx:31:9"], &[]);
 }
+
+#[test]
+fn a_value_without_letters_is_quoted() {
+    for (expected, actual) in [("{ '%': '' }", "[]"), ("{}", "\"?\"")] {
+        let values = format!("    expected: |-\n      {expected}\n    actual: |-\n      {actual}\n");
+        let log = format!("{}not ok 7 parses\n  ---\n{values}  ...\n{}", passes(40), passes(40));
+        check(shell("npm test", 1).digest(log), &[&values], &[]);
+    }
+}
+
+#[test]
+fn an_expected_value_comes_with_the_actual_one() {
+    let failure = |n: usize| {
+        let items = "'b', ".repeat(n % 7);
+        format!(
+            "not ok {n} case {} works\n  ---\n    expected: |-\n      {{ a{n}: [ {items}'' ] }}\n    actual: |-\n      \
+            {{ a{n}: [ {items}null ] }}\n    at: Test.run (/app/test/a.js:{n}:7)\n  ...\n{}",
+            "xyz".repeat(n),
+            passes(9)
+        )
+    };
+    let digest = shell("npm test", 1).digest((1..19).map(failure).collect::<String>()).unwrap();
+    let counts: Vec<_> = (1..19).map(|n| digest.matches(&format!("{{ a{n}: ")).count()).collect();
+    assert!(counts.contains(&2) && !counts.contains(&1), "{digest}");
+}

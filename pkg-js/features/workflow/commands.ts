@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { print } from "../../host/output.ts";
 import { storedTask } from "../../host/stored-task.ts";
+import { shortName } from "../../ui/lines.ts";
 import { titleOf } from "./flow.ts";
 import type { Runner } from "./runner.ts";
 
@@ -66,6 +67,7 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
 export async function reset({ flow, checks }: Runner, ctx: ExtensionCommandContext): Promise<string | undefined> {
   if (!flow.phase) return undefined;
   if (flow.running && !ctx.isIdle()) {
+    flow.isPausing = true;
     checks.abort();
     ctx.abort();
     await ctx.waitForIdle();
@@ -81,7 +83,8 @@ export async function status({ flow }: Runner, _argument: string, ctx: Extension
   if (!flow.isMoving) flow.claimTools();
   const mounted = pi.getActiveTools();
   const usual = new Set(flow.phase ? loadout.usersTools() : []);
-  await print(ctx, engine.taskStatus(flow.task, mounted, [...usual.difference(new Set(mounted))]));
+  const withheld = [...usual.difference(new Set(mounted))];
+  await print(ctx, engine.taskStatus(flow.task, mounted.map(shortName), withheld.map(shortName)));
 }
 
 async function enter({ flow, workspace }: Runner, ctx: ExtensionCommandContext): Promise<void> {

@@ -98,7 +98,7 @@ export function register(host: Host): void {
   // Not awaited, and if it fails, the first call that needs it tries again.
   pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
-  pi.on("agent_settled", (_event, ctx) => runner?.settled(ctx));
+  pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner) => runner.afterCompaction()));
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;

@@ -20,6 +20,8 @@ import { Workspace } from "./workspace.ts";
 export * as commands from "./commands.ts";
 export { endPhase };
 
+const PAUSED = "The task is paused. Reply to go on, or end it with /toolflow reset.";
+
 export class Runner {
   readonly flow: Flow;
   readonly workspace: Workspace;
@@ -116,10 +118,11 @@ export class Runner {
     return next === "continue" ? { entries: [...event.entries, note(reply)], continue: true } : undefined;
   }
 
-  settled(ctx: ExtensionContext): void {
+  settled(ctx: ExtensionContext, wasAborted: boolean): void {
     this.checks.abort();
     if (this.flow.isMoving) this.flow.present(ctx);
     if (this.#news) tell(ctx, ...this.#news);
+    else if (wasAborted && this.flow.running && !this.flow.isPausing) tell(ctx, PAUSED);
     this.#news = undefined;
   }
 

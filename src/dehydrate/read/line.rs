@@ -98,9 +98,13 @@ impl Classifier {
             let mut message = trimmed[at.end..].iter().skip_while(|byte| b":)] ".contains(byte));
             words(&trimmed[..at.start]) <= words(tags) && message.any(|&byte| byte == b' ')
         });
+        let role = match role_of(cues, body, location.is_some(), leads_with_location) {
+            Role::Blank if !cues.has(Cue::Marker) && is_bare_value(trimmed) => Role::Plain,
+            role => role,
+        };
         Line {
             number,
-            role: role_of(cues, body, location.is_some(), leads_with_location),
+            role,
             cues,
             red,
             indent: (offset - start) as u16,
@@ -149,6 +153,12 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
 fn is_wordy(byte: &u8) -> bool {
     // 0xe2 leads the box-drawing characters, and 0x80 to 0xbf continue any character.
     byte.is_ascii_alphanumeric() || (*byte >= 0xc0 && *byte != 0xe2)
+}
+
+/// `[]` or `{ '%': '' }` has no letter, and is no rule.
+fn is_bare_value(text: &[u8]) -> bool {
+    let has_quotes = |quote: u8| text.iter().filter(|&&byte| byte == quote).count() % 2 == 0 && text.contains(&quote);
+    has_quotes(b'\'') || has_quotes(b'"') || text.windows(2).any(|pair| pair == b"[]" || pair == b"{}")
 }
 
 fn is_caret_line(body: &[u8]) -> bool {
