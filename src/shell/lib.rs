@@ -3,7 +3,7 @@
 //! The command is walked as a shell would run it, over a picture of the disk that records changes instead of making
 //! them. Nothing here knows which paths matter; that is the business of the features that read an [`Analysis`].
 //!
-//! This is a crate of its own only so that it can be compiled for size while the digests are compiled for speed.
+//! This is a crate of its own so that the digests, which are compiled for speed, can use it compiled for size.
 
 mod bash;
 mod disk;

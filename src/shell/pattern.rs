@@ -135,12 +135,18 @@ fn first_braces(word: &str) -> Option<(usize, usize, Vec<String>)> {
 
 fn sequence(range: &str) -> Option<Vec<String>> {
     let (first, last) = range.split_once("..")?;
-    if let ([from], [to]) = (first.as_bytes(), last.as_bytes()) {
-        return Some((*from.min(to)..=*from.max(to)).map(|byte| char::from(byte).into()).collect());
+    let (from, to, are_letters) = match (first.as_bytes(), last.as_bytes()) {
+        ([from], [to]) => (i64::from(*from), i64::from(*to), true),
+        _ => (first.parse().ok()?, last.parse().ok()?, false),
+    };
+    // `format!` panics at a huge width. The caller gives up on so long a word anyway.
+    let width = if first.starts_with('0') && first.len() <= MAX_PATTERN_BYTES { first.len() } else { 0 };
+    let item = |number: i64| if are_letters { char::from(number as u8).into() } else { format!("{number:0width$}") };
+    let mut items: Vec<String> = (from.min(to)..=from.max(to)).take(MAX_ALTERNATIVES + 1).map(item).collect();
+    if from > to {
+        items.reverse();
     }
-    let (from, to): (i64, i64) = (first.parse().ok()?, last.parse().ok()?);
-    let width = if first.starts_with('0') { first.len() } else { 0 };
-    Some((from.min(to)..=from.max(to)).take(MAX_ALTERNATIVES + 1).map(|number| format!("{number:0width$}")).collect())
+    Some(items)
 }
 
 /// Rewrites one of POSIX's basic regular expressions as an extended one.

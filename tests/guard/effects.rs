@@ -64,6 +64,22 @@ fn what_is_not_certain_is_marked() {
 }
 
 #[test]
+fn what_only_looks_like_reading_is_not_taken_for_it() {
+    check([
+        ("python3 -mpip install requests", "installs pip"),
+        ("python3 -mvenv env", "opaque"),
+        ("flutter pub get", "installs flutter"),
+        ("npm run get", "builds npm, opaque"),
+        ("npm config get registry; npm pkg get name", ""),
+    ]);
+}
+
+#[test]
+fn a_sequence_can_count_down() {
+    check([("mv {b..a}", "move b a, write a"), ("touch {10..9}", "create 10, create 9")]);
+}
+
+#[test]
 fn pipelines_share_the_table_of_wrappers() {
     let programs = |command| -> Vec<String> {
         shell::printing_pipelines(command).unwrap().into_iter().flatten().map(|stage| stage.program).collect()

@@ -36,6 +36,10 @@ fn past_a_limit_a_command_is_refused_with_the_reason_or_watched() {
         (format!("rm {}", "{a,b}".repeat(40)), "watch"),
         (format!("ls {}", "[".repeat(500_000)), "allow"),
         ("rm {1..99999999999}".into(), "watch"),
+        (format!("rm {{{}..1}}", "0".repeat(70_000)), "watch"),
+        (format!("a={}; b=${{a//x/{}}}", "x".repeat(256), "y".repeat(900_000)), "watch"),
+        (format!("printf '%s{}' {}", "x".repeat(65_534), "{1..4096} ".repeat(16)), "allow"),
+        (format!("patch -p{} <<E\n--- a\n+++ a\nE", usize::MAX), "watch"),
         ("echo 'sh x' > x; sh x".into(), "watch"),
         ("ln -s loop loop; echo > loop".into(), "watch"),
         ("echo 'unclosed".into(), "watch"),
@@ -45,6 +49,13 @@ fn past_a_limit_a_command_is_refused_with_the_reason_or_watched() {
     }
     let deep = call("powershell", json!({ "command": nested("(", "x", ")", 5000) }));
     assert_eq!(sandbox.verdict(&guard, &deep), "watch");
+}
+
+#[test]
+fn a_listed_folder_may_end_in_several_slashes() {
+    let sandbox = Sandbox::with(&["d/é", "d/.env"]);
+    let listed = call("powershell", json!({ "command": r"Get-ChildItem d\\ | Remove-Item" }));
+    assert!(sandbox.verdict(&sandbox.guard(json!({})), &listed).contains("delete d/.env"));
 }
 
 #[test]

@@ -64,7 +64,9 @@ impl Machine<'_> {
                 let is_plain = is_known(&pattern) && !(replaces && pattern.starts_with(['#', '%']));
                 let wildcard = Wildcard::new(&pattern);
                 for value in &mut values {
-                    let cost = value.len().pow(if replaces { 2 } else { 1 }) * 8;
+                    // Each letter may become the whole of the new text.
+                    let per_letter = if replaces { value.len().saturating_mul(8).saturating_add(new.len()) } else { 8 };
+                    let cost = value.len().saturating_mul(per_letter);
                     let is_easy = is_plain && value.len() <= MAX_EDITED_BYTES && self.spend(0, cost);
                     *value = if is_easy { edited(value, operator, &wildcard, &new) } else { UNKNOWN.into() };
                 }

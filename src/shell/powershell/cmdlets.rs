@@ -304,8 +304,11 @@ impl Machine<'_> {
             };
             // As on Windows, where a dot hides nothing. Elsewhere this errs on the side of more files.
             let hides = |name: &str| name == ".git";
-            let is_hidden =
-                |file: &str| !bound.has("force") && !bound.has("hidden") && file[start.len()..].split('/').any(hides);
+            let is_hidden = |file: &str| {
+                !bound.has("force")
+                    && !bound.has("hidden")
+                    && path::below(&start, file).unwrap_or_default().split('/').any(hides)
+            };
             found.extend(inner.into_iter().filter(|(file, _)| !is_hidden(file)));
         }
         let sought = sought.map(|word| Wildcard::new(path::name(&word)));

@@ -135,8 +135,11 @@ impl Machine<'_> {
             let inner = member.trim_start_matches("./");
             let is_named = |glob: &Wildcard| path::ancestors(inner).any(|above| glob.matches(above));
             let is_excepted = |glob: &Wildcard| is_named(glob) || inner.split('/').any(|name| glob.matches(name));
-            let kept =
-                if how.flattens { Some(path::name(member)) } else { member.splitn(how.strip + 1, '/').nth(how.strip) };
+            let kept = if how.flattens {
+                Some(path::name(member))
+            } else {
+                member.splitn(how.strip.saturating_add(1), '/').nth(how.strip)
+            };
             let Some(kept) =
                 kept.filter(|_| (only.is_empty() || only.iter().any(is_named)) && !except.iter().any(is_excepted))
             else {
@@ -170,7 +173,8 @@ impl Machine<'_> {
         self.blind_to_path();
         let file = |header: &str| {
             let name = header.split('\t').next().unwrap_or(header).trim().trim_matches('"');
-            let stripped = strip.map_or(Some(path::name(name)), |count| name.splitn(count + 1, '/').nth(count));
+            let stripped =
+                strip.map_or(Some(path::name(name)), |count| name.splitn(count.saturating_add(1), '/').nth(count));
             stripped.filter(|_| name != "/dev/null").map(String::from)
         };
         let mut previous = "";

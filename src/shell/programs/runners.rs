@@ -134,8 +134,10 @@ impl Machine<'_> {
     pub(super) fn interpreter(&mut self, call: &Call) -> Status {
         let (options, operands) = (&call.options, call.subjects());
         if call.row.lists("values", "-m") && options.has("-m") {
-            let words = call.arguments.iter().skip_while(|word| !word.starts_with("-m")).skip(1).cloned();
-            let words: Vec<String> = words.collect();
+            let mut words = call.arguments.iter().map(String::as_str).skip_while(|word| !word.starts_with("-m"));
+            // In `-mpip`, the module is in the flag's own word.
+            let attached = words.next().map(|flag| &flag[2..]).filter(|module| !module.is_empty());
+            let words: Vec<String> = attached.into_iter().chain(words).map(String::from).collect();
             return if words.is_empty() { self.opaque() } else { self.program(&words) };
         }
         let inline = options.values(call.row.field("script").unwrap_or_default()).join("\n");
@@ -159,7 +161,8 @@ impl Machine<'_> {
             if operands.first().is_some_and(|word| word.starts_with('+')) { &operands[1..] } else { operands };
         let word = |index: usize| operands.get(index).map_or("", String::as_str);
         self.print(UNKNOWN);
-        if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has("-v,-V,-h") || word(1) == "get" {
+        let gets_setting = is_among("config,pkg", word(0)) && word(1) == "get";
+        if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has("-v,-V,-h") || gets_setting {
             return Status::Likely;
         }
         // `npm audit fix`, `uv pip install`.

@@ -203,7 +203,8 @@ impl Machine<'_> {
 
 /// `printf`, for formats with nothing but `%s`, `%b` and `%d`.
 fn formatted(arguments: &[String]) -> Option<String> {
-    let (format, values) = arguments.split_first().filter(|(format, values)| format.len() * values.len() < 1 << 22)?;
+    let (format, values) =
+        arguments.split_first().filter(|(format, values)| format.len().saturating_mul(values.len()) < 1 << 22)?;
     let (mut text, mut values) = (String::new(), values.iter());
     loop {
         let left = values.len();
