@@ -32,7 +32,7 @@ impl<'a> Passage<'a> {
         let (before, note) = result.rsplit_once('\n').unwrap_or(("", result));
         let number = |text: &str| text.split(|it: char| !it.is_ascii_digit()).next()?.parse::<usize>().ok();
         let partial = |text: &'a str, file_lines: &dyn Fn(usize) -> Option<usize>| {
-            let last = first + lines_in(text);
+            let last = first + line_breaks(text);
             Some(Self { text, first, last, file_lines: file_lines(last) })
         };
         let body = before.strip_suffix('\n').unwrap_or(before);
@@ -52,12 +52,12 @@ impl<'a> Passage<'a> {
     }
 
     fn to_the_end(text: &'a str, first: usize) -> Self {
-        let last = first + lines_in(text.strip_suffix('\n').unwrap_or(text));
+        let last = first + line_breaks(text.strip_suffix('\n').unwrap_or(text));
         Self { text, first, last, file_lines: Some(last) }
     }
 }
 
-fn lines_in(text: &str) -> usize {
+fn line_breaks(text: &str) -> usize {
     text.matches('\n').count()
 }
 

@@ -1,8 +1,7 @@
 //! The display options, which `/toolflow display` also shows by themselves.
 
-use serde_json::Value;
-
-use super::settings::{json, setting};
+use super::settings::setting;
+use super::values::{entries, json};
 use super::{Diagnosis, DisplayFacts};
 use crate::report::{Report, Tone};
 
@@ -61,8 +60,4 @@ pub(super) fn check(facts: &DisplayFacts, diagnosis: &mut Diagnosis) {
         let path = facts.inherited.as_deref().unwrap_or_default();
         diagnosis.mistake(&format!("Ignored: {problem}"), &format!("Correct or remove it in {path}, then /reload."));
     }
-}
-
-pub(super) fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    object.as_object().into_iter().flatten()
 }

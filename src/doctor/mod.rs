@@ -5,6 +5,7 @@ mod display;
 mod facts;
 mod settings;
 mod stores;
+mod values;
 
 pub use display::report as display_report;
 pub use facts::{DisplayFacts, Extension, Installation, SettingsFile, Store};

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::display::entries;
+use super::values::{entries, items, json};
 use super::{Diagnosis, Installation, SettingsFile};
 use crate::config::{self, Settings};
 use crate::report::{Line, Report, Tone, counted};
@@ -168,12 +168,4 @@ fn file_with<'a>(problem: &str, files: &'a [SettingsFile]) -> &'a str {
     let path = problem.split([':', '[']).next().unwrap_or_default();
     let has = |file: &&SettingsFile| !path.split('.').fold(&json(&file.text), |node, key| &node[key]).is_null();
     files.iter().filter(|file| file.is_trusted).rfind(has).map_or("settings.json", |file| &file.path)
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub fn json(text: &str) -> Value {
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
 }

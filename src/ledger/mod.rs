@@ -5,4 +5,4 @@ pub mod book;
 pub mod savings;
 pub mod statement;
 
-pub use crate::dehydrate::Saving;
+use crate::dehydrate::Saving;

@@ -224,7 +224,7 @@ impl Decider<'_> {
     fn serve_named_groups(&mut self, budget: usize) {
         let (catalog, named) = (&self.router.catalog, self.named);
         for (word, tools) in &named.groups {
-            let allowed = self.tokens + budget.saturating_sub(self.tokens) * 3 / (4 * named.groups.len());
+            let allowed = self.tokens + budget.saturating_sub(self.tokens).saturating_mul(3) / (4 * named.groups.len());
             let mut count = tools.iter().filter(|&&tool| self.is_taken(tool)).count();
             // With nothing else to go by, the tools that only look come first.
             let looks = |tool| ["find", "read"].iter().any(|it| catalog.has(tool, words::concept(it), field::NAME));
@@ -268,7 +268,7 @@ impl Decider<'_> {
             best = best.max(ranked.score);
             let tokens = catalog.tools[ranked.tool].tokens;
             // The best fit comes even if the sure picks have used the budget up, unless it is huge.
-            let limit = if place == 0 { self.tokens.max(budget) + budget / 2 } else { budget };
+            let limit = if place == 0 { self.tokens.max(budget).saturating_add(budget / 2) } else { budget };
             let floor = if is_stranger(ranked.tool) { STRANGER_FLOOR } else { FLOOR };
             if ranked.score < floor * best || self.tokens + tokens > limit {
                 passed_over += 1;

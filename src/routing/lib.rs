@@ -90,10 +90,12 @@ impl Router {
         self.settings.enabled && self.rules_block.enabled
     }
 
-    /// For how many days records are kept, and whether new ones are made.
-    pub fn analytics(&self) -> (u32, bool) {
-        let analytics = &self.rules_block.analytics;
-        (analytics.retention_days.get(), analytics.enabled && self.is_enabled())
+    pub fn keeps_records(&self) -> bool {
+        self.rules_block.analytics.enabled && self.is_enabled()
+    }
+
+    pub fn retention_days(&self) -> u32 {
+        self.rules_block.analytics.retention_days.get()
     }
 
     pub fn set_catalog(&mut self, specs: Vec<ToolSpec>) {
@@ -178,7 +180,7 @@ fn by_score(a: &(f32, usize), b: &(f32, usize)) -> Ordering {
 }
 
 /// The items in the order of their scores.
-pub fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
+fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
     sort::by(&mut scored, by_score);
     scored.into_iter().map(|(_, item)| item).collect()
 }

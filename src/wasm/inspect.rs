@@ -1,13 +1,11 @@
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::guard::HostDisk;
+use super::disk::HostDisk;
 use super::{Engine, all_to_rust};
 use crate::inspect::calls::{self, ModelCall};
 use crate::inspect::context::{self, Context};
 use crate::inspect::prompt::{self, Preface};
-use crate::ledger::savings::{self, Happening};
-use crate::ledger::{book, statement};
 use crate::reads::{self, Pointer, Repeat};
 use crate::report::Report;
 
@@ -32,30 +30,5 @@ impl Engine {
     /// What to send in place of a repeated read, if anything.
     pub fn pointer(&self, repeat: Ts<Repeat>) -> Result<Option<Ts<Pointer>>, JsError> {
         Ok(reads::pointer(&repeat.to_rust()?).map(|pointer| pointer.into_ts()).transpose()?)
-    }
-
-    /// The line to append to the ledger, unless the session has made no request.
-    #[wasm_bindgen(js_name = ledgerLine)]
-    pub fn ledger_line(
-        &self,
-        happenings: Vec<Ts<Happening>>,
-        session: &str,
-        project: &str,
-    ) -> Result<Option<String>, JsError> {
-        let tally = savings::tally(&all_to_rust(&happenings)?);
-        Ok((tally.requests > 0.0).then(|| book::line(session, project, tally)))
-    }
-
-    /// `ledger` is the stored file, which is missing when the ledger is switched off.
-    #[wasm_bindgen(js_name = savingsReport)]
-    pub fn savings_report(
-        &self,
-        happenings: Vec<Ts<Happening>>,
-        session: &str,
-        project: &str,
-        ledger: Option<Vec<u8>>,
-    ) -> Result<Ts<Report>, JsError> {
-        let others = ledger.map(|lines| book::totals(&String::from_utf8_lossy(&lines), session, project));
-        Ok(statement::statement(&all_to_rust(&happenings)?, others).into_ts()?)
     }
 }

@@ -1,9 +1,11 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
 mod dehydrate;
+mod disk;
 mod doctor;
 mod guard;
 mod inspect;
+mod ledger;
 mod manual;
 mod routing;
 mod workflow;

@@ -4,15 +4,11 @@ use wasm_bindgen::prelude::*;
 
 use super::{Engine, all_to_rust};
 use crate::config;
-use crate::ledger::analytics::{self, Statistics};
 use crate::routing::{self, Decision, Mounts, Request, ToolRegistration, ToolRow, ToolSpec, Wanted};
 
 /// One session's catalog and mounts. Its methods are described in `routing`.
 #[wasm_bindgen]
 pub struct Router(routing::Router);
-
-#[wasm_bindgen]
-pub struct Analytics(analytics::Analytics);
 
 #[derive(Serialize, Tsify)]
 pub struct Loaded {
@@ -28,11 +24,6 @@ impl Engine {
         let block = serde_json::from_str(json).unwrap_or_else(|error| error.to_string().into());
         let (block, problems) = config::read_block("toolRouter", block);
         Router(routing::Router::new(self.settings.routing.clone(), block, problems))
-    }
-
-    /// Counts the records made at `since` or later.
-    pub fn analytics(&self, since: f64) -> Analytics {
-        Analytics(analytics::Analytics::new(since))
     }
 }
 
@@ -55,12 +46,12 @@ impl Router {
 
     #[wasm_bindgen(getter, js_name = retentionDays)]
     pub fn retention_days(&self) -> u32 {
-        self.0.analytics().0
+        self.0.retention_days()
     }
 
     #[wasm_bindgen(getter, js_name = keepsRecords)]
     pub fn keeps_records(&self) -> bool {
-        self.0.analytics().1
+        self.0.keeps_records()
     }
 
     #[wasm_bindgen(js_name = setCatalog)]
@@ -155,17 +146,5 @@ impl Router {
     #[wasm_bindgen(js_name = fallBack)]
     pub fn fall_back(&mut self, name: &str) -> Result<Option<Ts<Loaded>>, JsError> {
         Ok(self.0.fall_back(name).map(|(next, text)| Loaded { mounted: vec![next], text }.into_ts()).transpose()?)
-    }
-}
-
-#[wasm_bindgen]
-impl Analytics {
-    /// Takes whole lines.
-    pub fn feed(&mut self, lines: &str) {
-        self.0.feed(lines);
-    }
-
-    pub fn statistics(&self) -> Result<Ts<Statistics>, JsError> {
-        Ok(self.0.statistics().into_ts()?)
     }
 }

@@ -1,7 +1,8 @@
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::guard::{Guard, HostDisk};
+use super::disk::HostDisk;
+use super::guard::Guard;
 use super::{Engine, all_to_rust};
 use crate::shell::{self, Disk, Place, ToolCall, path};
 use crate::tokens;
