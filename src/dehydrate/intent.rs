@@ -75,15 +75,7 @@ pub fn of(call: &Call) -> Intent {
 }
 
 fn tool_reads(name: &str) -> bool {
-    // An MCP tool is named `mcp__server__tool`, and the server's name says nothing of what the tool does.
-    let mut spaced = String::new();
-    for letter in name.rsplit("__").next().unwrap_or(name).chars() {
-        if letter.is_ascii_uppercase() && spaced.ends_with(|previous: char| previous.is_ascii_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    spaced.split(['_', '-', '.', ' ']).any(|word| has(READING_TOOL_WORDS, &word.to_ascii_lowercase()))
+    toolflow_common::names::words(name).iter().any(|word| has(READING_TOOL_WORDS, word))
 }
 
 /// The last stage that shapes the output decides: `make | tail` is a run, and `make | grep x` a search.

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use toolflow_common::names::words;
 use tsify::Tsify;
 
 use super::machine::Machine;
@@ -56,18 +57,6 @@ pub fn analyse(call: &ToolCall, place: &Place, disk: &dyn Disk) -> Result<Analys
         _ if call.read_only => Ok(Analysis::default()),
         _ => Ok(Machine::analyse(place, disk, |machine| machine.other_tool(&call.tool, &input, command))),
     }
-}
-
-/// The words of `mcp__fs__writeFile`, without the server's name.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in name.rsplit("__").next().unwrap_or(name).chars() {
-        if letter.is_ascii_uppercase() && spaced.ends_with(|previous: char| previous.is_ascii_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    spaced.split(['_', '-', '.', ' ']).map(str::to_ascii_lowercase).collect()
 }
 
 fn has_word(words: &[String], list: &str) -> bool {

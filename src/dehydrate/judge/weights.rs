@@ -1,4 +1,4 @@
-//! Every number that ranks lines. examples/tune.rs searches for better ones; docs/benchmarks.md has the method.
+//! The numbers that rank the lines of a failure. examples/tune.rs searches for better ones; docs/benchmarks.md has the method.
 
 macro_rules! weights {
     ($($(#[$doc:meta])* $name:ident = $value:literal in $least:literal..=$most:literal,)*) => {

@@ -105,7 +105,9 @@ fn skip_escape<'a>(sequence: &'a [u8], red: &mut bool) -> &'a [u8] {
     };
     let (code, rest) = sequence.split_at(length.unwrap_or(1).min(sequence.len()));
     if let [b'[', parameters @ .., b'm'] = code {
-        *red |= parameters.split(|&byte| byte == b';').any(|number| matches!(number, b"31" | b"91" | b"41"));
+        // After 38 or 48 come the numbers of another colour, such as `38;5;31`, which is blue.
+        let mut codes = parameters.split(|&byte| byte == b';').take_while(|number| !matches!(*number, b"38" | b"48"));
+        *red |= codes.any(|number| matches!(number, b"31" | b"91" | b"41"));
     }
     rest
 }

@@ -26,6 +26,7 @@ cues! {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cues(u32);
+const _: () = assert!(SECTIONS.len() <= u32::BITS as usize, "each cue needs a bit");
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {
