@@ -59,6 +59,23 @@ test("the hand-off keeps what Research read of the plan's files, within a limit,
   assert.ok(shown().length > 0 && shown().length < 6, `${shown()}`);
 });
 
+test("the hand-off keeps some lines of a file that was too long to keep whole, and no pointer", async (t) => {
+  const long = Array.from({ length: 1500 }, (_, index) => `line ${index + 1} of the long file\n`).join("");
+  const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, "long.txt": long }) });
+  const part = { tool: "read", input: { path: "long.txt", offset: 700, limit: 3 } };
+  await pi.play(
+    "/toolflow Make the answer 42",
+    read("long.txt"),
+    read("./long.txt"),
+    part,
+    part,
+    end("Change long.txt"),
+  );
+  const { text, messages } = pi.sent.at(-1);
+  assert.deepEqual(text.match(/line \d+ of/g), ["line 700 of", "line 701 of", "line 702 of"]);
+  assert.equal(messages.filter(({ role }) => role === "toolResult").length, 1);
+});
+
 test("a short phase stays in the context, as does any with the hand-off off", async (t) => {
   const short = await open(t);
   await short.play("/toolflow Fix the answer", read("notes.md"), end("Plan"));

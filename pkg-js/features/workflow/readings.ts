@@ -1,5 +1,6 @@
 // The files that the model has read, and the turns of reading that outlast a hand-off.
 import { type BoundaryState, estimateTokens } from "@earendil-works/pi-coding-agent";
+import { pointerOf } from "../../host/reads.ts";
 import type { Flow } from "./flow.ts";
 import { BRIEF } from "./names.ts";
 
@@ -29,13 +30,14 @@ export function keptReadings(flow: Flow, entries: Entry[]): Set<Entry> {
   const turns = entries.flatMap((entry, index) => {
     const calls = callsIn(entry.messages[0]);
     const paths = calls.flatMap(pathsOf);
-    // The result of a second read may only point at the first.
-    const isFirst = paths.every((path) => !seen.has(path));
-    for (const path of paths) seen.add(path);
-    if (index < start || !isFirst || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
+    if (index < start || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
     const parts = [entry, ...calls.flatMap(({ id }) => results.get(id) ?? [])];
-    const tokens = parts.flatMap(({ messages }) => messages).reduce((sum, it) => sum + estimateTokens(it), 0);
-    return { parts, paths, tokens };
+    const messages = parts.flatMap(({ messages }) => messages);
+    const asked = JSON.stringify(calls.map((call) => call.arguments));
+    // A pointer would outlast the text that it stands for.
+    if (seen.has(asked) || messages.some(pointerOf)) return [];
+    seen.add(asked);
+    return { parts, paths, tokens: messages.reduce((sum, it) => sum + estimateTokens(it), 0) };
   });
   const kept = flow.host.engine.keptReadings(flow.task, {
     turns: turns.map(({ paths, tokens }) => ({ paths, tokens })),
