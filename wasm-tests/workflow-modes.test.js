@@ -63,6 +63,16 @@ test("with nobody to ask, an opaque change is undone", async () => {
   assert.equal(cli.answer(), "41\n");
 });
 
+test("the terminal shows a plan's paths as they were written", async (t) => {
+  const paths = "pkg/__init__.py, src/*.rs, tests/*.rs, lib/**/*.ts, C:\\src\\.git, $A_b$";
+  const cli = scripted(end(`## Files\n**Change** ${paths} and \`__all__\``));
+  const { submit, waitFor, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow --approve Make the answer 42");
+  const screen = await waitFor("Go ahead with this plan?", { steady: false });
+  assert.ok(screen.replace(/\s+/g, " ").includes(`Files Change ${paths} and __all__`), screen);
+});
+
 test("the terminal shows the phase, the plan, the pipeline and the rollback's preview", async (t) => {
   const cli = scripted(end("## Steps\n1. Write \x1b[2J42"), write("answer.txt", "42\n"), "Shall I go on?");
   const { submit, waitFor, press, close } = await openTerminal({ cli, rows: 40 });

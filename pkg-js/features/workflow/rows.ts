@@ -1,6 +1,6 @@
 // How a phase's start and end look in the terminal.
 import { getMarkdownTheme, type MessageRenderer, type Theme } from "@earendil-works/pi-coding-agent";
-import { Container, Markdown, Text } from "@earendil-works/pi-tui";
+import { type Component, Container, Markdown, Text } from "@earendil-works/pi-tui";
 import { inert } from "../../host/output.ts";
 import type { BriefDetails } from "./context.ts";
 import type { Request } from "./ending.ts";
@@ -18,6 +18,19 @@ export const briefRow: MessageRenderer<BriefDetails> = ({ content, details }, { 
 export function endRow({ summary, sendBack }: Partial<Request>, theme: Theme): Container {
   const row = new Container();
   row.addChild(new Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
-  if (typeof summary === "string") row.addChild(new Markdown(inert(summary), 0, 0, getMarkdownTheme()));
+  if (typeof summary === "string") row.addChild(markdownWithPaths(inert(summary)));
   return row;
+}
+
+/** Markdown would take these for markup in `pkg/__init__.py`, `C:\src\.git` and globs, and show another path. */
+const PATH_MARKS = /[_\\]|(?<=\/\*?)\*|\*(?=\*?\/)/g;
+const MARKS = "_\\*";
+/** Noncharacters, one for each mark and as wide, which take their places while the text is laid out. */
+const STAND_INS = "\ufdd0\ufdd1\ufdd2";
+
+function markdownWithPaths(text: string): Component {
+  const masked = text.replace(PATH_MARKS, (mark) => STAND_INS.charAt(MARKS.indexOf(mark)));
+  const markdown = new Markdown(masked, 0, 0, getMarkdownTheme(), undefined, { renderLatex: false });
+  const unmasked = (line: string) => line.replace(/[\ufdd0-\ufdd2]/g, (it) => MARKS.charAt(STAND_INS.indexOf(it)));
+  return { render: (width) => markdown.render(width).map(unmasked), invalidate: () => markdown.invalidate() };
 }
