@@ -119,6 +119,14 @@ test("a check that failed before the task does not trap it, and no checks are no
   assert.equal(bare.notices.at(-1), "Task complete.\nNo checks found, so nothing was verified.");
 });
 
+test("a check whose program is missing is named before the first change, unlike one that only fails", async (t) => {
+  const pi = await open(t, workflow({ checks: ["no-such-runner test", "false"] }));
+  await pi.play("/toolflow --quick Make the answer 42", write("answer.txt", "42\n"), "Shall I go on?");
+  const warnings = pi.notices.filter((notice) => notice.includes("cannot run"));
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0], /^`no-such-runner test` cannot run.*not found\n.*toolflow\.workflow\.checks/);
+});
+
 test("deleting the check does not pass it, and five failures pause the task", async (t) => {
   const pi = await open(t);
   const results = await pi.play("/toolflow --quick Tidy up", bash("rm Makefile"), ...Array(9).fill(end("Done.")));

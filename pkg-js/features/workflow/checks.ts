@@ -9,13 +9,15 @@ import { Archive } from "../../host/archive.ts";
 import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../host/digests.ts";
 import { disk } from "../../host/disk.ts";
 import { inert, messageOf } from "../../host/output.ts";
-import type { Flow } from "./flow.ts";
+import { type Flow, tell } from "./flow.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** What Pi's bash tool would show of a log, which a digest has to improve on. */
 const PI_TAIL_BYTES = 50 * 1024;
 /** How much of a log's end is shown when there is no digest. */
 const TAIL_BYTES = 6000;
+/** A shell's exit code for a program that it cannot find. */
+const NOT_FOUND = 127;
 
 export interface Checked extends CheckRun {
   digest?: DigestRecord;
@@ -82,9 +84,16 @@ export class Checks {
 
   async #check(command: string, log: string, ctx: ExtensionContext, signal: AbortSignal, isBaseline: boolean) {
     const { engine } = this.#flow.host;
-    const { status, passed, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
+    const { status, exitCode, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
+    const passed = exitCode === 0;
     const run: Checked = { command, passed, output: "", failures: [], archive: undefined };
     if (passed) return run;
+    // It would pass for a check that failed already, and hold nothing back.
+    if (isBaseline && exitCode === NOT_FOUND) {
+      const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status;
+      const remedy = "Install what is missing, or name another command in toolflow.workflow.checks.";
+      tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}\n${remedy}`, "warning");
+    }
 
     const truncated = bytes > tail.length;
     const call = { tool: "bash", isShell: true, input: command, failed: true, status, interrupted, truncated };
@@ -148,6 +157,6 @@ export class Checks {
     isOver = true;
     if (file !== undefined) closeSync(file);
     if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
-    return { status, passed: exitCode === 0, interrupted, tail, bytes, writeError };
+    return { status, exitCode, interrupted, tail, bytes, writeError };
   }
 }
