@@ -58,6 +58,13 @@ for (const columns of [40, 80, 200]) {
   });
 }
 
+test("a row counts a file once, however it was read", async (t) => {
+  const pi = await openScreen(t, { files });
+  const part = { tool: "read", input: { path: "a.js", offset: 1, limit: 1 } };
+  const screen = await pi.play(read("a.js"), part, read("./a.js"), read(".env"));
+  assert.equal(transcript(screen)[0], `Read 2 files (.env)${HINT}`);
+});
+
 test("rows are the same after /reload, /export, resume, /tree and compaction", async (t) => {
   const pi = await openScreen(t, { files, settings: { compaction: { keepRecentTokens: 2000 } }, rows: 70 });
   await pi.play([`Early. ${"word ".repeat(3000)}`, read("a.js")], "Fine.");

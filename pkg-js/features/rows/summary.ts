@@ -24,8 +24,9 @@ export function summaryLine(group: Facts[], look: Look, spinner: string, hint: s
   const counts = kinds.map((calls) => {
     const [label = "", noun = "", plural] = calls[0]?.kind ?? [];
     const items = calls.flatMap((facts) => facts.items);
-    const isChange = label === "Edit" || label === "Write";
-    const count = isChange ? new Set(items.map(({ argument }) => argument)).size : items.length;
+    // A file counts once, however often and whichever of its lines were asked for.
+    const files = items.map(({ argument }) => argument.replace(/^\.\/|:\d+(?:-\d+)?$/g, ""));
+    const count = noun === "file" ? new Set(files).size : items.length;
     return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count, noun, plural))}${marksOf(calls, items, look)}`;
   });
   const tail =
