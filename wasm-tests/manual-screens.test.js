@@ -27,12 +27,13 @@ for (const columns of [40, 80]) {
     await pi.waitFor(/1\/1\n[\s\S]*→ ○ mcp__shop__order/);
     pi.press("Enter");
     await pi.waitFor(/→ item\*[\s\S]*text, required\n +What to order[\s\S]*count +a whole number, default 1/);
-    pi.press("Escape");
+    // What was typed outlasts the way back to the picker.
+    pi.press("Tab", "0", "Escape");
     await pi.waitFor("> warehouse");
     pi.press("Enter");
-    await pi.waitFor("→ item*");
+    await pi.waitFor(/→ item\*[\s\S]*count +0\n/);
 
-    pi.press("Tab", "0", "Tab", "Right", "Right");
+    pi.press("Tab", "Tab", "Right", "Right");
     await pi.waitFor("○ not set  ○ slow  ● fast");
     pi.press("Down", "t", "Tab");
     pi.type('["hot"]');

@@ -93,11 +93,14 @@ export class ToolCommand {
     if (tools.length === 0) return print(ctx, "Pi has no tools in this session.");
     if (!isPicking) return showReport(pi, ctx, listing(tools, active, connecting(this.#host, ctx)));
     const search = { text: "" };
+    const drafts = new Map<string, string[]>();
     for (;;) {
       const info = await pickTool(ctx, tools, active, search);
       if (!info) return;
       const tool = this.#reach(info, ctx);
-      const input = await askForInput(ctx, tool, signatureOf(this.#host.engine, info));
+      const answers = drafts.get(info.name) ?? [];
+      drafts.set(info.name, answers);
+      const input = await askForInput(ctx, tool, signatureOf(this.#host.engine, info), answers);
       if (input) return this.#execute(info, tool, input, ctx);
     }
   }

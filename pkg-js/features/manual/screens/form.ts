@@ -19,8 +19,14 @@ const ALL_AT_ONCE: Field = {
   choices: [],
 };
 
-export function askForInput(ctx: ExtensionContext, tool: Tool, signature: Signature): Promise<Input | undefined> {
-  return showDialog<Input>(ctx, (frame) => new Form(frame, tool, signature));
+/** What is typed goes into `answers`, so a caller that keeps them can open the form again as it was left. */
+export function askForInput(
+  ctx: ExtensionContext,
+  tool: Tool,
+  signature: Signature,
+  answers: string[] = [],
+): Promise<Input | undefined> {
+  return showDialog<Input>(ctx, (frame) => new Form(frame, tool, signature, answers));
 }
 
 class Form implements View {
@@ -33,13 +39,14 @@ class Form implements View {
   #index = 0;
   #fault = "";
 
-  constructor(frame: Frame<Input>, tool: Tool, signature: Signature) {
+  constructor(frame: Frame<Input>, tool: Tool, signature: Signature, answers: string[]) {
     this.#frame = frame;
     this.#tool = tool;
     const fields = signature.fields();
     this.#fields = fields.length > 0 ? fields : [ALL_AT_ONCE];
     this.#map = (answers) => (fields.length > 0 ? signature.fill(answers) : signature.parse(answers.join()));
-    this.#answers = this.#fields.map(() => "");
+    this.#answers = answers;
+    for (const index of this.#fields.keys()) answers[index] ??= "";
   }
 
   get #field(): Field {
@@ -52,10 +59,13 @@ class Form implements View {
 
   /** An `Input` would drop the line breaks of what is pasted. */
   get #editor(): Editor {
+    const opened = this.#editors[this.#index];
+    if (opened) return opened;
     const { tui, theme } = this.#frame;
     const borderColor = (text: string) => theme.fg("borderMuted", text);
-    const editor = this.#editors[this.#index] ?? new Editor(tui, { borderColor, selectList: getSelectListTheme() });
+    const editor = new Editor(tui, { borderColor, selectList: getSelectListTheme() });
     editor.disableSubmit = true;
+    editor.setText(this.#answer);
     this.#editors[this.#index] = editor;
     return editor;
   }
