@@ -65,12 +65,13 @@ test("with nobody to ask, an opaque change is undone", async () => {
 
 test("the terminal shows a plan's paths as they were written", async (t) => {
   const paths = "pkg/__init__.py, src/*.rs, tests/*.rs, lib/**/*.ts, C:\\src\\.git, $A_b$";
-  const cli = scripted(end(`## Files\n**Change** ${paths} and \`__all__\``));
+  const cli = scripted(end(`## Files\n**Change** ${paths} and \`__all__\`\n\n| Type |\n|-|\n| int\\|str |`));
   const { submit, waitFor, close } = await openTerminal({ cli, rows: 40 });
   t.after(close);
   submit("/toolflow --approve Make the answer 42");
   const screen = await waitFor("Go ahead with this plan?", { steady: false });
   assert.ok(screen.replace(/\s+/g, " ").includes(`Files Change ${paths} and __all__`), screen);
+  assert.match(screen, /│ int\|str │/);
 });
 
 test("the terminal shows the phase, the plan, the pipeline and the rollback's preview", async (t) => {

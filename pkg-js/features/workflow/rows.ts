@@ -23,7 +23,7 @@ export function endRow({ summary, sendBack }: Partial<Request>, theme: Theme): C
 }
 
 /** Markdown would take these for markup in `pkg/__init__.py`, `C:\src\.git` and globs, and show another path. */
-const PATH_MARKS = /[_\\]|(?<=\/\*?)\*|\*(?=\*?\/)/g;
+const PATH_MARKS = /_|\\(?![|`])|(?<=\/\*?)\*|\*(?=\*?\/)/g;
 const MARKS = "_\\*";
 /** Noncharacters, one for each mark and as wide, which take their places while the text is laid out. */
 const STAND_INS = "\ufdd0\ufdd1\ufdd2";
