@@ -90,3 +90,15 @@ test("the terminal shows the phase, the plan, the pipeline and the rollback's pr
   await waitFor("Put 1 path back");
   assert.equal(cli.answer(), "41\n");
 });
+
+test("a failed check's row goes from the verdict to the cause, and expands", async (t) => {
+  const noisy = "seq -f 'warning: unused item %g' 12; echo 'a.c:3:1: error: bad sum'; exit 1\n";
+  const cli = scripted(write("check.sh", noisy), end("Done."), "Shall I go on?");
+  const { submit, waitFor, press, close } = await openTerminal({ cli, rows: 60 });
+  t.after(close);
+  submit("/toolflow --quick Break it");
+  const screen = await waitFor("Shall I go on?");
+  assert.match(screen, /`make test` failed\. *\n a\.c:3:1: error: bad sum *\n … \d+ lines, ctrl\+o to expand/);
+  press("C-o");
+  await waitFor("unused item 12");
+});

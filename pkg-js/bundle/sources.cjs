@@ -3551,16 +3551,36 @@ var init_neighbours = __esm({
 function endRow({ summary, sendBack }, theme) {
   const row = new import_pi_tui8.Container();
   row.addChild(new import_pi_tui8.Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
-  if (typeof summary === "string") row.addChild(new import_pi_tui8.Markdown(inert(summary), 0, 0, (0, import_pi_coding_agent9.getMarkdownTheme)()));
+  if (typeof summary === "string") row.addChild(markdownWithPaths(inert(summary)));
   return row;
 }
-var import_pi_coding_agent9, import_pi_tui8, briefRow;
+function endResultRow(host) {
+  return ({ content }, { expanded }, theme, { keyHint }) => {
+    const lines = inert(textOf(content)).split("\n");
+    const paint = (shown2) => shown2.map((line2) => theme.fg("toolOutput", line2)).join("\n");
+    if (expanded || lines.length <= UNFOLDED_LINES) return new import_pi_tui8.Text(paint(lines), 0, 0);
+    const verdict = lines.filter((line2) => line2.trim()).slice(0, 2);
+    const cause = host.engine.cause(lines.filter((line2) => !verdict.includes(line2)).join("\n"));
+    const more = `${theme.fg("muted", `\u2026 ${counted(lines.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
+    return new import_pi_tui8.Text(`${paint([...verdict, ...cause ? [cause] : []])}
+${more}`, 0, 0);
+  };
+}
+function markdownWithPaths(text2) {
+  const masked = text2.replace(PATH_MARKS, (mark) => STAND_INS.charAt(MARKS.indexOf(mark)));
+  const markdown = new import_pi_tui8.Markdown(masked, 0, 0, (0, import_pi_coding_agent9.getMarkdownTheme)(), void 0, { renderLatex: false });
+  const unmasked = (line2) => line2.replace(/[\ufdd0-\ufdd2]/g, (it) => MARKS.charAt(STAND_INS.indexOf(it)));
+  return { render: (width) => markdown.render(width).map(unmasked), invalidate: () => markdown.invalidate() };
+}
+var import_pi_coding_agent9, import_pi_tui8, briefRow, UNFOLDED_LINES, PATH_MARKS, MARKS, STAND_INS;
 var init_rows = __esm({
   "pkg-js/features/workflow/rows.ts"() {
     "use strict";
     import_pi_coding_agent9 = require("@earendil-works/pi-coding-agent");
     import_pi_tui8 = require("@earendil-works/pi-tui");
+    init_messages();
     init_output();
+    init_lines();
     briefRow = ({ content, details }, { expanded }, theme) => {
       const saved = details?.saved ? `  hand-off: ~${details.saved.toLocaleString("en")} fewer tokens` : "";
       const row = new import_pi_tui8.Container();
@@ -3568,11 +3588,15 @@ var init_rows = __esm({
       if (expanded && typeof content === "string") row.addChild(new import_pi_tui8.Text(theme.fg("muted", inert(content)), 1, 0));
       return row;
     };
+    UNFOLDED_LINES = 10;
+    PATH_MARKS = /_|\\(?![|`])|(?<=\/\*?)\*|\*(?=\*?\/)/g;
+    MARKS = "_\\*";
+    STAND_INS = "\uFDD0\uFDD1\uFDD2";
   }
 });
 
 // pkg-js/features/workflow/checks.ts
-var import_node_crypto4, import_node_fs13, import_node_os6, import_node_path18, import_pi_coding_agent10, PI_TAIL_BYTES, TAIL_BYTES2, Checks;
+var import_node_crypto4, import_node_fs13, import_node_os6, import_node_path18, import_pi_coding_agent10, PI_TAIL_BYTES, TAIL_BYTES2, NOT_FOUND, Checks;
 var init_checks = __esm({
   "pkg-js/features/workflow/checks.ts"() {
     "use strict";
@@ -3585,8 +3609,10 @@ var init_checks = __esm({
     init_digests();
     init_disk();
     init_output();
+    init_flow();
     PI_TAIL_BYTES = 50 * 1024;
     TAIL_BYTES2 = 6e3;
+    NOT_FOUND = 127;
     Checks = class {
       #flow;
       #workspace;
@@ -3635,9 +3661,23 @@ var init_checks = __esm({
       }
       async #check(command, log, ctx, signal, isBaseline) {
         const { engine } = this.#flow.host;
-        const { status: status2, passed, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
-        const run2 = { command, passed, output: "", failures: [], archive: void 0 };
+        const { status: status2, exitCode, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
+        const passed = exitCode === 0;
+        const run2 = {
+          command,
+          passed,
+          missing: exitCode === NOT_FOUND,
+          output: "",
+          failures: [],
+          archive: void 0
+        };
         if (passed) return run2;
+        if (isBaseline && run2.missing) {
+          const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status2;
+          const remedy2 = "Install what is missing, or name another command in toolflow.workflow.checks.";
+          tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}
+${remedy2}`, "warning");
+        }
         const truncated = bytes > tail.length;
         const call = { tool: "bash", isShell: true, input: command, failed: true, status: status2, interrupted, truncated };
         const digester = engine.digester(call);
@@ -3701,7 +3741,7 @@ ${command}`.trimStart(), ctx.cwd, options));
         isOver = true;
         if (file2 !== void 0) (0, import_node_fs13.closeSync)(file2);
         if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
-        return { status: status2, passed: exitCode === 0, interrupted, tail, bytes, writeError };
+        return { status: status2, exitCode, interrupted, tail, bytes, writeError };
       }
     };
   }
@@ -3724,12 +3764,13 @@ function keptReadings(flow2, entries) {
   const turns = entries.flatMap((entry, index) => {
     const calls = callsIn(entry.messages[0]);
     const paths = calls.flatMap(pathsOf);
-    const isFirst = paths.every((path) => !seen.has(path));
-    for (const path of paths) seen.add(path);
-    if (index < start2 || !isFirst || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
+    if (index < start2 || paths.length === 0 || calls.some((call) => pathsOf(call).length === 0)) return [];
     const parts = [entry, ...calls.flatMap(({ id }) => results.get(id) ?? [])];
-    const tokens = parts.flatMap(({ messages }) => messages).reduce((sum, it) => sum + (0, import_pi_coding_agent11.estimateTokens)(it), 0);
-    return { parts, paths, tokens };
+    const messages = parts.flatMap(({ messages: messages2 }) => messages2);
+    const asked = JSON.stringify(calls.map((call) => call.arguments));
+    if (seen.has(asked) || messages.some(pointerOf)) return [];
+    seen.add(asked);
+    return { parts, paths, tokens: messages.reduce((sum, it) => sum + (0, import_pi_coding_agent11.estimateTokens)(it), 0) };
   });
   const kept = flow2.host.engine.keptReadings(flow2.task, {
     turns: turns.map(({ paths, tokens }) => ({ paths, tokens }))
@@ -3741,6 +3782,7 @@ var init_readings = __esm({
   "pkg-js/features/workflow/readings.ts"() {
     "use strict";
     import_pi_coding_agent11 = require("@earendil-works/pi-coding-agent");
+    init_reads();
     init_names2();
     callsIn = (message) => message?.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
     pathsReadIn = (message) => callsIn(message).flatMap(pathsOf);
@@ -5387,6 +5429,7 @@ function register5(host) {
     exposure: "model-only",
     executionMode: "sequential",
     renderCall: (request, theme) => endRow(request, theme),
+    renderResult: endResultRow(host),
     directCallError(name) {
       if (!flow2.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return void 0;
       const sendBack = flow2.phase.role === "review" ? ", and set sendBack" : "";
@@ -6738,8 +6781,8 @@ function summaryLine(group, look, spinner, hint) {
   const counts = kinds.map((calls) => {
     const [label = "", noun = "", plural] = calls[0]?.kind ?? [];
     const items = calls.flatMap((facts) => facts.items);
-    const isChange = label === "Edit" || label === "Write";
-    const count4 = isChange ? new Set(items.map(({ argument: argument2 }) => argument2)).size : items.length;
+    const files = items.map(({ argument: argument2 }) => argument2.replace(/^\.\/|:\d+(?:-\d+)?$/g, ""));
+    const count4 = noun === "file" ? new Set(files).size : items.length;
     return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count4, noun, plural))}${marksOf(calls, items, look)}`;
   });
   const tail = (display.showDiffSuffix ? changesOf(group, theme) : "") + (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
@@ -8923,8 +8966,8 @@ var init_dialog = __esm({
 });
 
 // pkg-js/features/manual/screens/form.ts
-function askForInput(ctx, tool, signature) {
-  return showDialog(ctx, (frame) => new Form2(frame, tool, signature));
+function askForInput(ctx, tool, signature, answers = []) {
+  return showDialog(ctx, (frame) => new Form2(frame, tool, signature, answers));
 }
 var import_pi_coding_agent20, import_pi_tui20, DESCRIPTION_ROWS, ALL_AT_ONCE, Form2;
 var init_form2 = __esm({
@@ -8954,13 +8997,14 @@ var init_form2 = __esm({
       #editors = [];
       #index = 0;
       #fault = "";
-      constructor(frame, tool, signature) {
+      constructor(frame, tool, signature, answers) {
         this.#frame = frame;
         this.#tool = tool;
         const fields = signature.fields();
         this.#fields = fields.length > 0 ? fields : [ALL_AT_ONCE];
-        this.#map = (answers) => fields.length > 0 ? signature.fill(answers) : signature.parse(answers.join());
-        this.#answers = this.#fields.map(() => "");
+        this.#map = (answers2) => fields.length > 0 ? signature.fill(answers2) : signature.parse(answers2.join());
+        this.#answers = answers;
+        for (const index of this.#fields.keys()) answers[index] ??= "";
       }
       get #field() {
         return this.#fields[this.#index];
@@ -8970,10 +9014,13 @@ var init_form2 = __esm({
       }
       /** An `Input` would drop the line breaks of what is pasted. */
       get #editor() {
+        const opened = this.#editors[this.#index];
+        if (opened) return opened;
         const { tui, theme } = this.#frame;
         const borderColor = (text2) => theme.fg("borderMuted", text2);
-        const editor = this.#editors[this.#index] ?? new import_pi_tui20.Editor(tui, { borderColor, selectList: (0, import_pi_coding_agent20.getSelectListTheme)() });
+        const editor = new import_pi_tui20.Editor(tui, { borderColor, selectList: (0, import_pi_coding_agent20.getSelectListTheme)() });
         editor.disableSubmit = true;
+        editor.setText(this.#answer);
         this.#editors[this.#index] = editor;
         return editor;
       }
@@ -9296,11 +9343,14 @@ Usage: ${usageOf(name, fields)}`);
         if (tools.length === 0) return print(ctx, "Pi has no tools in this session.");
         if (!isPicking) return showReport(pi, ctx, listing2(tools, active, connecting(this.#host, ctx)));
         const search = { text: "" };
+        const drafts = /* @__PURE__ */ new Map();
         for (; ; ) {
           const info = await pickTool(ctx, tools, active, search);
           if (!info) return;
           const tool = this.#reach(info, ctx);
-          const input = await askForInput(ctx, tool, signatureOf(this.#host.engine, info));
+          const answers = drafts.get(info.name) ?? [];
+          drafts.set(info.name, answers);
+          const input = await askForInput(ctx, tool, signatureOf(this.#host.engine, info), answers);
           if (input) return this.#execute(info, tool, input, ctx);
         }
       }

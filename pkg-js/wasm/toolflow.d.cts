@@ -592,6 +592,10 @@ export interface CheckRun {
     command: string;
     passed: boolean;
     /**
+     * The shell could not find a program.
+     */
+    missing?: boolean;
+    /**
      * A digest, or all of a short output.
      */
     output: string;
@@ -1385,7 +1389,7 @@ export type RecordKind = "call" | "decision" | "miss" | "mount" | "fallback";
 
 export type Remedy = "putBack" | "revert" | "report";
 
-export type Standing = "passed" | "failed" | "failedBefore";
+export type Standing = "passed" | "failed" | "failedBefore" | "worse" | "cannotRun";
 
 export type TaskEvent = { end: Attempt } | { stop: string } | "approve" | { revise: string } | { enter: number } | "fail" | "reset" | "resume" | { checkpoint: string } | { mounted: string[] } | { baseline: CheckRun[] } | { restored: [number | undefined, string] };
 

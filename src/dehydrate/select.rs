@@ -85,6 +85,13 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
             quoted[index] = true;
         }
     }
+    // Carets mean nothing without the line that they point at.
+    for index in 1..log.lines.len() {
+        if quoted[index] && !quoted[index - 1] && log.lines[index].role == Role::Source {
+            let text = log.text(&log.lines[index]);
+            quoted[index] = !text.contains('^') || !text.bytes().all(|byte| b"^~| ".contains(&byte));
+        }
+    }
     quoted
 }
 

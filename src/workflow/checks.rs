@@ -13,6 +13,9 @@ use toolflow_shell::{Disk, path};
 pub struct CheckRun {
     pub command: String,
     pub passed: bool,
+    /// The shell could not find a program.
+    #[serde(default)]
+    pub missing: bool,
     /// A digest, or all of a short output.
     pub output: String,
     /// The names of the failed tests, or the errors.
@@ -27,6 +30,9 @@ pub enum Standing {
     Passed,
     Failed,
     FailedBefore,
+    /// It failed before the task, and now has other failures.
+    Worse,
+    CannotRun,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -40,6 +46,8 @@ impl CheckRun {
     pub(super) fn report(&self, before: Option<&Self>) -> CheckReport {
         let standing = match before {
             _ if self.passed => Standing::Passed,
+            Some(before) if before.missing && self.missing => Standing::CannotRun,
+            Some(before) if !before.passed && self.failures_beyond(Some(before)).next().is_some() => Standing::Worse,
             Some(before) if !before.passed => Standing::FailedBefore,
             _ => Standing::Failed,
         };
@@ -58,6 +66,8 @@ impl CheckReport {
             Standing::Passed => "passed",
             Standing::Failed => "failed",
             Standing::FailedBefore => "failed, as it already did before the task",
+            Standing::Worse => "failed, with failures that it did not have before the task",
+            Standing::CannotRun => "could not run, so nothing was verified",
         }
     }
 

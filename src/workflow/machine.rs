@@ -164,7 +164,7 @@ impl Task {
             let report = run.report(before);
             // The task may have added failures to a check that failed already. Names can vary, so this is said once.
             let fresh: Vec<_> = run.failures_beyond(before).filter(|name| !self.raised.contains(name)).collect();
-            let is_worse = report.standing == Standing::FailedBefore && !fresh.is_empty();
+            let is_worse = report.standing == Standing::Worse && !fresh.is_empty();
             let mut part = report.line();
             if is_worse {
                 part += &format!(" These failures are new: {}.", some_of(&fresh, 5, "; "));

@@ -165,3 +165,16 @@ fn an_expected_value_comes_with_the_actual_one() {
     let counts: Vec<_> = (1..19).map(|n| digest.matches(&format!("{{ a{n}: ")).count()).collect();
     assert!(counts.contains(&2) && !counts.contains(&1), "{digest}");
 }
+
+#[test]
+fn carets_come_only_under_their_line() {
+    let error = |n: usize| {
+        let (name, pad) = ("abcdefghijklmnopqrstuvwxyz"[n..].to_string(), " ".repeat(n));
+        format!(
+            "a.c:{n}:9: error: bad {name}\n   {n:2} | {pad}total = weigh(first, second, {name}) + shipping(third, fourth, fifth);\n      | {pad}^~~\n"
+        )
+    };
+    let digest = shell("make", 2).digest((1..25).map(error).collect::<String>() + &passes(90)).unwrap();
+    let lines: Vec<_> = digest.lines().collect();
+    assert!(lines.windows(2).all(|pair| !pair[1].ends_with("^~~") || pair[0].contains("total = ")), "{digest}");
+}

@@ -1,5 +1,5 @@
 use serde_json::json;
-use toolflow::workflow::{Event, Next, Pipeline, Task, Tool, blueprint};
+use toolflow::workflow::{CheckRun, Event, Next, Pipeline, Task, Tool, blueprint};
 
 use super::{check, end, settings, start};
 
@@ -16,7 +16,16 @@ fn a_new_failure_in_a_check_that_failed_before_is_raised_once() {
     assert_eq!(task.clone().step(end(vec![check(false, &["old"])])).next, Next::Moved);
     let held = task.step(end(vec![check(false, &["old", "fresh"])]));
     assert!(held.next == Next::Continue && held.reply.contains("are new: fresh."));
-    assert_eq!(held.task.step(end(vec![check(false, &["old", "fresh"])])).next, Next::Moved);
+    let ended = held.task.step(end(vec![check(false, &["fresh"])]));
+    assert_eq!(ended.next, Next::Moved);
+    assert!(ended.notice.contains("with failures that it did not have before"), "{}", ended.notice);
+}
+
+#[test]
+fn a_check_whose_program_is_missing_verifies_nothing() {
+    let missing = || vec![CheckRun { missing: true, ..check(false, &["not found"]) }];
+    let ended = start("--quick Fix it").step(Event::Baseline(missing())).task.step(end(missing()));
+    assert!(ended.next == Next::Moved && ended.notice.contains("nothing was verified"), "{}", ended.notice);
 }
 
 #[test]

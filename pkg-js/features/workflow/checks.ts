@@ -86,10 +86,17 @@ export class Checks {
     const { engine } = this.#flow.host;
     const { status, exitCode, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
     const passed = exitCode === 0;
-    const run: Checked = { command, passed, output: "", failures: [], archive: undefined };
+    const run: Checked = {
+      command,
+      passed,
+      missing: exitCode === NOT_FOUND,
+      output: "",
+      failures: [],
+      archive: undefined,
+    };
     if (passed) return run;
-    // It would pass for a check that failed already, and hold nothing back.
-    if (isBaseline && exitCode === NOT_FOUND) {
+    // Now, while the user can still do something about it.
+    if (isBaseline && run.missing) {
       const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status;
       const remedy = "Install what is missing, or name another command in toolflow.workflow.checks.";
       tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}\n${remedy}`, "warning");

@@ -8,7 +8,7 @@ import type { Request } from "./ending.ts";
 import { Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, OWNER } from "./names.ts";
 import { tellNeighbours } from "./read-only/neighbours.ts";
-import { briefRow, endRow } from "./rows.ts";
+import { briefRow, endResultRow, endRow } from "./rows.ts";
 import type { commands, Runner } from "./runner.ts";
 
 const PARAMETERS = {
@@ -57,6 +57,7 @@ export function register(host: Host): void {
     exposure: "model-only",
     executionMode: "sequential",
     renderCall: (request, theme) => endRow(request as Request, theme),
+    renderResult: endResultRow(host),
     directCallError(name) {
       if (!flow.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return undefined;
       const sendBack = flow.phase.role === "review" ? ", and set sendBack" : "";

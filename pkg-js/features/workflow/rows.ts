@@ -1,7 +1,15 @@
 // How a phase's start and end look in the terminal.
-import { getMarkdownTheme, type MessageRenderer, type Theme } from "@earendil-works/pi-coding-agent";
+import {
+  getMarkdownTheme,
+  type MessageRenderer,
+  type Theme,
+  type ToolRenderers,
+} from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Markdown, Text } from "@earendil-works/pi-tui";
+import type { Host } from "../../host/host.ts";
+import { textOf } from "../../host/messages.ts";
 import { inert } from "../../host/output.ts";
+import { counted } from "../../ui/lines.ts";
 import type { BriefDetails } from "./context.ts";
 import type { Request } from "./ending.ts";
 
@@ -20,6 +28,21 @@ export function endRow({ summary, sendBack }: Partial<Request>, theme: Theme): C
   row.addChild(new Text(theme.fg("toolTitle", theme.bold(sendBack ? "send back" : "end phase")), 0, 0));
   if (typeof summary === "string") row.addChild(markdownWithPaths(inert(summary)));
   return row;
+}
+
+const UNFOLDED_LINES = 10;
+
+/** A failed check's output often opens with warnings, so the folded form goes from the verdict to the cause. */
+export function endResultRow(host: Host): NonNullable<ToolRenderers["renderResult"]> {
+  return ({ content }, { expanded }, theme, { keyHint }) => {
+    const lines = inert(textOf(content)).split("\n");
+    const paint = (shown: string[]) => shown.map((line) => theme.fg("toolOutput", line)).join("\n");
+    if (expanded || lines.length <= UNFOLDED_LINES) return new Text(paint(lines), 0, 0);
+    const verdict = lines.filter((line) => line.trim()).slice(0, 2);
+    const cause = host.engine.cause(lines.filter((line) => !verdict.includes(line)).join("\n"));
+    const more = `${theme.fg("muted", `… ${counted(lines.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
+    return new Text(`${paint([...verdict, ...(cause ? [cause] : [])])}\n${more}`, 0, 0);
+  };
 }
 
 /** Markdown would take these for markup in `pkg/__init__.py`, `C:\src\.git` and globs, and show another path. */
