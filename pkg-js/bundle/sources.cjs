@@ -655,16 +655,20 @@ var init_reports = __esm({
         else shown2.push(typeof shown2.at(-1) === "number" ? shown2.pop() + 1 : 1);
       }
       const hint = (hidden) => `${theme.fg("muted", `\u2026 ${counted(hidden, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
+      function layOut(room) {
+        try {
+          return withNarrowTables(shown2, room).flatMap(
+            (line2) => typeof line2 === "number" ? (0, import_pi_tui2.wrapTextWithAnsi)(hint(line2), room) : wrapped(line2, theme, room)
+          );
+        } catch {
+          return [theme.fg("muted", "This report is damaged in the session file. Run its command again.")];
+        }
+      }
       let drawn;
       return {
         render(width) {
-          if (drawn?.width !== width) {
-            const room = Math.max(1, width - 1);
-            const lines = withNarrowTables(shown2, room).flatMap(
-              (line2) => typeof line2 === "number" ? (0, import_pi_tui2.wrapTextWithAnsi)(hint(line2), room) : wrapped(line2, theme, room)
-            );
-            drawn = { width, lines: lines.map((line2) => fit(` ${line2}`, width)) };
-          }
+          if (drawn?.width !== width)
+            drawn = { width, lines: layOut(Math.max(1, width - 1)).map((line2) => fit(` ${line2}`, width)) };
           return drawn.lines;
         },
         invalidate() {

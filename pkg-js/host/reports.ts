@@ -29,16 +29,21 @@ export const drawReport: EntryRenderer<Stored> = ({ data }, { expanded, keyHint 
   }
   const hint = (hidden: number) =>
     `${theme.fg("muted", `… ${counted(hidden, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
+  function layOut(room: number): string[] {
+    try {
+      return withNarrowTables(shown, room).flatMap((line) =>
+        typeof line === "number" ? wrapTextWithAnsi(hint(line), room) : wrapped(line, theme, room),
+      );
+    } catch {
+      // An error in a frame would end Pi.
+      return [theme.fg("muted", "This report is damaged in the session file. Run its command again.")];
+    }
+  }
   let drawn: { width: number; lines: string[] } | undefined;
   return {
     render(width) {
-      if (drawn?.width !== width) {
-        const room = Math.max(1, width - 1);
-        const lines = withNarrowTables(shown, room).flatMap((line) =>
-          typeof line === "number" ? wrapTextWithAnsi(hint(line), room) : wrapped(line, theme, room),
-        );
-        drawn = { width, lines: lines.map((line) => fit(` ${line}`, width)) };
-      }
+      if (drawn?.width !== width)
+        drawn = { width, lines: layOut(Math.max(1, width - 1)).map((line) => fit(` ${line}`, width)) };
       return drawn.lines;
     },
     invalidate() {},
