@@ -57,6 +57,23 @@ for (const [order, beside] of ORDERS) {
       assert.deepEqual([pi.file("answer.txt"), pi.own()], ["42\n", USUAL]);
     });
 
+    for (const [start, stop] of [
+      ["/toolflow phase review", ["/toolflow reset"]],
+      ["/toolflow Fix it", ["/toolflow reset"]],
+      ["/toolflow Fix it", ["/toolflow phase implement", "/toolflow reset"]],
+    ]) {
+      test(`plan-mode, switched on after ${start}: it outlasts ${stop[0]}, and its end loses no tool`, async (t) => {
+        const pi = await openBeside(t, example("plan-mode"));
+        for (const prompt of ["Hello", start, "/plan", ...stop]) await pi.play(prompt);
+        const [written] = await pi.play("Go on", write("a", ""));
+        assert.ok(written.isError && !pi.own().some((name) => /edit|write/.test(name)), pi.own().join());
+
+        await pi.play("/plan");
+        await pi.play("Use get_tides", write("a", "1"));
+        assert.deepEqual([pi.file("a"), pi.own(), pi.extras()], ["1", USUAL, [TIDES]]);
+      });
+    }
+
     test("protected-paths: it blocks its own paths, in a batch too, and the guard the rest", async (t) => {
       const pi = await openBeside(t, example("protected-paths.ts"));
       put(pi.cwd, { "node_modules/a.js": "1" });

@@ -263,6 +263,26 @@ var init_display = __esm({
   }
 });
 
+// pkg-js/host/plan-mode.ts
+function planModeIn(pi, entries) {
+  const states = entries.flatMap(
+    (entry) => entry.type === "custom" && entry.customType === PLAN_MODE ? [entry.data] : []
+  );
+  return {
+    // The session can outlive the extension.
+    isOn: states.at(-1)?.enabled === true && pi.getCommands().some(({ name }) => name === "plan"),
+    saved: new Set(states.map((state) => state?.toolsBeforePlanMode).findLast(Array.isArray))
+  };
+}
+var PLAN_MODE, PLAN_MODE_TAKES;
+var init_plan_mode = __esm({
+  "pkg-js/host/plan-mode.ts"() {
+    "use strict";
+    PLAN_MODE = "plan-mode";
+    PLAN_MODE_TAKES = ["edit", "write"];
+  }
+});
+
 // pkg-js/host/loadout.ts
 function isSame(a, b) {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
@@ -299,6 +319,7 @@ var ENTRY, VERSION, OFF_BY_DEFAULT, Books, BOOKS, Loadout;
 var init_loadout = __esm({
   "pkg-js/host/loadout.ts"() {
     "use strict";
+    init_plan_mode();
     ENTRY = "toolflow-loadout";
     VERSION = 1;
     OFF_BY_DEFAULT = ["grep", "find", "ls"];
@@ -320,10 +341,11 @@ var init_loadout = __esm({
       /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
       #settled;
       #tools;
+      #session;
       constructor(pi) {
         this.#pi = pi;
-        pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx.sessionManager.getBranch(), reason === "reload"));
-        pi.on("session_tree", (_event, ctx) => this.#restore(ctx.sessionManager.getBranch(), false));
+        pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx, reason === "reload"));
+        pi.on("session_tree", (_event, ctx) => this.#restore(ctx, false));
         const catchUp = () => this.#settled === pi.getActiveTools().join() ? void 0 : this.sync();
         pi.on("before_agent_start", catchUp);
         pi.on("turn_start", catchUp);
@@ -388,6 +410,8 @@ var init_loadout = __esm({
         const { tools } = this;
         const active = new Set(this.#pi.getActiveTools());
         const wanted = this.#observe(tools, active);
+        if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
+        else claims.delete(PLAN_MODE);
         const next = this.#lay([...claims.values()], tools, wanted);
         if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
         const now = new Set(this.#pi.getActiveTools());
@@ -398,7 +422,7 @@ var init_loadout = __esm({
         this.#left = new Map(claims.size > 0 ? tools.map(({ name }) => [name, now.has(name)]) : []);
         const awaited = [...next, ...claims.values().flatMap(({ mount = [], require: require3 = [] }) => [...mount, ...require3])];
         const isSettled = awaited.every((name) => now.has(name)) && held.keys().every((name) => this.#left.has(name));
-        this.#settled = isSettled ? [...now].join() : void 0;
+        this.#settled = isSettled && !claims.has(PLAN_MODE) ? [...now].join() : void 0;
         this.#store();
       }
       #lay(claims, tools, wanted) {
@@ -418,11 +442,15 @@ var init_loadout = __esm({
         const wanted = /* @__PURE__ */ new Set();
         const isStale = this.#left.get("write") === false && active.has("write");
         const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
+        const saved = this.#books.claims.has(PLAN_MODE) ? this.#planMode().saved : void 0;
         for (const tool of tools) {
           const { name, exposure } = tool;
           const isActive = active.has(name);
           if (exposure === "hidden") this.#left.delete(name);
-          else if (this.#left.get(name) === !isActive) {
+          else if (this.#left.get(name) === !isActive && saved?.has(name) === isActive) {
+            if (!held.has(name)) held.set(name, !isActive);
+            this.#left.set(name, isActive);
+          } else if (this.#left.get(name) === !isActive) {
             held.delete(name);
             if (isStale) chosen.delete(name);
             else chosen.set(name, isActive);
@@ -434,6 +462,9 @@ var init_loadout = __esm({
           if (isWanted) wanted.add(name);
         }
         return wanted;
+      }
+      #planMode() {
+        return planModeIn(this.#pi, this.#session?.getEntries() ?? []);
       }
       /** Whether an inactive tool is so by Pi's default, and not because someone switched it off. */
       #isMerelyOff({ name, exposure }) {
@@ -456,7 +487,9 @@ var init_loadout = __esm({
         enter(this.#stored, changes);
       }
       /** Pi has just set the tools: after a reload to what they were, and otherwise to those of the last request. */
-      #restore(branch, isReload) {
+      #restore({ sessionManager }, isReload) {
+        this.#session = sessionManager;
+        const branch = sessionManager.getBranch();
         const request = isReload ? branch.length : lastRequest(branch);
         const inEffect = request === void 0 ? this.#books.held : replay(branch.slice(0, request)).held;
         this.#stored = replay(branch);

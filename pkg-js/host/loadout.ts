@@ -1,6 +1,7 @@
 // The only caller of `pi.setActiveTools`. Features state claims, and the active tools are the user's own with the
 // claims laid over them. It needs no engine, so that a resumed session gets its tools without loading the module.
-import type { ExtensionAPI, SessionEntry, ToolInfo } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry, ToolInfo } from "@earendil-works/pi-coding-agent";
+import { PLAN_MODE, PLAN_MODE_TAKES, type PlanMode, planModeIn } from "./plan-mode.ts";
 
 /** Where claims disagree, the earlier field here wins. A name may be that of a tool that registers later. */
 export interface Claim {
@@ -41,11 +42,12 @@ export class Loadout {
   /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
   #settled: string | undefined;
   #tools: ToolInfo[] | undefined;
+  #session: ExtensionContext["sessionManager"] | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
-    pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx.sessionManager.getBranch(), reason === "reload"));
-    pi.on("session_tree", (_event, ctx) => this.#restore(ctx.sessionManager.getBranch(), false));
+    pi.on("session_start", ({ reason }, ctx) => this.#restore(ctx, reason === "reload"));
+    pi.on("session_tree", (_event, ctx) => this.#restore(ctx, false));
     // Before each request, for the sake of tools that registered late.
     const catchUp = () => (this.#settled === pi.getActiveTools().join() ? undefined : this.sync());
     pi.on("before_agent_start", catchUp);
@@ -122,6 +124,9 @@ export class Loadout {
     const { tools } = this;
     const active = new Set(this.#pi.getActiveTools());
     const wanted = this.#observe(tools, active);
+    // What plan mode found forbidden stays so until it ends.
+    if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
+    else claims.delete(PLAN_MODE);
     const next = this.#lay([...claims.values()], tools, wanted);
     if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
     // Pi has the last word: it ignores hidden tools, and those that `--tools` does not allow.
@@ -133,7 +138,7 @@ export class Loadout {
     this.#left = new Map(claims.size > 0 ? tools.map(({ name }) => [name, now.has(name)]) : []);
     const awaited = [...next, ...claims.values().flatMap(({ mount = [], require = [] }) => [...mount, ...require])];
     const isSettled = awaited.every((name) => now.has(name)) && held.keys().every((name) => this.#left.has(name));
-    this.#settled = isSettled ? [...now].join() : undefined;
+    this.#settled = isSettled && !claims.has(PLAN_MODE) ? [...now].join() : undefined;
     this.#store();
   }
 
@@ -157,12 +162,17 @@ export class Loadout {
     // An extension that leaves a read-only mode puts back the list that it saved, which says nothing of claims since.
     const isStale = this.#left.get("write") === false && active.has("write");
     const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
+    // Nor does a list that was saved under a phase's claim say what the user wants.
+    const saved = this.#books.claims.has(PLAN_MODE) ? this.#planMode().saved : undefined;
     for (const tool of tools) {
       const { name, exposure } = tool;
       const isActive = active.has(name);
       // Pi cannot unregister a tool, so one that a server withdraws is hidden. That is nobody's choice.
       if (exposure === "hidden") this.#left.delete(name);
-      else if (this.#left.get(name) === !isActive) {
+      else if (this.#left.get(name) === !isActive && saved?.has(name) === isActive) {
+        if (!held.has(name)) held.set(name, !isActive);
+        this.#left.set(name, isActive);
+      } else if (this.#left.get(name) === !isActive) {
         held.delete(name);
         if (isStale) chosen.delete(name);
         else chosen.set(name, isActive);
@@ -174,6 +184,10 @@ export class Loadout {
       if (isWanted) wanted.add(name);
     }
     return wanted;
+  }
+
+  #planMode(): PlanMode {
+    return planModeIn(this.#pi, this.#session?.getEntries() ?? []);
   }
 
   /** Whether an inactive tool is so by Pi's default, and not because someone switched it off. */
@@ -199,7 +213,9 @@ export class Loadout {
   }
 
   /** Pi has just set the tools: after a reload to what they were, and otherwise to those of the last request. */
-  #restore(branch: SessionEntry[], isReload: boolean): void {
+  #restore({ sessionManager }: ExtensionContext, isReload: boolean): void {
+    this.#session = sessionManager;
+    const branch = sessionManager.getBranch();
     const request = isReload ? branch.length : lastRequest(branch);
     // With no request on the branch Pi keeps the tools as they are, and so what we did to them.
     const inEffect = request === undefined ? this.#books.held : replay(branch.slice(0, request)).held;
