@@ -341,6 +341,8 @@ var init_loadout = __esm({
       /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
       #settled;
       #tools;
+      /** Less those that the settings switch off by name. */
+      #offByDefault = OFF_BY_DEFAULT;
       #session;
       constructor(pi) {
         this.#pi = pi;
@@ -366,7 +368,7 @@ var init_loadout = __esm({
       }
       /** Replaces the owner's claim. Claims are stored in the session, so a feature that is off must withdraw its own. */
       claim(owner, claim) {
-        this.#books.claims.set(owner, structuredClone(claim));
+        this.#books.claims.set(owner, claim);
         this.sync();
       }
       withdraw(owner) {
@@ -413,8 +415,9 @@ var init_loadout = __esm({
         if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
         else claims.delete(PLAN_MODE);
         const next = this.#lay([...claims.values()], tools, wanted);
-        if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
-        const now = new Set(this.#pi.getActiveTools());
+        const differs = next.length !== active.size || next.some((name) => !active.has(name));
+        if (differs) this.#pi.setActiveTools(next);
+        const now = differs ? new Set(this.#pi.getActiveTools()) : active;
         for (const { name } of tools) {
           if (now.has(name) === wanted.has(name)) held.delete(name);
           else held.set(name, wanted.has(name));
@@ -470,8 +473,7 @@ var init_loadout = __esm({
       #isMerelyOff({ name, exposure }) {
         if (this.#books.chosen.get(name) === false) return false;
         if (exposure === "deferred" || exposure === "codemode") return true;
-        if (!OFF_BY_DEFAULT.includes(name)) return false;
-        return !this.#pi.getSettings().defaultTools?.includes(`-${name}`);
+        return this.#offByDefault.includes(name);
       }
       #store() {
         const changes = { version: VERSION };
@@ -489,6 +491,8 @@ var init_loadout = __esm({
       /** Pi has just set the tools: after a reload to what they were, and otherwise to those of the last request. */
       #restore({ sessionManager }, isReload) {
         this.#session = sessionManager;
+        const { defaultTools } = this.#pi.getSettings();
+        this.#offByDefault = OFF_BY_DEFAULT.filter((name) => !defaultTools?.includes(`-${name}`));
         const branch = sessionManager.getBranch();
         const request = isReload ? branch.length : lastRequest(branch);
         const inEffect = request === void 0 ? this.#books.held : replay(branch.slice(0, request)).held;
@@ -754,15 +758,18 @@ var init_host = __esm({
           this.#built = void 0;
           this.#display = void 0;
           if (this.#userSettings() === void 0) return;
-          const problems = this.engine.problems();
+          const problems = this.#build().engine.problems();
           if (problems.length > 0) this.warnOnce(ctx, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
         });
       }
       get engine() {
-        return this.#build().engine;
+        const built = this.#build();
+        built.isUsed = true;
+        return built.engine;
       }
+      /** Whether a feature has needed the engine for more than the settings. */
       get hasEngine() {
-        return this.#built !== void 0;
+        return this.#built?.isUsed === true;
       }
       get settings() {
         return this.#build().settings;
@@ -6420,7 +6427,7 @@ var init_mounting = __esm({
         const { router } = this;
         if (this.isOn) {
           if (!this.isRouting) router.adopt(this.declared);
-          this.#claim(MOUNTS, { mount: router.mounted() });
+          this.#claim(MOUNTS, { mount: JSON.parse(router.mountedJson()) });
           this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
         } else if (isSettled || !router.isEnabled || !this.#isWanted) {
           this.withdraw();
@@ -6445,7 +6452,7 @@ var init_mounting = __esm({
         };
       }
       store() {
-        const mounts = this.router.mounts();
+        const mounts = JSON.parse(this.router.mountsJson());
         if (JSON.stringify(mounts) === JSON.stringify(this.#stored)) return;
         this.#stored = mounts;
         this.#host.pi.appendEntry(ENTRY2, { version: VERSION4, mounts });

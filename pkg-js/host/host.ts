@@ -32,7 +32,7 @@ export class Host {
   /** Notes a decision, while the debug log is on. Never give it file contents, commands or prompts. */
   debug: ((topic: string, facts: Record<string, string | number | boolean | string[] | undefined>) => void) | undefined;
   #display: DisplayReading | undefined;
-  #built: { engine: Engine; settings: Settings } | undefined;
+  #built: { engine: Engine; settings: Settings; isUsed?: true } | undefined;
   readonly #told = new Set<string>();
 
   constructor(pi: ExtensionAPI) {
@@ -45,17 +45,20 @@ export class Host {
       this.#display = undefined;
       // With nothing to validate, the module stays unloaded and start-up pays nothing for it.
       if (this.#userSettings() === undefined) return;
-      const problems = this.engine.problems();
+      const problems = this.#build().engine.problems();
       if (problems.length > 0) this.warnOnce(ctx, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
     });
   }
 
   get engine(): Engine {
-    return this.#build().engine;
+    const built = this.#build();
+    built.isUsed = true;
+    return built.engine;
   }
 
+  /** Whether a feature has needed the engine for more than the settings. */
   get hasEngine(): boolean {
-    return this.#built !== undefined;
+    return this.#built?.isUsed === true;
   }
 
   get settings(): Settings {

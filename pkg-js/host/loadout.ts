@@ -4,16 +4,16 @@ import type { ExtensionAPI, ExtensionContext, SessionEntry, ToolInfo } from "@ea
 import { PLAN_MODE, PLAN_MODE_TAKES, type PlanMode, planModeIn } from "./plan-mode.ts";
 
 /** Where claims disagree, the earlier field here wins. A name may be that of a tool that registers later. */
-export interface Claim {
+export type Claim = Readonly<{
   /** Off, even if someone switches it on meanwhile: that takes effect when the claim goes. */
-  forbid?: string[];
+  forbid?: readonly string[];
   /** On, whoever switched it off. For ToolFlow's own tools, and those that the user has just asked for. */
-  require?: string[];
+  require?: readonly string[];
   /** On, unless the user or another extension switched it off. */
-  mount?: string[];
+  mount?: readonly string[];
   /** Off, unless the user or another extension switched it on while claims stood. */
-  unmount?: string[];
-}
+  unmount?: readonly string[];
+}>;
 
 const ENTRY = "toolflow-loadout";
 const VERSION = 1;
@@ -42,6 +42,8 @@ export class Loadout {
   /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
   #settled: string | undefined;
   #tools: ToolInfo[] | undefined;
+  /** Less those that the settings switch off by name. */
+  #offByDefault = OFF_BY_DEFAULT;
   #session: ExtensionContext["sessionManager"] | undefined;
 
   constructor(pi: ExtensionAPI) {
@@ -72,7 +74,7 @@ export class Loadout {
 
   /** Replaces the owner's claim. Claims are stored in the session, so a feature that is off must withdraw its own. */
   claim(owner: string, claim: Claim): void {
-    this.#books.claims.set(owner, structuredClone(claim));
+    this.#books.claims.set(owner, claim);
     this.sync();
   }
 
@@ -128,9 +130,10 @@ export class Loadout {
     if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
     else claims.delete(PLAN_MODE);
     const next = this.#lay([...claims.values()], tools, wanted);
-    if (next.length !== active.size || next.some((name) => !active.has(name))) this.#pi.setActiveTools(next);
+    const differs = next.length !== active.size || next.some((name) => !active.has(name));
+    if (differs) this.#pi.setActiveTools(next);
     // Pi has the last word: it ignores hidden tools, and those that `--tools` does not allow.
-    const now = new Set(this.#pi.getActiveTools());
+    const now = differs ? new Set(this.#pi.getActiveTools()) : active;
     for (const { name } of tools) {
       if (now.has(name) === wanted.has(name)) held.delete(name);
       else held.set(name, wanted.has(name));
@@ -194,8 +197,7 @@ export class Loadout {
   #isMerelyOff({ name, exposure }: ToolInfo): boolean {
     if (this.#books.chosen.get(name) === false) return false;
     if (exposure === "deferred" || exposure === "codemode") return true;
-    if (!OFF_BY_DEFAULT.includes(name)) return false;
-    return !this.#pi.getSettings().defaultTools?.includes(`-${name}`);
+    return this.#offByDefault.includes(name);
   }
 
   #store(): void {
@@ -215,6 +217,8 @@ export class Loadout {
   /** Pi has just set the tools: after a reload to what they were, and otherwise to those of the last request. */
   #restore({ sessionManager }: ExtensionContext, isReload: boolean): void {
     this.#session = sessionManager;
+    const { defaultTools } = this.#pi.getSettings();
+    this.#offByDefault = OFF_BY_DEFAULT.filter((name) => !defaultTools?.includes(`-${name}`));
     const branch = sessionManager.getBranch();
     const request = isReload ? branch.length : lastRequest(branch);
     // With no request on the branch Pi keeps the tools as they are, and so what we did to them.

@@ -1174,23 +1174,47 @@ class Router {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * @returns {string[]}
+     * As JSON text, like `mountsJson`: each prompt asks, and one string crosses far faster than many.
+     * @returns {string}
      */
-    mounted() {
-        const ret = wasm.router_mounted(this.__wbg_ptr);
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
+    mountedJson() {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+            const ret = wasm.router_mountedJson(this.__wbg_ptr);
+            var ptr1 = ret[0];
+            var len1 = ret[1];
+            if (ret[3]) {
+                ptr1 = 0; len1 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred2_0 = ptr1;
+            deferred2_1 = len1;
+            return getStringFromWasm0(ptr1, len1);
+        } finally {
+            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+        }
     }
     /**
-     * @returns {Mounts}
+     * @returns {string}
      */
-    mounts() {
-        const ret = wasm.router_mounts(this.__wbg_ptr);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
+    mountsJson() {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+            const ret = wasm.router_mountsJson(this.__wbg_ptr);
+            var ptr1 = ret[0];
+            var len1 = ret[1];
+            if (ret[3]) {
+                ptr1 = 0; len1 = 0;
+                throw takeFromExternrefTable0(ret[2]);
+            }
+            deferred2_0 = ptr1;
+            deferred2_1 = len1;
+            return getStringFromWasm0(ptr1, len1);
+        } finally {
+            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
         }
-        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * @param {string} name

@@ -1586,8 +1586,11 @@ export class Router {
     index(): string | undefined;
     loadCalled(name: string): Loaded | undefined;
     load(wanted: Wanted): Loaded;
-    mounted(): string[];
-    mounts(): Mounts;
+    /**
+     * As JSON text, like `mountsJson`: each prompt asks, and one string crosses far faster than many.
+     */
+    mountedJson(): string;
+    mountsJson(): string;
     pin(name: string, is_pinned: boolean): string[];
     problems(strategies: string[]): string[];
     refund(name: string): void;

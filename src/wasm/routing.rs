@@ -90,12 +90,15 @@ impl Router {
         self.0.index()
     }
 
-    pub fn mounted(&self) -> Vec<String> {
-        self.0.mounted()
+    /// As JSON text, like `mountsJson`: each prompt asks, and one string crosses far faster than many.
+    #[wasm_bindgen(js_name = mountedJson)]
+    pub fn mounted_json(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.mounted())?)
     }
 
-    pub fn mounts(&self) -> Result<Ts<Mounts>, JsError> {
-        Ok(self.0.mounts().into_ts()?)
+    #[wasm_bindgen(js_name = mountsJson)]
+    pub fn mounts_json(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(self.0.mounts())?)
     }
 
     pub fn restore(&mut self, mounts: Ts<Mounts>) -> Result<(), JsError> {

@@ -120,7 +120,7 @@ export class Mounting {
     const { router } = this;
     if (this.isOn) {
       if (!this.isRouting) router.adopt(this.declared);
-      this.#claim(MOUNTS, { mount: router.mounted() });
+      this.#claim(MOUNTS, { mount: JSON.parse(router.mountedJson()) });
       this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
     } else if (isSettled || !router.isEnabled || !this.#isWanted) {
       this.withdraw();
@@ -147,7 +147,7 @@ export class Mounting {
   }
 
   store(): void {
-    const mounts = this.router.mounts();
+    const mounts: Mounts = JSON.parse(this.router.mountsJson());
     if (JSON.stringify(mounts) === JSON.stringify(this.#stored)) return;
     this.#stored = mounts;
     this.#host.pi.appendEntry(ENTRY, { version: VERSION, mounts });
