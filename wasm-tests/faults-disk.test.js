@@ -50,7 +50,7 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
     execSync(fill);
     const results = await pi.play("/toolflow Fix it", bash(disguised("echo looked")), end("Plan"), end("Done"));
     assert.match(pi.notices.join("\n"), /could not be checkpointed/);
-    assert.deepEqual([results[0].text, pi.footer()], ["looked\n", "⌬ Review · read-only"]);
+    assert.deepEqual([results[0].text, pi.footer()], ["looked\n", "⌬ Review · read-only · paused"]);
     assert.match(results[2].text, /answer.txt:1: error: not a number/);
     execSync(free);
     await pi.play("Go on", end("Right"));

@@ -32,7 +32,7 @@ for (const method of ["step", "checks", "flaws", "brief", "toolClaim", "isHandOf
     const results = await pi.play("Go on", end("Done"), "Is that right?");
     assert.match([results[0].text, ...pi.notices].join("\n"), /out of bounds/);
     if (results[0].isError) await pi.play("Go on", end("Done"));
-    assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Review · read-only", READING_TOOLS]);
+    assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Review · read-only · paused", READING_TOOLS]);
     await pi.play("Go on", end("Right"));
     assert.match(pi.sent.at(-2).text, /phase: Review.*\+42/s);
     assert.deepEqual([pi.tools(), pi.file("answer.txt")], [USERS_TOOLS, "42\n"]);

@@ -3,12 +3,44 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readlinkSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { agentDir } from "../testkit/pi.ts";
 import { disguised, keptIn, openProject, SECRET, waitFor } from "./support/guard-project.js";
 
+const COUNT_ORDERS = "import sqlite3; print(len(list(sqlite3.connect('shop.db').execute('select * from orders'))))";
 const bashCall = (command) => ({ tool: "bash", input: { command } });
+
+test("a git tool's work on .git is git's own, and another tool's is reported", async (t) => {
+  const branching = (name) => ({
+    name,
+    label: name,
+    description: "Switches to a new branch",
+    parameters: { type: "object", properties: {} },
+    async execute(_id, _input, _signal, _onUpdate, { cwd }) {
+      execFileSync("git", ["switch", "-qc", name], { cwd });
+      return { content: [{ type: "text", text: "done" }], details: {} };
+    },
+  });
+  const pi = await openProject(t, { customTools: ["git_checkout", "digit_count"].map(branching) });
+  assert.equal((await pi.call("git_checkout", {})).text, "done");
+  assert.match((await pi.call("digit_count", {})).text, /\.git\/HEAD was changed/);
+});
+
+test("a change to a database in use is reported, and nothing is put back under its program", async (t) => {
+  const pi = await openProject(t, { settings: { toolflow: { guard: { protect: ["*.db"] } } } });
+  const sql = (text) =>
+    disguised(
+      `'${process.execPath}' --no-warnings -e "new (require('node:sqlite').DatabaseSync)('shop.db').exec('${text}')"`,
+    );
+  const server = new DatabaseSync(join(pi.cwd, "shop.db"));
+  t.after(() => server.close());
+  server.exec("pragma journal_mode=wal; create table orders (n); insert into orders values (1), (2)");
+  assert.match((await pi.bash(sql("delete from orders where n = 1"))).text, /shop\.db-wal was changed/);
+  assert.doesNotMatch((await pi.bash(sql("pragma wal_checkpoint(truncate)"))).text, /has been put back/);
+  assert.equal(execFileSync("python3", ["-c", COUNT_ORDERS], { cwd: pi.cwd, encoding: "utf8" }), "1\n");
+});
 
 test("deleted files are put back, with their folders, modes and links, and nobody is asked", async (t) => {
   const ui = { confirm: () => assert.fail("asked") };

@@ -96,7 +96,7 @@ for (const [order, beside] of ORDERS) {
       assert.match(refused.text, /guard refused/);
       assert.deepEqual(Object.fromEntries(pi.statuses), {
         "status-demo": "✓ Turn 4 complete",
-        toolflow: "⌬ Implement",
+        toolflow: "⌬ Implement · paused",
       });
       await pi.play("/toolflow reset");
       assert.deepEqual([...pi.statuses.values()].filter(Boolean), ["✓ Turn 4 complete"]);

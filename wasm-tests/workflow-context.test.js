@@ -1,8 +1,9 @@
 // The hand-off, and Pi's own compaction.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
-import { bash, end, project, read, SMALL_PROJECT, sendBack, write } from "../testkit/tasks.ts";
+import { bash, end, project, put, read, SMALL_PROJECT, sendBack, write } from "../testkit/tasks.ts";
 import { ALL_TOOLS, open } from "./support/tasks.js";
 
 const names = Array.from({ length: 30 }, (_, index) => `src/part${index}.txt`);
@@ -41,6 +42,19 @@ test("the hand-off keeps the user's words, the plan and the earlier talk, and dr
   await pi.play("Go on", ...names.map(read), write("answer.txt", "42\n"), end("Wrote 42"));
   assert.match(pi.sent.at(-1).text, /Steps: write 42.*Wrote 42.*`make test` passed.*M answer.txt.*-41\n\+42/s);
   assert.equal(pi.sent.at(-1).text.match(/ToolFlow hand-off/g).length, 1);
+});
+
+test("Review is told which changes were made while no call ran", async (t) => {
+  const previews = [];
+  const pi = await open(t, { ui: { confirm: async (_question, preview) => !previews.push(preview) } });
+  await pi.play("/toolflow Make the answer 42", end("Plan"), write("answer.txt", "42\n"), "Shall I go on?");
+  await setTimeout(10);
+  put(pi.cwd, { "mine.md": "My own notes\n" });
+  await setTimeout(50);
+  await pi.play("Yes", bash("echo 1 > made.txt"), end("Done"));
+  assert.match(pi.sent.at(-1).text, /\+My own notes.*probably by the user: mine\.md\. Keep/s);
+  await pi.play("/toolflow rollback start");
+  assert.match(previews[0], /perhaps your own work: mine\.md\n/);
 });
 
 test("the hand-off keeps what Research read of the plan's files, within a limit, and Review gets none", async (t) => {

@@ -89,6 +89,8 @@ test("the terminal shows the phase, the plan, the pipeline and the rollback's pr
   press("Enter");
   await waitFor("Put 1 path back");
   assert.equal(cli.answer(), "41\n");
+  submit("/toolflow displaced");
+  await waitFor(/Put 1 path back.*No version of/s);
 });
 
 test("a failed check's row goes from the verdict to the cause, and expands", async (t) => {

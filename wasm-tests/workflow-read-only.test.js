@@ -45,6 +45,20 @@ test("what would change the project is refused before it runs", async (t) => {
   assert.deepEqual(state(pi.cwd), before);
 });
 
+test("an ignored database is no scratch file, unless it is new or in an ignored folder", async (t) => {
+  const data = { "local.db": "rows", "var/Shop.SQLite3": "rows", "dist/cache.db": "rows" };
+  const cwd = project({ ...SMALL_PROJECT, ".gitignore": "*.db\n*.SQLite3\ndist/\n" });
+  put(cwd, data);
+  const pi = await review(t, { cwd });
+  for (const command of ["rm local.db", "cp notes.md var/Shop.SQLite3", "sqlite3 local.db 'drop table dogs'"]) {
+    const [result] = await pi.play("Go on", bash(command));
+    assert.match(result.text, /^Review is read-only, so nothing ran: it would /, command);
+  }
+  await pi.play("Go on", bash("cp local.db copy.db && rm dist/cache.db"));
+  assert.deepEqual(["local.db", "var/Shop.SQLite3", "copy.db"].map(pi.file), ["rows", "rows", "rows"]);
+  assert.ok(!existsSync(join(cwd, "dist/cache.db")));
+});
+
 test("reading, tests and scratch files run", async (t) => {
   const pi = await review(t);
   for (const command of [

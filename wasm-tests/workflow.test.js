@@ -94,7 +94,7 @@ test("three rounds of findings stop the task, and it can be resumed", async (t) 
   assert.match(pi.notices.at(-1), /stopped: Review still has findings after 3 rounds.\nIt is still 41/);
   assert.deepEqual(pi.tools(), USERS_TOOLS);
   await pi.play("/toolflow resume");
-  assert.equal(pi.footer(), "⌬ Implement");
+  assert.equal(pi.footer(), "⌬ Implement · paused");
 });
 
 test("an error gives the tools back and loses nothing", async (t) => {
@@ -120,7 +120,8 @@ test("a check that failed before the task does not trap it, and no checks are no
 });
 
 test("a check whose program is missing is named before the first change, unlike one that only fails", async (t) => {
-  const pi = await open(t, workflow({ checks: ["no-such-runner test", "false"] }));
+  const afterTests = "echo 'Tests: 3 passed, 3 total' && no-such-auditor";
+  const pi = await open(t, workflow({ checks: ["no-such-runner test", "false", afterTests] }));
   await pi.play("/toolflow --quick Make the answer 42", write("answer.txt", "42\n"), "Shall I go on?");
   const warnings = pi.notices.filter((notice) => notice.includes("cannot run"));
   assert.equal(warnings.length, 1);
@@ -142,7 +143,7 @@ test("Esc stops a running check and only pauses, and a check can time out", asyn
   assert.match(pi.footer(), /^⌬ Implement · checking: if/);
   await pi.session.abort();
   assert.match((await playing)[1].text, /aborted/);
-  assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Implement", ALL_TOOLS]);
+  assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Implement · paused", ALL_TOOLS]);
   assert.match(pi.notices.at(-1), /^The task is paused\. Reply/);
 
   const timed = await open(t, workflow({ checks, checkTimeoutSeconds: 1 }));

@@ -651,6 +651,9 @@ async function showReport(pi, ctx, { lines }) {
   if (ctx.mode === "tui") pi.appendEntry(REPORT_ENTRY, { version: VERSION2, lines });
   else await print(ctx, lines.map(({ spans }) => spans.map(([, text2]) => text2).join("")).join("\n"));
 }
+function printToStay(pi, ctx, text2) {
+  return showReport(pi, ctx, { lines: text2.split("\n").map((line2) => ({ spans: [["plain", line2]] })) });
+}
 function wrapped(line2, theme, width) {
   const text2 = painted(line2, theme);
   if ((0, import_pi_tui2.visibleWidth)(text2) <= width) return [text2];
@@ -3600,13 +3603,17 @@ function endRow({ summary, sendBack }, theme) {
 }
 function endResultRow(host) {
   return ({ content }, { expanded }, theme, { keyHint }) => {
-    const lines = inert(textOf(content)).split("\n");
+    const all = inert(textOf(content)).split("\n");
+    const lines = all.at(-1)?.startsWith(FOR_THE_MODEL) ? all.slice(0, -1) : all;
     const paint = (shown2) => shown2.map((line2) => theme.fg("toolOutput", line2)).join("\n");
     if (expanded || lines.length <= UNFOLDED_LINES) return new import_pi_tui8.Text(paint(lines), 0, 0);
-    const verdict = lines.filter((line2) => line2.trim()).slice(0, 2);
-    const cause = host.engine.cause(lines.filter((line2) => !verdict.includes(line2)).join("\n"));
+    const starts = lines.flatMap((line2, at) => at === 0 || VERDICT.test(line2) ? at : []);
+    const verdicts = starts.flatMap((at, index) => {
+      const output = lines.slice(at + 1, starts[index + 1]).join("\n");
+      return [lines[at] ?? "", output.trim() && host.engine.cause(output) || []].flat();
+    });
     const more = `${theme.fg("muted", `\u2026 ${counted(lines.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
-    return new import_pi_tui8.Text(`${paint([...verdict, ...cause ? [cause] : []])}
+    return new import_pi_tui8.Text(`${paint(verdicts)}
 ${more}`, 0, 0);
   };
 }
@@ -3616,7 +3623,7 @@ function markdownWithPaths(text2) {
   const unmasked = (line2) => line2.replace(/[\ufdd0-\ufdd2]/g, (it) => MARKS.charAt(STAND_INS.indexOf(it)));
   return { render: (width) => markdown.render(width).map(unmasked), invalidate: () => markdown.invalidate() };
 }
-var import_pi_coding_agent9, import_pi_tui8, briefRow, UNFOLDED_LINES, PATH_MARKS, MARKS, STAND_INS;
+var import_pi_coding_agent9, import_pi_tui8, briefRow, UNFOLDED_LINES, FOR_THE_MODEL, VERDICT, PATH_MARKS, MARKS, STAND_INS;
 var init_rows = __esm({
   "pkg-js/features/workflow/rows.ts"() {
     "use strict";
@@ -3633,6 +3640,8 @@ var init_rows = __esm({
       return row;
     };
     UNFOLDED_LINES = 10;
+    FOR_THE_MODEL = "Next: ";
+    VERDICT = /^(`.+` (passed|failed|could not run)\b|Craftsmanship \()/;
     PATH_MARKS = /_|\\(?![|`])|(?<=\/\*?)\*|\*(?=\*?\/)/g;
     MARKS = "_\\*";
     STAND_INS = "\uFDD0\uFDD1\uFDD2";
@@ -3716,12 +3725,6 @@ var init_checks = __esm({
           archive: void 0
         };
         if (passed) return run2;
-        if (isBaseline && run2.missing) {
-          const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status2;
-          const remedy2 = "Install what is missing, or name another command in toolflow.workflow.checks.";
-          tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}
-${remedy2}`, "warning");
-        }
         const truncated = bytes > tail.length;
         const call = { tool: "bash", isShell: true, input: command, failed: true, status: status2, interrupted, truncated };
         const digester = engine.digester(call);
@@ -3731,6 +3734,13 @@ ${remedy2}`, "warning");
         const { path, number: number2 } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
         const { digest: digest2, findings } = digester?.finish({ archive: path }, tail) ?? {};
         run2.failures = findings?.failures ?? [];
+        run2.missing &&= !findings?.testsRun;
+        if (isBaseline && run2.missing) {
+          const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status2;
+          const remedy2 = "Install what is missing, or name another command in toolflow.workflow.checks.";
+          tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}
+${remedy2}`, "warning");
+        }
         run2.output = `${inert(tail.subarray(-TAIL_BYTES2).toString()).trim()}
 ${status2}`.trim();
         if (isBaseline || !digest2 && bytes <= TAIL_BYTES2) return run2;
@@ -3830,176 +3840,6 @@ var init_readings = __esm({
     init_names2();
     callsIn = (message) => message?.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
     pathsReadIn = (message) => callsIn(message).flatMap(pathsOf);
-  }
-});
-
-// pkg-js/features/workflow/context.ts
-function isBriefed({ flow: flow2 }, ctx) {
-  const last = ctx.sessionManager.getBranch().findLast(
-    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF
-  );
-  const details = last?.details;
-  return (details?.toolflow ?? details)?.visit === flow2.visitKey;
-}
-async function briefing(runner, ctx) {
-  const entries = entriesOfTask(runner, ctx);
-  const kept = new Set(ctx.sessionManager.buildContextEntries().map(({ id }) => id));
-  const lost = entries.filter(({ id, type }) => type === "message" && !kept.has(id));
-  const situation = await situationOf(runner, ctx, entries);
-  return messageOf2(runner, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
-}
-async function handOff(runner, { context }, ctx) {
-  const { flow: flow2 } = runner;
-  const entries = entriesOfTask(runner, ctx);
-  const situation = await situationOf(runner, ctx, entries);
-  const ids = new Set(entries.map(({ id }) => id));
-  const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
-  const edits = [];
-  let [dropped, kept] = [0, 0];
-  const readings = keptReadings(flow2, visible);
-  for (const [index, entry] of visible.entries()) {
-    const { sourceEntry, messages } = entry;
-    const [message] = messages;
-    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent12.estimateTokens)(it), 0);
-    const isOurs3 = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
-    const next = visible.slice(index + 1, index + 4).find(({ messages: messages2 }) => messages2[0]?.role !== "system");
-    const isQuestion = message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
-    if (isQuestion || readings.has(entry) || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
-      kept += edits.length > 0 ? tokens : 0;
-    } else {
-      dropped += tokens;
-      edits.push({ type: "context_edit", targetId: sourceEntry.id, replacement: null });
-    }
-  }
-  const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
-  const words = [...wordsOf(entries.filter(({ id }) => !stays.has(id))), ...revisionsOf(entries)];
-  const [plain2, whole] = [messageOf2(runner, situation), messageOf2(runner, { ...situation, recap: true, words })];
-  const added = Math.ceil((whole.content.length - plain2.content.length) / 4);
-  const toolsChanged = flow2.claimTools();
-  const pays = flow2.host.engine.isHandOffWorthwhile(dropped, added, kept, toolsChanged);
-  flow2.present(ctx, toolsChanged || pays);
-  whole.details.saved = dropped - added;
-  const draft = { type: "custom_message", ...pays ? whole : plain2 };
-  return pays ? [...edits, draft] : [draft];
-}
-async function briefingAfterCompaction(runner, ctx) {
-  const entries = entriesOfTask(runner, ctx);
-  const situation = await situationOf(runner, ctx, entries, true);
-  return messageOf2(runner, { ...situation, recap: true, words: [...wordsOf(entries), ...revisionsOf(entries)] });
-}
-function messageOf2({ flow: flow2 }, situation) {
-  const { task, phase: phase2 } = flow2;
-  if (!task || !phase2) throw new Error("no phase is open");
-  const title = `${titleOf2(phase2)}${phase2.readOnly ? " (read-only)" : ""}`;
-  const details = { version: 1, visit: flow2.visitKey, title };
-  return { customType: BRIEF, content: flow2.host.engine.brief(task, situation), display: true, details };
-}
-function entriesOfTask({ flow: flow2 }, ctx) {
-  const branch = ctx.sessionManager.getBranch();
-  const isOfTask = (entry) => entry.type === "custom" && entry.customType === TASK_ENTRY && entry.data.id === flow2.task?.id;
-  return branch.slice(branch.findIndex(isOfTask));
-}
-function wordsOf(entries) {
-  return entries.flatMap(
-    (it) => it.type === "message" && it.message.role === "user" ? textOf(it.message.content) : []
-  );
-}
-function revisionsOf(entries) {
-  return entries.flatMap((entry) => {
-    const isResult = entry.type === "message" && entry.message.role === "toolResult";
-    return isResult && entry.message.details?.revision || [];
-  });
-}
-async function situationOf(runner, ctx, entries, isCompacting = false) {
-  const { flow: flow2, workspace } = runner;
-  const isReview = flow2.phase?.role === "review";
-  const progress = flow2.running && (isReview || flow2.running.visits.length > 1 || isCompacting) ? await workspace.progress(ctx) : void 0;
-  const diff = isReview ? await progress?.diff() : void 0;
-  const read2 = entries.flatMap((entry) => entry.type === "message" ? pathsReadIn(entry.message) : []);
-  const situation = {
-    recap: false,
-    words: [],
-    read: [...new Set(read2)],
-    changed: progress?.changed ?? [],
-    archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
-    diff,
-    isCompacting,
-    diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : void 0,
-    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL)
-  };
-  return situation;
-}
-async function archived(text2, ctx) {
-  const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
-  const { path } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
-  return archive.store(path, Buffer.from(text2)).then(
-    () => path,
-    () => void 0
-  );
-}
-var import_pi_coding_agent12, ARCHIVE_DIFF_FROM;
-var init_context = __esm({
-  "pkg-js/features/workflow/context.ts"() {
-    "use strict";
-    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
-    init_archive();
-    init_digests();
-    init_messages();
-    init_stored_task();
-    init_flow();
-    init_names2();
-    init_readings();
-    ARCHIVE_DIFF_FROM = 16e3;
-  }
-});
-
-// pkg-js/features/workflow/ending.ts
-async function endPhase(runner, { summary, sendBack = false }, ctx, signal, onCheck) {
-  const { flow: flow2, workspace, checks } = runner;
-  const { running: task, phase: phase2, visitKey } = flow2;
-  if (!task || !phase2) throw new Error("No task is running.");
-  const isExamined = summary.trim() !== "" && !(sendBack && phase2.role === "review");
-  await checks.baseline(ctx);
-  const runs = isExamined ? await checks.run(ctx, signal, false, onCheck) : [];
-  const progress = isExamined && !phase2.readOnly ? await workspace.progress(ctx) : void 0;
-  const flaws = [];
-  if (progress?.changed.length && task.options.craftsmanship !== "off") {
-    const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
-    for (const flaw of flow2.host.engine.flaws(diff ?? "", files, workspace.root, disk)) flaws.push(flaw);
-  }
-  if (flow2.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
-  let step = flow2.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
-  let revision;
-  if (step.next === "askApproval") [step, revision] = await askApproval(runner, step, ctx, signal);
-  if (step.next === "moved") {
-    flow2.isMoving = true;
-    await workspace.checkpoint(ctx);
-  }
-  flow2.isPausing = step.next === "pause" || step.next === "askApproval";
-  runner.tellWhenSettled(step.notice, step.task.ending === "complete" ? "info" : "warning");
-  return { reply: step.reply, next: step.next, revision, digest: runs.findLast(({ digest: digest2 }) => digest2)?.digest };
-}
-async function askApproval({ flow: flow2 }, waiting, ctx, signal) {
-  flow2.showFooter(ctx);
-  if (ctx.mode === "print") await print(ctx, waiting.task.plan);
-  else if (ctx.mode === "rpc") tell(ctx, waiting.task.plan);
-  if (!ctx.hasUI) return [waiting, void 0];
-  const options = signal ? { signal } : {};
-  const choice = await ctx.ui.select("Go ahead with this plan?", [APPROVE, REVISE, LATER], options);
-  const words = choice === REVISE ? await ctx.ui.input("What should change?", void 0, options) : void 0;
-  const event = choice === APPROVE ? "approve" : words?.trim() ? { revise: words } : void 0;
-  const step = event && flow2.task?.awaitsApproval ? flow2.step(event) : waiting;
-  flow2.showFooter(ctx);
-  return [step, words];
-}
-var APPROVE, REVISE, LATER;
-var init_ending = __esm({
-  "pkg-js/features/workflow/ending.ts"() {
-    "use strict";
-    init_disk();
-    init_output();
-    init_flow();
-    [APPROVE, REVISE, LATER] = ["Approve", "Ask for changes", "Decide later"];
   }
 });
 
@@ -4144,72 +3984,6 @@ var init_git2 = __esm({
   }
 });
 
-// pkg-js/features/workflow/read-only/git-state.ts
-var import_node_child_process3, import_node_fs15, import_node_os7, import_node_path20, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
-var init_git_state = __esm({
-  "pkg-js/features/workflow/read-only/git-state.ts"() {
-    "use strict";
-    import_node_child_process3 = require("node:child_process");
-    import_node_fs15 = require("node:fs");
-    import_node_os7 = require("node:os");
-    import_node_path20 = require("node:path");
-    init_disk();
-    init_versions();
-    OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
-    SHARED_FILES = ["config", "packed-refs", "refs/stash", "logs/refs/stash"];
-    SHARED_FOLDERS = ["refs/heads", "refs/tags", "refs/notes", "hooks", "info"];
-    GitState = class {
-      #root;
-      #own;
-      #shared;
-      constructor(root) {
-        this.#root = root;
-        const folders = statsOf(`${root}/.git`) && ask(root, "git", ["rev-parse", "--git-dir", "--git-common-dir"]);
-        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path20.posix.resolve(root, toEngine(folder2)));
-        this.#own = own || void 0;
-        this.#shared = own === shared && !statsOf(`${shared}/worktrees`) ? shared : void 0;
-      }
-      /** By absolute path. What `known` has is not read again if it still holds. */
-      read(known) {
-        const paths = this.#own ? OWN_FILES.map((name) => `${this.#own}/${name}`) : [];
-        if (this.#shared) {
-          paths.push(...SHARED_FILES.map((name) => `${this.#shared}/${name}`));
-          for (const folder2 of SHARED_FOLDERS.map((name) => `${this.#shared}/${name}`)) {
-            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs15.readdirSync)(toNative(folder2), { recursive: true }) : [];
-            for (const name of names) paths.push(`${folder2}/${toEngine(`${name}`)}`);
-          }
-        }
-        const files = /* @__PURE__ */ new Map();
-        for (const path of paths.filter((path2) => !path2.endsWith(".lock"))) {
-          const version = versionOf(path, known?.get(path));
-          if (version?.content) files.set(path, version);
-        }
-        return files;
-      }
-      /** The files that differ from `before` in a way that matters. */
-      changedSince(before) {
-        if (!statsOf(`${this.#own}`)) return [];
-        const after = this.read(before);
-        const all = /* @__PURE__ */ new Set([...before.keys(), ...after.keys()]);
-        const changed = [...all].filter((path) => !isSameVersion(before.get(path), after.get(path)));
-        const isRefreshed = (path) => path === `${this.#own}/index` && this.#staged(before.get(path)) === this.#staged(after.get(path));
-        return changed.filter((path) => !isRefreshed(path));
-      }
-      #staged(index) {
-        const folder2 = (0, import_node_fs15.mkdtempSync)((0, import_node_path20.join)((0, import_node_os7.tmpdir)(), "toolflow-index-"));
-        try {
-          if (index?.content) (0, import_node_fs15.writeFileSync)((0, import_node_path20.join)(folder2, "index"), index.content);
-          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path20.join)(folder2, "index") } };
-          const args = ["-c", "core.fsmonitor=false", "ls-files", "--stage", "-v"];
-          return (0, import_node_child_process3.spawnSync)("git", args, { ...options, encoding: "latin1", maxBuffer: Number.POSITIVE_INFINITY }).stdout;
-        } finally {
-          (0, import_node_fs15.rmSync)(folder2, { recursive: true, force: true });
-        }
-      }
-    };
-  }
-});
-
 // pkg-js/features/workflow/checkpoints/scan.ts
 function isCheckpoint(read2) {
   if (read2?.format !== 1 && read2?.format !== 2) return false;
@@ -4317,7 +4091,7 @@ async function walk(git, start2, files, folders, maxFiles, withoutIgnored) {
     const found = /* @__PURE__ */ new Map();
     await inSlices(level, (folder2) => {
       try {
-        const entries = (0, import_node_fs16.readdirSync)(git.file(folder2), { withFileTypes: true, encoding: "buffer" });
+        const entries = (0, import_node_fs15.readdirSync)(git.file(folder2), { withFileTypes: true, encoding: "buffer" });
         folders.set(folder2, (git.stats(folder2)?.mode ?? 493) & 4095);
         for (const entry of entries) found.set(`${folder2}/${entry.name.toString("latin1")}`, entry.isDirectory());
         found.delete(`${folder2}/.git`);
@@ -4336,7 +4110,7 @@ async function walk(git, start2, files, folders, maxFiles, withoutIgnored) {
 }
 function isKeepable(git, path, stats) {
   try {
-    if (stats.isFile()) (0, import_node_fs16.accessSync)(git.file(path), import_node_fs16.constants.R_OK);
+    if (stats.isFile()) (0, import_node_fs15.accessSync)(git.file(path), import_node_fs15.constants.R_OK);
     return stats.size <= MAX_FILE_BYTES2;
   } catch {
     return false;
@@ -4348,11 +4122,11 @@ async function inSlices(paths, visit) {
     visit(path);
   }
 }
-var import_node_fs16, import_promises4, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
+var import_node_fs15, import_promises4, MAX_FILE_BYTES2, MAX_NEW_BYTES, RECENT_MS, PACK_FROM, SLICE, TooLarge, usualMode;
 var init_scan = __esm({
   "pkg-js/features/workflow/checkpoints/scan.ts"() {
     "use strict";
-    import_node_fs16 = require("node:fs");
+    import_node_fs15 = require("node:fs");
     import_promises4 = require("node:timers/promises");
     init_git2();
     MAX_FILE_BYTES2 = 64 << 20;
@@ -4377,8 +4151,8 @@ async function olderFiles(git, target, now, changes, takenAt) {
   const { ignored = [] } = target;
   const paths = new Set(ignored.map(([path]) => path));
   const identities = new Set(ignored.map(([, identity]) => identity).filter(Boolean));
-  const vanished = new Set([...paths].filter((path) => !git.stats(path)).map((path) => import_node_path21.posix.basename(path)));
-  const wasIgnored = (path) => paths.has(path) || vanished.has(import_node_path21.posix.basename(path)) || identities.has(identityOf2(git.stats(path)));
+  const vanished = new Set([...paths].filter((path) => !git.stats(path)).map((path) => import_node_path20.posix.basename(path)));
+  const wasIgnored = (path) => paths.has(path) || vanished.has(import_node_path20.posix.basename(path)) || identities.has(identityOf2(git.stats(path)));
   const spared = new Set(added.filter((path) => [...foldersAbove(path), path].some(wasIgnored)));
   const own = new Set(changes.map(({ earlier }) => earlier?.object));
   const older = changes.filter(({ kind, path, object: object2 }) => {
@@ -4390,11 +4164,11 @@ async function olderFiles(git, target, now, changes, takenAt) {
   for (const { path } of older) if (!renamed.has(path)) spared.add(path);
   return [...spared];
 }
-var import_node_path21, identityOf2;
+var import_node_path20, identityOf2;
 var init_spare = __esm({
   "pkg-js/features/workflow/checkpoints/spare.ts"() {
     "use strict";
-    import_node_path21 = require("node:path");
+    import_node_path20 = require("node:path");
     init_scan();
     identityOf2 = (stats) => stats?.birthtimeMs ? `${stats.ino}@${stats.birthtimeMs}` : "";
   }
@@ -4472,11 +4246,11 @@ async function restore2(git, { target, now, changes, folders }) {
   ].sort();
   const present = touched.filter((folder2) => after.has(folder2));
   for (const folder2 of present.filter((folder3) => ((after.get(folder3) ?? 0) & 448) !== 448)) {
-    attempt(folder2, (file2) => (0, import_node_fs17.chmodSync)(file2, (after.get(folder2) ?? 0) | 448));
+    attempt(folder2, (file2) => (0, import_node_fs16.chmodSync)(file2, (after.get(folder2) ?? 0) | 448));
   }
-  for (const { path } of changes.filter(({ kind }) => kind === "A")) attempt(path, import_node_fs17.unlinkSync);
+  for (const { path } of changes.filter(({ kind }) => kind === "A")) attempt(path, import_node_fs16.unlinkSync);
   for (const folder2 of present.toReversed()) {
-    if (!before.has(folder2) && isEmpty(git, folder2)) attempt(folder2, import_node_fs17.rmdirSync);
+    if (!before.has(folder2) && isEmpty(git, folder2)) attempt(folder2, import_node_fs16.rmdirSync);
   }
   const refuseObstacles = (path) => {
     const obstacle = foldersAbove(path).find((folder2) => git.stats(folder2)?.isDirectory() === false);
@@ -4496,25 +4270,25 @@ async function restore2(git, { target, now, changes, folders }) {
   for (const { path, earlier } of changes.filter(({ kind, earlier: earlier2 }) => kind !== "A" && earlier2?.mode !== LINK)) {
     const isExecutable = earlier ? earlier.mode === EXECUTABLE : ((git.stats(path)?.mode ?? 0) & 64) !== 0;
     const mode = modes.get(path) ?? usualMode(isExecutable, target.umask);
-    if (git.stats(path)?.isFile()) attempt(path, (file2) => (0, import_node_fs17.chmodSync)(file2, mode));
+    if (git.stats(path)?.isFile()) attempt(path, (file2) => (0, import_node_fs16.chmodSync)(file2, mode));
   }
   for (const [path, reason] of unwritten) failures.set(path, reason);
   const kept = touched.filter((folder2) => before.has(folder2));
   for (const folder2 of kept) {
     attempt(folder2, (file2) => {
       refuseObstacles(`${folder2}/`);
-      if (!git.stats(folder2)) (0, import_node_fs17.mkdirSync)(file2);
+      if (!git.stats(folder2)) (0, import_node_fs16.mkdirSync)(file2);
     });
   }
   for (const folder2 of kept.toReversed()) {
     const mode = before.get(folder2);
-    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file2) => (0, import_node_fs17.chmodSync)(file2, mode));
+    if (((git.stats(folder2)?.mode ?? 0) & 4095) !== mode) attempt(folder2, (file2) => (0, import_node_fs16.chmodSync)(file2, mode));
   }
   return failures;
 }
 function isEmpty(git, folder2) {
   try {
-    return (0, import_node_fs17.readdirSync)(git.file(folder2)).length === 0;
+    return (0, import_node_fs16.readdirSync)(git.file(folder2)).length === 0;
   } catch {
     return false;
   }
@@ -4528,15 +4302,15 @@ async function checkOut(git, entries, workTree) {
     return [];
   } catch (error) {
     const paths = entries.map((entry) => entry.slice(entry.indexOf("	") + 1));
-    const isIndexed = (0, import_node_fs17.existsSync)(git.indexFile(index));
+    const isIndexed = (0, import_node_fs16.existsSync)(git.indexFile(index));
     const wrong = isIndexed ? await git.list(["ls-files", "-z", "-m"], { index, workTree }).catch(() => paths) : paths;
     return wrong.map((path) => [path, messageOf(error)]);
   } finally {
-    (0, import_node_fs17.rmSync)(git.indexFile(index), { force: true });
+    (0, import_node_fs16.rmSync)(git.indexFile(index), { force: true });
   }
 }
 async function ignoredAt(git, { tree }, paths) {
-  const folder2 = (0, import_node_fs17.mkdtempSync)((0, import_node_path22.join)((0, import_node_os8.tmpdir)(), "toolflow-rules-"));
+  const folder2 = (0, import_node_fs16.mkdtempSync)((0, import_node_path21.join)((0, import_node_os7.tmpdir)(), "toolflow-rules-"));
   try {
     const entries = await git.list(["ls-tree", "-r", "-z", tree]);
     const [failure2] = await checkOut(
@@ -4547,23 +4321,301 @@ async function ignoredAt(git, { tree }, paths) {
     if (failure2) throw new Error(failure2[1]);
     return await git.ignored(paths, folder2);
   } finally {
-    (0, import_node_fs17.rmSync)(folder2, { recursive: true, force: true });
+    (0, import_node_fs16.rmSync)(folder2, { recursive: true, force: true });
   }
 }
-var import_node_crypto5, import_node_fs17, import_node_os8, import_node_path22, LINK, EXECUTABLE, describe;
+var import_node_crypto5, import_node_fs16, import_node_os7, import_node_path21, LINK, EXECUTABLE, describe;
 var init_restore = __esm({
   "pkg-js/features/workflow/checkpoints/restore.ts"() {
     "use strict";
     import_node_crypto5 = require("node:crypto");
-    import_node_fs17 = require("node:fs");
-    import_node_os8 = require("node:os");
-    import_node_path22 = require("node:path");
+    import_node_fs16 = require("node:fs");
+    import_node_os7 = require("node:os");
+    import_node_path21 = require("node:path");
     init_output();
     init_git2();
     init_scan();
     init_spare();
     [LINK, EXECUTABLE] = ["120000", "100755"];
     describe = ({ kind, path }) => `${kind} ${shown(path)}`;
+  }
+});
+
+// pkg-js/features/workflow/timeline.ts
+function timelineOf(root, changes, entries) {
+  const files = changes.flatMap(({ path }) => {
+    const stats = orNothing(() => (0, import_node_fs17.lstatSync)((0, import_node_path22.join)(root, fromBytes(path))));
+    return stats ? [[shown(path), stats.ctimeMs]] : [];
+  });
+  const calls = [];
+  let open2;
+  for (const entry of entries) {
+    if (entry.type !== "message") continue;
+    const [{ message }, at] = [entry, Date.parse(entry.timestamp)];
+    if (open2 && (message.role === "toolResult" || open2[1] === open2[0])) open2[1] = at;
+    if (message.role !== "assistant") continue;
+    open2 = message.content.some((it) => it.type === "toolCall" && mayWrite(it.name)) ? [at, at] : void 0;
+    if (open2) calls.push(open2);
+  }
+  return { files, calls };
+}
+var import_node_fs17, import_node_path22, mayWrite;
+var init_timeline = __esm({
+  "pkg-js/features/workflow/timeline.ts"() {
+    "use strict";
+    import_node_fs17 = require("node:fs");
+    import_node_path22 = require("node:path");
+    init_calls();
+    init_disk();
+    init_git2();
+    init_restore();
+    mayWrite = (tool) => tool === "codemode" || !READERS.has(tool);
+  }
+});
+
+// pkg-js/features/workflow/context.ts
+function isBriefed({ flow: flow2 }, ctx) {
+  const last = ctx.sessionManager.getBranch().findLast(
+    (entry) => entry.type === "compaction" || entry.type === "custom_message" && entry.customType === BRIEF
+  );
+  const details = last?.details;
+  return (details?.toolflow ?? details)?.visit === flow2.visitKey;
+}
+async function briefing(runner, ctx) {
+  const entries = entriesOfTask(runner, ctx);
+  const kept = new Set(ctx.sessionManager.buildContextEntries().map(({ id }) => id));
+  const lost = entries.filter(({ id, type }) => type === "message" && !kept.has(id));
+  const situation = await situationOf(runner, ctx, entries);
+  return messageOf2(runner, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
+}
+async function handOff(runner, { context }, ctx) {
+  const { flow: flow2 } = runner;
+  const entries = entriesOfTask(runner, ctx);
+  const situation = await situationOf(runner, ctx, entries);
+  const ids = new Set(entries.map(({ id }) => id));
+  const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
+  const edits = [];
+  let [dropped, kept] = [0, 0];
+  const readings = keptReadings(flow2, visible);
+  for (const [index, entry] of visible.entries()) {
+    const { sourceEntry, messages } = entry;
+    const [message] = messages;
+    const tokens = messages.reduce((sum, it) => sum + (0, import_pi_coding_agent12.estimateTokens)(it), 0);
+    const isOurs3 = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
+    const next = visible.slice(index + 1, index + 4).find(({ messages: messages2 }) => messages2[0]?.role !== "system");
+    const isQuestion = message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
+    if (isQuestion || readings.has(entry) || !(isOurs3 || message?.role === "assistant" || message?.role === "toolResult")) {
+      kept += edits.length > 0 ? tokens : 0;
+    } else {
+      dropped += tokens;
+      edits.push({ type: "context_edit", targetId: sourceEntry.id, replacement: null });
+    }
+  }
+  const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
+  const words = wordsOf(entries.filter((entry) => !stays.has(entry.id) || revisionOf(entry)));
+  const [plain2, whole] = [messageOf2(runner, situation), messageOf2(runner, { ...situation, recap: true, words })];
+  const added = Math.ceil((whole.content.length - plain2.content.length) / 4);
+  const toolsChanged = flow2.claimTools();
+  const pays = flow2.host.engine.isHandOffWorthwhile(dropped, added, kept, toolsChanged);
+  flow2.present(ctx, toolsChanged || pays);
+  whole.details.saved = dropped - added;
+  const draft = { type: "custom_message", ...pays ? whole : plain2 };
+  return pays ? [...edits, draft] : [draft];
+}
+async function briefingAfterCompaction(runner, ctx) {
+  const entries = entriesOfTask(runner, ctx);
+  const situation = await situationOf(runner, ctx, entries, true);
+  return messageOf2(runner, { ...situation, recap: true, words: wordsOf(entries) });
+}
+function messageOf2({ flow: flow2 }, situation) {
+  const { task, phase: phase2 } = flow2;
+  if (!task || !phase2) throw new Error("no phase is open");
+  const title = `${titleOf2(phase2)}${phase2.readOnly ? " (read-only)" : ""}`;
+  const details = { version: 1, visit: flow2.visitKey, title };
+  return { customType: BRIEF, content: flow2.host.engine.brief(task, situation), display: true, details };
+}
+function entriesOfTask({ flow: flow2 }, ctx) {
+  const branch = ctx.sessionManager.getBranch();
+  const isOfTask = (entry) => entry.type === "custom" && entry.customType === TASK_ENTRY && entry.data.id === flow2.task?.id;
+  return branch.slice(branch.findIndex(isOfTask));
+}
+function wordsOf(entries) {
+  let question = "";
+  return entries.flatMap((entry) => {
+    if (entry.type !== "message") return [];
+    const { message } = entry;
+    if (message.role === "assistant") question = message.stopReason === "stop" ? textOf(message.content).trim() : "";
+    if (message.role !== "user") return revisionOf(entry) ?? [];
+    const asked = question && `(You had said: ${question.slice(-QUESTION_LENGTH).toWellFormed()})
+`;
+    question = "";
+    return asked + textOf(message.content);
+  });
+}
+function revisionOf(entry) {
+  const isResult = entry.type === "message" && entry.message.role === "toolResult";
+  return isResult && entry.message.details?.revision || void 0;
+}
+async function situationOf(runner, ctx, entries, isCompacting = false) {
+  const { flow: flow2, workspace } = runner;
+  const isReview = flow2.phase?.role === "review";
+  const progress = flow2.running && (isReview || flow2.running.visits.length > 1 || isCompacting) ? await workspace.progress(ctx) : void 0;
+  const diff = isReview ? await progress?.diff() : void 0;
+  const read2 = entries.flatMap((entry) => entry.type === "message" ? pathsReadIn(entry.message) : []);
+  const situation = {
+    recap: false,
+    words: [],
+    read: [...new Set(read2)],
+    changed: progress?.changed ?? [],
+    timeline: timelineOf(toNative(workspace.root), progress?.changes ?? [], entries),
+    archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
+    diff,
+    isCompacting,
+    diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : void 0,
+    hasEndTool: flow2.host.pi.getAllTools().some(({ name }) => name === END_TOOL)
+  };
+  return situation;
+}
+async function archived(text2, ctx) {
+  const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
+  const { path } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
+  return archive.store(path, Buffer.from(text2)).then(
+    () => path,
+    () => void 0
+  );
+}
+var import_pi_coding_agent12, ARCHIVE_DIFF_FROM, QUESTION_LENGTH;
+var init_context = __esm({
+  "pkg-js/features/workflow/context.ts"() {
+    "use strict";
+    import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
+    init_archive();
+    init_digests();
+    init_disk();
+    init_messages();
+    init_stored_task();
+    init_flow();
+    init_names2();
+    init_readings();
+    init_timeline();
+    ARCHIVE_DIFF_FROM = 16e3;
+    QUESTION_LENGTH = 400;
+  }
+});
+
+// pkg-js/features/workflow/ending.ts
+async function endPhase(runner, { summary, sendBack = false }, ctx, signal, onCheck) {
+  const { flow: flow2, workspace, checks } = runner;
+  const { running: task, phase: phase2, visitKey } = flow2;
+  if (!task || !phase2) throw new Error("No task is running.");
+  const isExamined = summary.trim() !== "" && !(sendBack && phase2.role === "review");
+  await checks.baseline(ctx);
+  const runs = isExamined ? await checks.run(ctx, signal, false, onCheck) : [];
+  const progress = isExamined && !phase2.readOnly ? await workspace.progress(ctx) : void 0;
+  const flaws = [];
+  if (progress?.changed.length && task.options.craftsmanship !== "off") {
+    const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
+    for (const flaw of flow2.host.engine.flaws(diff ?? "", files, workspace.root, disk)) flaws.push(flaw);
+  }
+  if (flow2.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
+  let step = flow2.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
+  let revision;
+  if (step.next === "askApproval") [step, revision] = await askApproval(runner, step, ctx, signal);
+  if (step.next === "moved") {
+    flow2.isMoving = true;
+    await workspace.checkpoint(ctx);
+  }
+  flow2.isPausing = step.next === "pause" || step.next === "askApproval";
+  runner.tellWhenSettled(step.notice, step.task.ending === "complete" ? "info" : "warning");
+  return { reply: step.reply, next: step.next, revision, digest: runs.findLast(({ digest: digest2 }) => digest2)?.digest };
+}
+async function askApproval({ flow: flow2 }, waiting, ctx, signal) {
+  flow2.showFooter(ctx);
+  if (ctx.mode === "print") await print(ctx, waiting.task.plan);
+  else if (ctx.mode === "rpc") tell(ctx, waiting.task.plan);
+  if (!ctx.hasUI) return [waiting, void 0];
+  const options = signal ? { signal } : {};
+  const choice = await ctx.ui.select("Go ahead with this plan?", [APPROVE, REVISE, LATER], options);
+  const words = choice === REVISE ? await ctx.ui.input("What should change?", void 0, options) : void 0;
+  const event = choice === APPROVE ? "approve" : words?.trim() ? { revise: words } : void 0;
+  const step = event && flow2.task?.awaitsApproval ? flow2.step(event) : waiting;
+  flow2.showFooter(ctx);
+  return [step, words];
+}
+var APPROVE, REVISE, LATER;
+var init_ending = __esm({
+  "pkg-js/features/workflow/ending.ts"() {
+    "use strict";
+    init_disk();
+    init_output();
+    init_flow();
+    [APPROVE, REVISE, LATER] = ["Approve", "Ask for changes", "Decide later"];
+  }
+});
+
+// pkg-js/features/workflow/read-only/git-state.ts
+var import_node_child_process3, import_node_fs18, import_node_os8, import_node_path23, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
+var init_git_state = __esm({
+  "pkg-js/features/workflow/read-only/git-state.ts"() {
+    "use strict";
+    import_node_child_process3 = require("node:child_process");
+    import_node_fs18 = require("node:fs");
+    import_node_os8 = require("node:os");
+    import_node_path23 = require("node:path");
+    init_disk();
+    init_versions();
+    OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+    SHARED_FILES = ["config", "packed-refs", "refs/stash", "logs/refs/stash"];
+    SHARED_FOLDERS = ["refs/heads", "refs/tags", "refs/notes", "hooks", "info"];
+    GitState = class {
+      #root;
+      #own;
+      #shared;
+      constructor(root) {
+        this.#root = root;
+        const folders = statsOf(`${root}/.git`) && ask(root, "git", ["rev-parse", "--git-dir", "--git-common-dir"]);
+        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path23.posix.resolve(root, toEngine(folder2)));
+        this.#own = own || void 0;
+        this.#shared = own === shared && !statsOf(`${shared}/worktrees`) ? shared : void 0;
+      }
+      /** By absolute path. What `known` has is not read again if it still holds. */
+      read(known) {
+        const paths = this.#own ? OWN_FILES.map((name) => `${this.#own}/${name}`) : [];
+        if (this.#shared) {
+          paths.push(...SHARED_FILES.map((name) => `${this.#shared}/${name}`));
+          for (const folder2 of SHARED_FOLDERS.map((name) => `${this.#shared}/${name}`)) {
+            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs18.readdirSync)(toNative(folder2), { recursive: true }) : [];
+            for (const name of names) paths.push(`${folder2}/${toEngine(`${name}`)}`);
+          }
+        }
+        const files = /* @__PURE__ */ new Map();
+        for (const path of paths.filter((path2) => !path2.endsWith(".lock"))) {
+          const version = versionOf(path, known?.get(path));
+          if (version?.content) files.set(path, version);
+        }
+        return files;
+      }
+      /** The files that differ from `before` in a way that matters. */
+      changedSince(before) {
+        if (!statsOf(`${this.#own}`)) return [];
+        const after = this.read(before);
+        const all = /* @__PURE__ */ new Set([...before.keys(), ...after.keys()]);
+        const changed = [...all].filter((path) => !isSameVersion(before.get(path), after.get(path)));
+        const isRefreshed = (path) => path === `${this.#own}/index` && this.#staged(before.get(path)) === this.#staged(after.get(path));
+        return changed.filter((path) => !isRefreshed(path));
+      }
+      #staged(index) {
+        const folder2 = (0, import_node_fs18.mkdtempSync)((0, import_node_path23.join)((0, import_node_os8.tmpdir)(), "toolflow-index-"));
+        try {
+          if (index?.content) (0, import_node_fs18.writeFileSync)((0, import_node_path23.join)(folder2, "index"), index.content);
+          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path23.join)(folder2, "index") } };
+          const args = ["-c", "core.fsmonitor=false", "ls-files", "--stage", "-v"];
+          return (0, import_node_child_process3.spawnSync)("git", args, { ...options, encoding: "latin1", maxBuffer: Number.POSITIVE_INFINITY }).stdout;
+        } finally {
+          (0, import_node_fs18.rmSync)(folder2, { recursive: true, force: true });
+        }
+      }
+    };
   }
 });
 
@@ -4580,9 +4632,9 @@ async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, o
   const list2 = listed([
     ...changes.map(({ kind, path }) => `${DEEDS[kind]} ${shown(path)}`),
     ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
-    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path23.posix.relative(root, path)))}`)
+    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path24.posix.relative(root, path)))}`)
   ]);
-  const head = `This phase is read-only, but while the call ran, something:
+  const head = `This phase is read-only, but while this call or one beside it ran, something:
 ${list2}`;
   let wanted = changes;
   if (neighbours.ranCommand && !asker) return `${head}
@@ -4606,7 +4658,7 @@ The user chose to keep that.`;
       if (exists && present) copies.push(displaced.keep(path, present, REASON));
       return true;
     } catch (error) {
-      failures.push(`${import_node_path23.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
+      failures.push(`${import_node_path24.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
       return false;
     }
   };
@@ -4621,7 +4673,7 @@ The user chose to keep that.`;
   for (const path of inGit.filter((path2) => isSafe(path2))) {
     const earlier = gitFiles.get(path);
     if (earlier) restore(path, earlier);
-    else (0, import_node_fs18.rmSync)(toNative(path), { force: true });
+    else (0, import_node_fs19.rmSync)(toNative(path), { force: true });
   }
   onRestored(Math.max(0, changes.length + inGit.length - failures.length));
   const kept = copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
@@ -4635,12 +4687,12 @@ function listed(lines) {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   return [...lines.slice(0, MOST_LISTED), ...more].map((line2) => `- ${line2}`).join("\n");
 }
-var import_node_fs18, import_node_path23, MOST_LISTED, DEEDS, REASON;
+var import_node_fs19, import_node_path24, MOST_LISTED, DEEDS, REASON;
 var init_undo = __esm({
   "pkg-js/features/workflow/read-only/undo.ts"() {
     "use strict";
-    import_node_fs18 = require("node:fs");
-    import_node_path23 = require("node:path");
+    import_node_fs19 = require("node:fs");
+    import_node_path24 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -4763,13 +4815,13 @@ ${host.engine.wayOut(task)}` : account);
 });
 
 // pkg-js/features/workflow/checkpoints/store.ts
-var import_node_crypto6, fs2, import_node_path24, import_pi_coding_agent13, CACHES, INSTALLED, ATTRIBUTES, Store;
+var import_node_crypto6, fs2, import_node_path25, import_pi_coding_agent13, CACHES, INSTALLED, ATTRIBUTES, Store;
 var init_store = __esm({
   "pkg-js/features/workflow/checkpoints/store.ts"() {
     "use strict";
     import_node_crypto6 = require("node:crypto");
     fs2 = __toESM(require("node:fs"), 1);
-    import_node_path24 = require("node:path");
+    import_node_path25 = require("node:path");
     import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_git2();
@@ -4787,14 +4839,14 @@ var init_store = __esm({
       #isNew = true;
       /** `own` are Pi's folders, which change all the time and may lie within the project. */
       constructor(root, maxFiles, own = []) {
-        this.git = new Git(root, (0, import_node_path24.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto6.hash)("sha256", root).slice(0, 20)));
+        this.git = new Git(root, (0, import_node_path25.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto6.hash)("sha256", root).slice(0, 20)));
         this.#maxFiles = maxFiles;
-        const isRepository = fs2.existsSync((0, import_node_path24.join)(root, ".git"));
+        const isRepository = fs2.existsSync((0, import_node_path25.join)(root, ".git"));
         const askGit = (...args) => isRepository ? ask(root, "git", args)?.trim() : void 0;
         const exclude = askGit("rev-parse", "--git-path", "info/exclude");
-        this.#excludeFile = exclude && (0, import_node_path24.resolve)(root, exclude);
+        this.#excludeFile = exclude && (0, import_node_path25.resolve)(root, exclude);
         this.git.excludesFile = askGit("config", "--path", "core.excludesFile");
-        const within = [(0, import_pi_coding_agent13.getAgentDir)(), ...own].map((path) => (0, import_node_path24.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path24.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
+        const within = [(0, import_pi_coding_agent13.getAgentDir)(), ...own].map((path) => (0, import_node_path25.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path25.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
         this.#fixedRules = [...CACHES, ...isRepository ? [] : INSTALLED, ...within, ""].join("\n");
       }
       /** The project as it is now. It lasts only if it is kept. */
@@ -4826,7 +4878,7 @@ var init_store = __esm({
       }
       /** When a checkpoint was kept, by the file system's clock. */
       timeOf(id) {
-        return fs2.statSync((0, import_node_path24.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
+        return fs2.statSync((0, import_node_path25.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
       }
       /** Those of the paths that are not the project's own. */
       async ignored(paths) {
@@ -4849,15 +4901,15 @@ var init_store = __esm({
       async prune(keepDays) {
         const { folder: folder2 } = this.git;
         const older = (parent, days) => fs2.readdirSync(parent).filter((name) => {
-          const stats = fs2.statSync((0, import_node_path24.join)(parent, name), { throwIfNoEntry: false });
+          const stats = fs2.statSync((0, import_node_path25.join)(parent, name), { throwIfNoEntry: false });
           return stats && Date.now() - stats.mtimeMs > days * DAY_MS;
         });
-        const remove = (...path) => fs2.promises.rm((0, import_node_path24.join)(...path), { recursive: true, force: true });
+        const remove = (...path) => fs2.promises.rm((0, import_node_path25.join)(...path), { recursive: true, force: true });
         const latest = this.#latest()?.index;
-        const expired = older((0, import_node_path24.join)(folder2, "points"), keepDays);
+        const expired = older((0, import_node_path25.join)(folder2, "points"), keepDays);
         await Promise.all([
-          ...older((0, import_node_path24.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path24.dirname)(folder2), name)),
-          ...older((0, import_node_path24.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
+          ...older((0, import_node_path25.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path25.dirname)(folder2), name)),
+          ...older((0, import_node_path25.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
           ...older(folder2, 1).map((name) => name.startsWith("draft-") && remove(folder2, name)),
           ...expired.flatMap((id) => [remove(folder2, "points", id), remove(folder2, "refs", "points", id)])
         ]);
@@ -4870,7 +4922,7 @@ var init_store = __esm({
       }
       async #repair() {
         await this.git.repair();
-        fs2.rmSync((0, import_node_path24.join)(this.git.folder, "latest"), { force: true });
+        fs2.rmSync((0, import_node_path25.join)(this.git.folder, "latest"), { force: true });
       }
       async #take({ also = [], isForRollback }) {
         const rules = await this.#prepare();
@@ -4909,7 +4961,7 @@ var init_store = __esm({
         const rules = `${read2(this.#excludeFile)}
 ${this.#fixedRules}`;
         for (const [name, text2] of Object.entries({ "info/exclude": rules, "info/attributes": ATTRIBUTES })) {
-          if (read2((0, import_node_path24.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
+          if (read2((0, import_node_path25.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
         }
         return rules;
       }
@@ -4931,17 +4983,17 @@ ${this.#fixedRules}`;
       }
       #read(name) {
         try {
-          return JSON.parse(fs2.readFileSync((0, import_node_path24.join)(this.git.folder, name), "utf8"));
+          return JSON.parse(fs2.readFileSync((0, import_node_path25.join)(this.git.folder, name), "utf8"));
         } catch {
           return void 0;
         }
       }
       /** Whole or not at all. The draft lies at the top, which also marks the store as in use. */
       #write(name, content) {
-        const draft = (0, import_node_path24.join)(this.git.folder, `draft-${(0, import_node_crypto6.randomUUID)()}`);
+        const draft = (0, import_node_path25.join)(this.git.folder, `draft-${(0, import_node_crypto6.randomUUID)()}`);
         try {
           fs2.writeFileSync(draft, content, { mode: 384 });
-          fs2.renameSync(draft, (0, import_node_path24.join)(this.git.folder, name));
+          fs2.renameSync(draft, (0, import_node_path25.join)(this.git.folder, name));
         } catch (error) {
           fs2.rmSync(draft, { force: true });
           throw error;
@@ -4952,11 +5004,11 @@ ${this.#fixedRules}`;
 });
 
 // pkg-js/features/workflow/workspace.ts
-var import_node_fs19, CONSEQUENCE, Workspace;
+var import_node_fs20, CONSEQUENCE, Workspace;
 var init_workspace = __esm({
   "pkg-js/features/workflow/workspace.ts"() {
     "use strict";
-    import_node_fs19 = require("node:fs");
+    import_node_fs20 = require("node:fs");
     init_disk();
     init_output();
     init_restore();
@@ -4976,7 +5028,7 @@ var init_workspace = __esm({
       constructor(flow2, ctx) {
         this.#flow = flow2;
         this.place = placeOf(ctx.cwd);
-        this.cwd = toEngine(import_node_fs19.realpathSync.native(ctx.cwd));
+        this.cwd = toEngine(import_node_fs20.realpathSync.native(ctx.cwd));
         const top = this.guard.root();
         const isApart = top !== this.cwd && ask(this.cwd, "git", ["check-ignore", "-q", "."]) !== void 0;
         this.root = isApart ? this.cwd : top;
@@ -5012,8 +5064,9 @@ var init_workspace = __esm({
         if (!start2) return void 0;
         return this.#attempt(ctx, async () => {
           const now = await this.store.take();
-          const changed = (await changesBetween(this.store.git, start2, now)).map(describe);
-          return { now, changed, diff: () => this.#attempt(ctx, () => this.store.diff(start2, now)) };
+          const changes = await changesBetween(this.store.git, start2, now);
+          const diff = () => this.#attempt(ctx, () => this.store.diff(start2, now));
+          return { now, changes, changed: changes.map(describe), diff };
         });
       }
       /** A task goes on without its checkpoints. The user is told why, once. */
@@ -5040,7 +5093,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
   if (!task?.text) throw new Error("there is no task to export. /toolflow <task> starts one.");
-  const file2 = (0, import_node_path25.join)(ctx.cwd, NAME);
+  const file2 = (0, import_node_path26.join)(ctx.cwd, NAME);
   const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
   let kept = "";
@@ -5059,8 +5112,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
       changed?.filter((line2) => !line2.endsWith(NAME))
     )
   );
-  (0, import_node_fs20.rmSync)(file2, { force: true });
-  (0, import_node_fs20.writeFileSync)(file2, `${text2}
+  (0, import_node_fs21.rmSync)(file2, { force: true });
+  (0, import_node_fs21.writeFileSync)(file2, `${text2}
 <!-- toolflow blueprint 1 ${sealOf(text2)} -->
 `, { flag: "wx" });
   await print(ctx, `Wrote ${NAME}.${kept}`);
@@ -5070,13 +5123,13 @@ function isOurs2(content) {
   const seal = SEAL.exec(text2);
   return seal !== null && seal[1] === sealOf(text2.slice(0, seal.index));
 }
-var import_node_crypto7, import_node_fs20, import_node_path25, NAME, SEAL, sealOf;
+var import_node_crypto7, import_node_fs21, import_node_path26, NAME, SEAL, sealOf;
 var init_export = __esm({
   "pkg-js/features/workflow/export.ts"() {
     "use strict";
     import_node_crypto7 = require("node:crypto");
-    import_node_fs20 = require("node:fs");
-    import_node_path25 = require("node:path");
+    import_node_fs21 = require("node:fs");
+    import_node_path26 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -5090,7 +5143,7 @@ var init_export = __esm({
 // pkg-js/features/workflow/rollback.ts
 async function rollback(runner, argument, ctx) {
   const { flow: flow2 } = runner;
-  const { store } = runner.workspace;
+  const { store, root } = runner.workspace;
   const words = argument.toLowerCase().match(/\S+/g) ?? [];
   const name = words.filter((word) => word !== "--yes" && word !== "-y").join(" ");
   const { task } = flow2;
@@ -5100,6 +5153,12 @@ async function rollback(runner, argument, ctx) {
   const target = store.open(id);
   if (!target) throw new Error(`the checkpoint of the files as they were ${moment} has been pruned, or is damaged.`);
   const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
+  function preview(plan2) {
+    const timeline = timelineOf(toNative(root), plan2.changes, ctx.sessionManager.getBranch());
+    const others = name === "undo" ? void 0 : flow2.host.engine.changedByOthers(timeline);
+    const warning = others ? [`Last changed while the agent made no call, so perhaps your own work: ${others}`] : [];
+    return [...changesOf(plan2), ...warning, ...caveats(plan2)].join("\n");
+  }
   let plan = await makePlan();
   if (sizeOf(plan) === 0) {
     const hint = index ? " To go further back, name a phase, or start." : "";
@@ -5133,10 +5192,12 @@ Nothing was changed. Add --yes to do it.`);
     ...listed2([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
     ...caveats(plan),
     ...next === "moved" && flow2.phase ? [`The task is in ${titleOf2(flow2.phase)} again.`] : [],
+    ...index && !flow2.phase && task.text ? ["/toolflow resume goes on with the task from there."] : [],
     "/toolflow rollback undo brings back what this replaced.",
     `So does /toolflow rollback ${replaced}, also after another rollback or task.`
   ];
-  await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
+  if (failures.size > 0) warn(ctx, lines.join("\n"));
+  else await printToStay(flow2.host.pi, ctx, lines.join("\n"));
 }
 function giveUp(error) {
   throw new Error(`${messageOf(error)}. Nothing was changed.`);
@@ -5144,7 +5205,7 @@ function giveUp(error) {
 function sizeOf({ changes, folders }) {
   return changes.length + folders.length;
 }
-function preview(plan) {
+function changesOf(plan) {
   const before = new Map(plan.target.folders);
   const deletions = plan.changes.filter(({ kind }) => kind === "A");
   const isCut = sizeOf(plan) > MOST_LISTED2;
@@ -5152,7 +5213,7 @@ function preview(plan) {
   const total = isCut ? [`${deletions.length} of these ${sizeOf(plan)} changes delete a file.`] : [];
   const files = ordered.map(({ kind, path }) => `  ${DEEDS2[kind]} ${shown(path)}`);
   const folders = plan.folders.map((path) => `  ${DEEDS2[before.has(path) ? "M" : "A"]} ${shown(path)}/`);
-  return [...listed2([...files, ...folders]), ...total, ...caveats(plan)].join("\n");
+  return [...listed2([...files, ...folders]), ...total];
 }
 function caveats({ skipped, older }) {
   const note = (what, paths) => paths.length > 0 ? [`So are ${what}: ${listed2(paths.map(shown), 3).join(", ")}`] : [];
@@ -5169,9 +5230,12 @@ var MOST_LISTED2, DEEDS2, LEFT_ALONE;
 var init_rollback = __esm({
   "pkg-js/features/workflow/rollback.ts"() {
     "use strict";
+    init_disk();
     init_output();
+    init_reports();
     init_restore();
     init_flow();
+    init_timeline();
     MOST_LISTED2 = 12;
     DEEDS2 = { A: "delete    ", D: "bring back", M: "revert    " };
     LEFT_ALONE = "Ignored files and git commits are left alone.";
@@ -5253,8 +5317,9 @@ async function status({ flow: flow2 }, _argument, ctx) {
   const { pi, engine, loadout } = flow2.host;
   if (!flow2.isMoving) flow2.claimTools();
   const mounted = pi.getActiveTools();
-  const usual = new Set(flow2.phase ? loadout.usersTools() : []);
-  const withheld = [...usual.difference(new Set(mounted))];
+  const { forbid = [], unmount = [] } = loadout.claimOf(OWNER) ?? {};
+  const taken = (/* @__PURE__ */ new Set([...forbid, ...unmount])).difference(new Set(mounted));
+  const withheld = loadout.usersTools().filter((name) => taken.has(name));
   await print(ctx, engine.taskStatus(flow2.task, mounted.map(shortName), withheld.map(shortName)));
 }
 async function enter2({ flow: flow2, workspace }, ctx) {
@@ -5298,6 +5363,7 @@ var init_commands4 = __esm({
     init_stored_task();
     init_lines();
     init_flow();
+    init_names2();
     init_export();
     init_rollback();
     START_PATIENCE_MS = 3e4;
@@ -5317,6 +5383,7 @@ var init_runner = __esm({
     "use strict";
     init_calls();
     init_messages();
+    init_reports();
     init_checks();
     init_context();
     init_ending();
@@ -5348,6 +5415,7 @@ var init_runner = __esm({
         const { flow: flow2 } = this;
         flow2.isPausing = false;
         flow2.claimTools();
+        flow2.showFooter(ctx);
         if (isBriefed(this, ctx)) return void 0;
         await this.workspace.checkpoint(ctx);
         return { message: await this.#briefing(ctx) };
@@ -5412,9 +5480,13 @@ var init_runner = __esm({
       }
       settled(ctx, wasAborted) {
         this.checks.abort();
-        if (this.flow.isMoving) this.flow.present(ctx);
-        if (this.#news) tell(ctx, ...this.#news);
-        else if (wasAborted && this.flow.running && !this.flow.isPausing) tell(ctx, PAUSED);
+        const { flow: flow2 } = this;
+        if (flow2.isMoving) flow2.present(ctx);
+        if (flow2.running && !flow2.task?.awaitsApproval) flow2.showFooter(ctx, "paused");
+        const isReport = flow2.task?.ending === "complete" && ctx.mode === "tui";
+        if (this.#news && isReport) void printToStay(flow2.host.pi, ctx, this.#news[0]);
+        else if (this.#news) tell(ctx, ...this.#news);
+        else if (wasAborted && flow2.running && !flow2.isPausing) tell(ctx, PAUSED);
         this.#news = void 0;
       }
       /** Ends the task on an error. It can be resumed. */
@@ -5515,10 +5587,10 @@ function register5(host) {
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner2) => runner2.beforeSettle(event, ctx)));
   pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner2) => runner2.afterCompaction()));
-  const mayWrite2 = (tool) => !READERS.has(tool) && !flow2.phase?.readOnly;
+  const mayWrite3 = (tool) => !READERS.has(tool) && !flow2.phase?.readOnly;
   host.manualCallListeners.push(tellNeighbours);
   pi.on("tool_call", async (event, ctx) => {
-    if (mayWrite2(event.toolName)) tellNeighbours(event, ctx.cwd);
+    if (mayWrite3(event.toolName)) tellNeighbours(event, ctx.cwd);
     if (!flow2.phase && !flow2.isMoving) return void 0;
     try {
       const reason = await (await load2(ctx)).beforeCall(event, ctx);
@@ -5534,7 +5606,7 @@ function register5(host) {
     }
   });
   pi.on("tool_result", async (event, ctx) => {
-    if (mayWrite2(event.toolName)) tellNeighbours(event, ctx.cwd);
+    if (mayWrite3(event.toolName)) tellNeighbours(event, ctx.cwd);
     await runner?.readOnly.end(event.toolCallId, ctx);
     const news = event.parentToolCallId ? void 0 : runner?.readOnly.takeNews();
     return news ? host.withNote(event, news) : void 0;
@@ -6194,25 +6266,25 @@ var init_loader = __esm({
 // pkg-js/host/exposures.ts
 function serversIn(folder2) {
   try {
-    const { mcpServers } = JSON.parse((0, import_node_fs21.readFileSync)((0, import_node_path26.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
+    const { mcpServers } = JSON.parse((0, import_node_fs22.readFileSync)((0, import_node_path27.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
     return Object.entries(mcpServers).filter(([, config]) => config instanceof Object);
   } catch {
     return [];
   }
 }
-var import_node_fs21, import_node_path26, import_pi_coding_agent14, identifier, McpExposures;
+var import_node_fs22, import_node_path27, import_pi_coding_agent14, identifier, McpExposures;
 var init_exposures = __esm({
   "pkg-js/host/exposures.ts"() {
     "use strict";
-    import_node_fs21 = require("node:fs");
-    import_node_path26 = require("node:path");
+    import_node_fs22 = require("node:fs");
+    import_node_path27 = require("node:path");
     import_pi_coding_agent14 = require("@earendil-works/pi-coding-agent");
     identifier = (name) => name.replace(/[^\w*]/g, "_");
     McpExposures = class {
       /** By namespace. */
       #servers = /* @__PURE__ */ new Map();
       constructor(pi, ctx) {
-        const folders = [(0, import_pi_coding_agent14.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path26.join)(ctx.cwd, import_pi_coding_agent14.CONFIG_DIR_NAME)] : []];
+        const folders = [(0, import_pi_coding_agent14.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path27.join)(ctx.cwd, import_pi_coding_agent14.CONFIG_DIR_NAME)] : []];
         const registered = pi.getMcpServers().map(({ name, config }) => [name, config]);
         for (const [name, config] of [...registered, ...folders.flatMap(serversIn)]) {
           const namespace = `mcp__${identifier(name)}`;
@@ -6829,7 +6901,7 @@ function summaryLine(group, look, spinner, hint) {
     const count4 = noun === "file" ? new Set(files).size : items.length;
     return `${theme.fg("toolTitle", theme.bold(label))} ${theme.fg("muted", counted(count4, noun, plural))}${marksOf(calls, items, look)}`;
   });
-  const tail = (display.showDiffSuffix ? changesOf(group, theme) : "") + (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
+  const tail = (display.showDiffSuffix ? changesOf2(group, theme) : "") + (group.some(({ state }) => state === "unfinished") ? theme.fg("warning", " unfinished") : "");
   const lead = spinner && `${theme.fg("accent", spinner)} `;
   const head = fit(lead + counts.join(theme.fg("dim", " & ")), width - (0, import_pi_tui12.visibleWidth)(tail));
   const { showArgOnSummary: when } = display;
@@ -6854,7 +6926,7 @@ function marksOf(calls, items, { theme, display }) {
 function markOf({ failure: failure2 }, theme) {
   return failure2 ? theme.fg("error", "\u2717") : theme.fg("success", "\u2713");
 }
-function changesOf(group, theme) {
+function changesOf2(group, theme) {
   const sum = (side) => group.reduce((total, { changes }) => total + changes[side], 0);
   const [added, removed] = [sum("added"), sum("removed")];
   return added + removed > 0 ? ` ${theme.fg("toolDiffAdded", `+${added}`)} ${theme.fg("toolDiffRemoved", `-${removed}`)}` : "";
@@ -6863,12 +6935,12 @@ function notices(group, look) {
   const { theme, display } = look;
   const failed = display.showErrorMark ? group.flatMap(({ items }) => items.filter(({ failure: failure2 }) => failure2)) : [];
   const earlier = failed.length - MOST_FAILURES;
-  const preview2 = group.findLast(({ call }) => call.mode === "preview")?.items[0]?.output.trim() ?? "";
+  const preview = group.findLast(({ call }) => call.mode === "preview")?.items[0]?.output.trim() ?? "";
   return [
     ...earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : [],
     ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
     ...savingLines(group, look),
-    ...preview2 ? preview2.split("\n", PREVIEW_LINES).map((line2) => `  ${theme.fg("toolOutput", oneLine(line2))}`) : []
+    ...preview ? preview.split("\n", PREVIEW_LINES).map((line2) => `  ${theme.fg("toolOutput", oneLine(line2))}`) : []
   ];
 }
 function failureLines(item, { theme, width }) {
@@ -6908,7 +6980,7 @@ function detailLines(facts, look) {
   const { theme, display, width } = look;
   const lines = facts.items.flatMap((item) => {
     const mark = facts.state === "done" ? markOf(item, theme) : theme.fg("dim", "\u25CB");
-    const changes = facts.items.length === 1 && display.showDiffSuffix ? changesOf([facts], theme) : "";
+    const changes = facts.items.length === 1 && display.showDiffSuffix ? changesOf2([facts], theme) : "";
     const title = `${theme.fg("toolTitle", facts.kind[0])} ${theme.fg("accent", item.argument)}${changes}`;
     const titleLines = (0, import_pi_tui13.wrapTextWithAnsi)(title, Math.max(1, width - INDENT.length)).slice(0, MOST_TITLE_LINES);
     return [
@@ -6970,7 +7042,7 @@ function countWrittenLines(pi) {
   const replaced = /* @__PURE__ */ new Map();
   pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     if (toolName !== "write" || parentToolCallId) return;
-    const path = (0, import_node_path27.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os9.homedir));
+    const path = (0, import_node_path28.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os9.homedir));
     const file2 = await (0, import_promises7.stat)(path).catch(() => void 0);
     if (file2?.isFile() && file2.size <= LARGEST_FILE)
       replaced.set(toolCallId, await (0, import_promises7.readFile)(path, "utf8").catch(() => ""));
@@ -6998,13 +7070,13 @@ function compare2(before, after) {
 function linesOf(text2) {
   return text2 ? text2.replace(/\r?\n$/, "").split(/\r?\n/) : [];
 }
-var import_promises7, import_node_os9, import_node_path27, LARGEST_FILE;
+var import_promises7, import_node_os9, import_node_path28, LARGEST_FILE;
 var init_writes = __esm({
   "pkg-js/features/rows/writes.ts"() {
     "use strict";
     import_promises7 = require("node:fs/promises");
     import_node_os9 = require("node:os");
-    import_node_path27 = require("node:path");
+    import_node_path28 = require("node:path");
     LARGEST_FILE = 2 << 20;
   }
 });
@@ -7745,7 +7817,12 @@ var init_form = __esm({
       }
       insert(text2) {
         const field = this.#fields[this.#index];
-        if (field instanceof import_pi_tui15.Editor) field.insertTextAtCursor(text2);
+        if (!(field instanceof import_pi_tui15.Editor)) return;
+        const { line: line2, col } = field.getCursor();
+        const followsWord = /\S/.test(field.getLines()[line2]?.charAt(col - 1) ?? "");
+        field.insertTextAtCursor(followsWord ? `
+
+${text2}` : text2);
       }
       /** Returns whether there was an earlier question. */
       back() {
@@ -7869,9 +7946,9 @@ function contentOf(template) {
 }
 function read(path) {
   try {
-    const file2 = (0, import_node_fs22.statSync)(path);
+    const file2 = (0, import_node_fs23.statSync)(path);
     if (!file2.isFile() || file2.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
-    const text2 = (0, import_node_fs22.readFileSync)(path, "utf8");
+    const text2 = (0, import_node_fs23.readFileSync)(path, "utf8");
     if (text2.includes("\0")) throw new Error("it is not UTF-8 text");
     const { frontmatter, body } = (0, import_pi_coding_agent18.parseFrontmatter)(text2);
     const field = (name) => typeof frontmatter[name] === "string" ? frontmatter[name] : void 0;
@@ -7885,29 +7962,29 @@ function read(path) {
   }
 }
 function folderOf(scope, ctx) {
-  return scope === "user" ? (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "prompts") : (0, import_node_path28.join)(ctx.cwd, import_pi_coding_agent18.CONFIG_DIR_NAME, "prompts");
+  return scope === "user" ? (0, import_node_path29.join)((0, import_pi_coding_agent18.getAgentDir)(), "prompts") : (0, import_node_path29.join)(ctx.cwd, import_pi_coding_agent18.CONFIG_DIR_NAME, "prompts");
 }
 function filesIn(folder2) {
   try {
-    return (0, import_node_fs22.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
+    return (0, import_node_fs23.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
   } catch {
     return [];
   }
 }
 function readRecent() {
   try {
-    const { version, recent } = JSON.parse((0, import_node_fs22.readFileSync)(recentFile(), "utf8"));
+    const { version, recent } = JSON.parse((0, import_node_fs23.readFileSync)(recentFile(), "utf8"));
     return version > 1 ? void 0 : [...recent];
   } catch {
     return [];
   }
 }
-var import_node_fs22, import_node_path28, import_pi_coding_agent18, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
+var import_node_fs23, import_node_path29, import_pi_coding_agent18, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
 var init_library = __esm({
   "pkg-js/features/overlay/library.ts"() {
     "use strict";
-    import_node_fs22 = require("node:fs");
-    import_node_path28 = require("node:path");
+    import_node_fs23 = require("node:fs");
+    import_node_path29 = require("node:path");
     import_pi_coding_agent18 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_placeholders();
@@ -7934,16 +8011,16 @@ var init_library = __esm({
           const { path, scope } = sourceInfo;
           const origin = sourceInfo.origin === "package" ? "package" : scope === "temporary" ? "other" : scope;
           templates.push({ name, description, origin, path });
-          if (origin === "package" && (0, import_node_path28.basename)((0, import_node_path28.dirname)(path)) === "prompts") folders.set((0, import_node_path28.dirname)(path), origin);
+          if (origin === "package" && (0, import_node_path29.basename)((0, import_node_path29.dirname)(path)) === "prompts") folders.set((0, import_node_path29.dirname)(path), origin);
         }
         const known = new Set(templates.map(({ path }) => path));
         for (const [folder2, origin] of folders) {
           for (const file2 of filesIn(folder2)) {
-            const path = folder2 + import_node_path28.sep + file2;
+            const path = folder2 + import_node_path29.sep + file2;
             if (known.has(path)) continue;
             const content = read(path);
-            if (!content.problem && (0, import_node_fs22.statSync)(path).ctimeMs < this.#loadedAt) continue;
-            templates.push({ name: (0, import_node_path28.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
+            if (!content.problem && (0, import_node_fs23.statSync)(path).ctimeMs < this.#loadedAt) continue;
+            templates.push({ name: (0, import_node_path29.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
           }
         }
         const names = new Set(templates.map(({ name }) => name));
@@ -7959,10 +8036,10 @@ var init_library = __esm({
         const earlier = readRecent();
         if (!earlier) return;
         const file2 = recentFile();
-        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(file2), { recursive: true, mode: 448 });
+        (0, import_node_fs23.mkdirSync)((0, import_node_path29.dirname)(file2), { recursive: true, mode: 448 });
         const recent = [.../* @__PURE__ */ new Set([path, ...earlier])].slice(0, MOST_RECENT);
-        (0, import_node_fs22.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-        (0, import_node_fs22.renameSync)(`${file2}.${process.pid}`, file2);
+        (0, import_node_fs23.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
+        (0, import_node_fs23.renameSync)(`${file2}.${process.pid}`, file2);
       }
       /** Throws if a template cannot have this name there. Returns its path. */
       place(name, scope, ctx) {
@@ -7972,19 +8049,19 @@ var init_library = __esm({
           throw new Error("This project is not trusted, so Pi would not read it.");
         const folder2 = folderOf(scope, ctx);
         const isSame2 = (other) => other.normalize().toLowerCase() === name.normalize().toLowerCase();
-        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path28.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
+        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path29.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
         if (this.#pi.getCommands().some((command) => isSame2(command.name))) throw new Error(`/${name} exists already.`);
         if (scope === "project") {
-          const existing = [folder2, (0, import_node_path28.dirname)(folder2)].find((path) => (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false }));
-          const isInside = !existing || (0, import_node_fs22.realpathSync)(existing).startsWith((0, import_node_fs22.realpathSync)(ctx.cwd) + import_node_path28.sep);
+          const existing = [folder2, (0, import_node_path29.dirname)(folder2)].find((path) => (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false }));
+          const isInside = !existing || (0, import_node_fs23.realpathSync)(existing).startsWith((0, import_node_fs23.realpathSync)(ctx.cwd) + import_node_path29.sep);
           if (!isInside) throw new Error(`${import_pi_coding_agent18.CONFIG_DIR_NAME}/prompts is a link that leads out of the project.`);
         }
-        return (0, import_node_path28.join)(folder2, `${name}.md`);
+        return (0, import_node_path29.join)(folder2, `${name}.md`);
       }
       create(name, scope, description, body, ctx) {
         const path = this.place(name, scope, ctx);
-        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(path), { recursive: true });
-        (0, import_node_fs22.writeFileSync)(path, `---
+        (0, import_node_fs23.mkdirSync)((0, import_node_path29.dirname)(path), { recursive: true });
+        (0, import_node_fs23.writeFileSync)(path, `---
 description: ${JSON.stringify(description)}
 ---
 ${body}
@@ -7998,7 +8075,7 @@ ${body}
         return { name, description: content.description ?? "", origin: scope, path, content };
       }
     };
-    recentFile = () => (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "toolflow", "recent-templates.json");
+    recentFile = () => (0, import_node_path29.join)((0, import_pi_coding_agent18.getAgentDir)(), "toolflow", "recent-templates.json");
   }
 });
 
@@ -8070,20 +8147,20 @@ var init_picker = __esm({
         const rows = (count4, line2) => Array.from({ length: Math.max(0, count4) }, (_, row) => line2(row));
         if (width >= SIDE_BY_SIDE) {
           const left = width >> 1;
-          const preview3 = this.#preview(theme, width - left - 3, height);
+          const preview2 = this.#preview(theme, width - left - 3, height);
           const list3 = this.#list(theme, left, height);
           return rows(
             height,
-            (row) => `${cell(list3[row] ?? "", left)} ${theme.fg("borderMuted", "\u2502")} ${preview3[row] ?? ""}`
+            (row) => `${cell(list3[row] ?? "", left)} ${theme.fg("borderMuted", "\u2502")} ${preview2[row] ?? ""}`
           );
         }
         const listHeight = height < 4 ? height : Math.min(this.#all.length, Math.ceil(height / 2));
-        const preview2 = this.#preview(theme, width, height - listHeight - 1);
+        const preview = this.#preview(theme, width, height - listHeight - 1);
         const list2 = this.#list(theme, width, listHeight);
         const lines = [
           ...rows(listHeight, (row) => list2[row] ?? ""),
           theme.fg("borderMuted", "\u2500".repeat(width)),
-          ...preview2
+          ...preview
         ];
         return rows(height, (row) => lines[row] ?? "");
       }
@@ -8818,21 +8895,21 @@ function ends(text2, { lines, characters }) {
 }
 function save(text2) {
   try {
-    const path = (0, import_node_path29.join)((0, import_node_fs23.mkdtempSync)((0, import_node_path29.join)((0, import_node_os10.tmpdir)(), "toolflow-tool-")), "output.txt");
-    (0, import_node_fs23.writeFileSync)(path, `${text2}
+    const path = (0, import_node_path30.join)((0, import_node_fs24.mkdtempSync)((0, import_node_path30.join)((0, import_node_os10.tmpdir)(), "toolflow-tool-")), "output.txt");
+    (0, import_node_fs24.writeFileSync)(path, `${text2}
 `, { mode: 384 });
     return `All of the output is in ${path}`;
   } catch (error) {
     return `The whole output could not be saved: ${messageOf(error)}`;
   }
 }
-var import_node_fs23, import_node_os10, import_node_path29, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
+var import_node_fs24, import_node_os10, import_node_path30, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
 var init_reports2 = __esm({
   "pkg-js/features/manual/reports.ts"() {
     "use strict";
-    import_node_fs23 = require("node:fs");
+    import_node_fs24 = require("node:fs");
     import_node_os10 = require("node:os");
-    import_node_path29 = require("node:path");
+    import_node_path30 = require("node:path");
     import_pi_tui19 = require("@earendil-works/pi-tui");
     init_output();
     init_lines();
@@ -9286,11 +9363,11 @@ var command_exports = {};
 __export(command_exports, {
   ToolCommand: () => ToolCommand
 });
-function mayWrite({ name, annotations }) {
+function mayWrite2({ name, annotations }) {
   return !(annotations?.readOnlyHint ?? (READERS.has(name) && name !== "codemode"));
 }
 function refuseBesideModel(info, ctx) {
-  if (ctx.isIdle() || !mayWrite(info)) return;
+  if (ctx.isIdle() || !mayWrite2(info)) return;
   throw new Error(
     `${info.name} may change files, and while the model is at work such a change could be taken for the model's and undone. Run it when the model has finished. Tools that only read run at any time.`
   );
@@ -9325,7 +9402,7 @@ var init_command = __esm({
       constructor(host) {
         this.#host = host;
         host.pi.on("before_agent_start", async () => {
-          for (const [run2, mayWrite2] of this.#runs) if (mayWrite2) await run2.outcome;
+          for (const [run2, mayWrite3] of this.#runs) if (mayWrite3) await run2.outcome;
         });
         host.pi.on("session_shutdown", () => {
           this.#isShutDown = true;
@@ -9422,7 +9499,7 @@ Usage: ${usageOf(name, fields)}`);
       async #execute(info, tool, input, ctx) {
         refuseBesideModel(info, ctx);
         const run2 = new Run(this.#host, ctx, tool, input);
-        this.#runs.set(run2, mayWrite(info));
+        this.#runs.set(run2, mayWrite2(info));
         run2.outcome.then(() => this.#runs.delete(run2));
         await runInView(ctx, run2, tool.name, input);
         const outcome = await run2.outcome;
@@ -9497,23 +9574,23 @@ function openDebugLog(host, ctx) {
 }
 function append(line2) {
   const path = debugLogPath();
-  const stats = (0, import_node_fs24.statSync)(path, { throwIfNoEntry: false });
-  if (!stats) (0, import_node_fs24.mkdirSync)((0, import_node_path30.dirname)(path), { recursive: true, mode: 448 });
-  else if (stats.isFile() && stats.mode & 63) (0, import_node_fs24.chmodSync)(path, 384);
-  if (stats && stats.size + Buffer.byteLength(line2) > MAX_BYTES) (0, import_node_fs24.renameSync)(path, `${path}.1`);
-  (0, import_node_fs24.appendFileSync)(path, line2, { mode: 384 });
+  const stats = (0, import_node_fs25.statSync)(path, { throwIfNoEntry: false });
+  if (!stats) (0, import_node_fs25.mkdirSync)((0, import_node_path31.dirname)(path), { recursive: true, mode: 448 });
+  else if (stats.isFile() && stats.mode & 63) (0, import_node_fs25.chmodSync)(path, 384);
+  if (stats && stats.size + Buffer.byteLength(line2) > MAX_BYTES) (0, import_node_fs25.renameSync)(path, `${path}.1`);
+  (0, import_node_fs25.appendFileSync)(path, line2, { mode: 384 });
 }
 function bounded(_key, value) {
   if (typeof value === "string") return oneLine(value).slice(0, LONGEST_TEXT);
   if (!Array.isArray(value) || value.length <= LONGEST_LIST) return value;
   return [...value.slice(0, LONGEST_LIST), `and ${value.length - LONGEST_LIST} more`];
 }
-var import_node_fs24, import_node_path30, import_pi_coding_agent21, FORMAT2, MAX_BYTES, LONGEST_TEXT, LONGEST_LIST, debugLogPath;
+var import_node_fs25, import_node_path31, import_pi_coding_agent21, FORMAT2, MAX_BYTES, LONGEST_TEXT, LONGEST_LIST, debugLogPath;
 var init_debug_log = __esm({
   "pkg-js/features/doctor/debug-log.ts"() {
     "use strict";
-    import_node_fs24 = require("node:fs");
-    import_node_path30 = require("node:path");
+    import_node_fs25 = require("node:fs");
+    import_node_path31 = require("node:path");
     import_pi_coding_agent21 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_lines();
@@ -9521,7 +9598,7 @@ var init_debug_log = __esm({
     MAX_BYTES = 1 << 20;
     LONGEST_TEXT = 120;
     LONGEST_LIST = 100;
-    debugLogPath = () => (0, import_node_path30.join)((0, import_pi_coding_agent21.getAgentDir)(), "toolflow", "debug.log");
+    debugLogPath = () => (0, import_node_path31.join)((0, import_pi_coding_agent21.getAgentDir)(), "toolflow", "debug.log");
   }
 });
 
@@ -9532,8 +9609,8 @@ __export(extensions_exports, {
   tellName: () => tellName
 });
 function extensionsOf(pi) {
-  const own = [(0, import_node_path31.join)("bundle", "toolflow.ts"), "index.ts"].map(
-    (entry) => (0, import_node_fs25.realpathSync)((0, import_node_path31.join)(PACKAGE_ROOT, "pkg-js", entry))
+  const own = [(0, import_node_path32.join)("bundle", "toolflow.ts"), "index.ts"].map(
+    (entry) => (0, import_node_fs26.realpathSync)((0, import_node_path32.join)(PACKAGE_ROOT, "pkg-js", entry))
   );
   const found = /* @__PURE__ */ new Map();
   function owner({ path, source, origin, scope }) {
@@ -9541,7 +9618,7 @@ function extensionsOf(pi) {
     const extension = found.get(path) ?? {
       path: path.replaceAll("\\", "/"),
       package: isInstalled ? `${scope === "project" ? "-l " : ""}${source}` : void 0,
-      isThis: (0, import_node_fs25.existsSync)(path) && own.includes((0, import_node_fs25.realpathSync)(path)),
+      isThis: (0, import_node_fs26.existsSync)(path) && own.includes((0, import_node_fs26.realpathSync)(path)),
       commands: [],
       tools: []
     };
@@ -9562,22 +9639,22 @@ function tellName(host, ctx) {
   if (name)
     host.warnOnce(ctx, "name", `another extension has /toolflow too, so this one is /${name}. See /${name} doctor.`);
 }
-var import_node_fs25, import_node_path31;
+var import_node_fs26, import_node_path32;
 var init_extensions = __esm({
   "pkg-js/features/doctor/extensions.ts"() {
     "use strict";
-    import_node_fs25 = require("node:fs");
-    import_node_path31 = require("node:path");
+    import_node_fs26 = require("node:fs");
+    import_node_path32 = require("node:path");
     init_engine();
   }
 });
 
 // pkg-js/features/doctor/stores.ts
 function storesOf(cwd) {
-  const home = (name) => (0, import_node_path32.join)((0, import_pi_coding_agent22.getAgentDir)(), "toolflow", name);
-  const logs = (0, import_node_path32.join)(cwd, import_pi_coding_agent22.CONFIG_DIR_NAME, "toolflow", "runs");
-  const spare = (0, import_node_path32.join)((0, import_node_os11.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
-  const isLinked = [logs, (0, import_node_path32.dirname)(logs)].some((path) => statsOf(path)?.isSymbolicLink());
+  const home = (name) => (0, import_node_path33.join)((0, import_pi_coding_agent22.getAgentDir)(), "toolflow", name);
+  const logs = (0, import_node_path33.join)(cwd, import_pi_coding_agent22.CONFIG_DIR_NAME, "toolflow", "runs");
+  const spare = (0, import_node_path33.join)((0, import_node_os11.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
+  const isLinked = [logs, (0, import_node_path33.dirname)(logs)].some((path) => statsOf(path)?.isSymbolicLink());
   return [
     { ...measure("Full logs", logs, "toolflow.dehydrate.archive.maxTotalMegabytes"), isLinked },
     measure("Checkpoints", home("checkpoints"), "toolflow.workflow.keepDays"),
@@ -9602,23 +9679,23 @@ function measure(name, path, bound) {
     exists: stats !== void 0,
     ...stats?.isDirectory() ? count3(path) : { files: stats ? 1 : 0, bytes: stats?.size ?? 0, isCutShort: false },
     mode: modeOf(stats),
-    outerMode: modeOf(followed((0, import_node_path32.dirname)(path))),
+    outerMode: modeOf(followed((0, import_node_path33.dirname)(path))),
     isWritable: isWritable(path),
     isLinked: false
   };
 }
 function followed(path) {
-  return (0, import_node_fs26.existsSync)(path) ? (0, import_node_fs26.statSync)(path, { throwIfNoEntry: false }) : void 0;
+  return (0, import_node_fs27.existsSync)(path) ? (0, import_node_fs27.statSync)(path, { throwIfNoEntry: false }) : void 0;
 }
 function count3(root) {
   const total = { files: 0, bytes: 0, isCutShort: false };
   const deadline = performance.now() + COUNTING_MS;
   const isLate = () => total.isCutShort ||= total.files >= 100 && performance.now() > deadline;
   function walk2(folder2) {
-    const entries = (0, import_node_fs26.opendirSync)(folder2);
+    const entries = (0, import_node_fs27.opendirSync)(folder2);
     try {
       for (let entry = entries.readSync(); entry && !isLate(); entry = entries.readSync()) {
-        const path = (0, import_node_path32.join)(folder2, entry.name);
+        const path = (0, import_node_path33.join)(folder2, entry.name);
         if (entry.isDirectory()) walk2(path);
         else [total.files, total.bytes] = [total.files + 1, total.bytes + (statsOf(path)?.size ?? 0)];
       }
@@ -9635,19 +9712,19 @@ function count3(root) {
 }
 function isWritable(path) {
   try {
-    (0, import_node_fs26.accessSync)(path, import_node_fs26.constants.W_OK);
+    (0, import_node_fs27.accessSync)(path, import_node_fs27.constants.W_OK);
     return true;
   } catch (error) {
-    return error.code === "ENOENT" && (0, import_node_path32.dirname)(path) !== path && isWritable((0, import_node_path32.dirname)(path));
+    return error.code === "ENOENT" && (0, import_node_path33.dirname)(path) !== path && isWritable((0, import_node_path33.dirname)(path));
   }
 }
-var import_node_fs26, import_node_os11, import_node_path32, import_pi_coding_agent22, COUNTING_MS;
+var import_node_fs27, import_node_os11, import_node_path33, import_pi_coding_agent22, COUNTING_MS;
 var init_stores = __esm({
   "pkg-js/features/doctor/stores.ts"() {
     "use strict";
-    import_node_fs26 = require("node:fs");
+    import_node_fs27 = require("node:fs");
     import_node_os11 = require("node:os");
-    import_node_path32 = require("node:path");
+    import_node_path33 = require("node:path");
     import_pi_coding_agent22 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_debug_log();
@@ -9665,7 +9742,7 @@ async function examine(host, ctx) {
   const { pi } = host;
   if (!ctx.hasUI) await waitForServers(host, ctx);
   const { packages, toolRouter = null } = pi.getSettings();
-  const packaged = (...path) => (0, import_node_fs27.readFileSync)((0, import_node_path33.join)(PACKAGE_ROOT, ...path), "utf8");
+  const packaged = (...path) => (0, import_node_fs28.readFileSync)((0, import_node_path34.join)(PACKAGE_ROOT, ...path), "utf8");
   const report = host.engine.doctor({
     version: JSON.parse(packaged("package.json")).version,
     build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
@@ -9707,20 +9784,20 @@ function displayFacts({ display: { options, inherited } }) {
 function settingsFiles(ctx) {
   const folders = [
     { folder: (0, import_pi_coding_agent23.getAgentDir)(), isTrusted: true },
-    { folder: (0, import_node_path33.join)(ctx.cwd, import_pi_coding_agent23.CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() }
+    { folder: (0, import_node_path34.join)(ctx.cwd, import_pi_coding_agent23.CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() }
   ];
   return folders.flatMap(({ folder: folder2, isTrusted }) => {
-    const path = (0, import_node_path33.join)(folder2, "settings.json");
+    const path = (0, import_node_path34.join)(folder2, "settings.json");
     const text2 = disk.read(path);
     return text2 === void 0 ? [] : { path, text: text2, isTrusted };
   });
 }
-var import_node_fs27, import_node_path33, import_pi_coding_agent23;
+var import_node_fs28, import_node_path34, import_pi_coding_agent23;
 var init_examine = __esm({
   "pkg-js/features/doctor/examine.ts"() {
     "use strict";
-    import_node_fs27 = require("node:fs");
-    import_node_path33 = require("node:path");
+    import_node_fs28 = require("node:fs");
+    import_node_path34 = require("node:path");
     import_pi_coding_agent23 = require("@earendil-works/pi-coding-agent");
     init_engine();
     init_disk();

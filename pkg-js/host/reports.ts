@@ -19,6 +19,11 @@ export async function showReport(pi: ExtensionAPI, ctx: ExtensionContext, { line
   else await print(ctx, lines.map(({ spans }) => spans.map(([, text]) => text).join("")).join("\n"));
 }
 
+/** For an answer that will be needed again. Pi's next notice would take its place, and a resume would lose it. */
+export function printToStay(pi: ExtensionAPI, ctx: ExtensionContext, text: string): Promise<void> {
+  return showReport(pi, ctx, { lines: text.split("\n").map((line) => ({ spans: [["plain", line]] })) });
+}
+
 export const drawReport: EntryRenderer<Stored> = ({ data }, { expanded, keyHint }, theme) => {
   if (data?.version !== VERSION) return undefined;
   // A run of folded lines stands as their number.

@@ -221,6 +221,22 @@ class Engine {
         return v2;
     }
     /**
+     * @param {Timeline} timeline
+     * @returns {string | undefined}
+     */
+    changedByOthers(timeline) {
+        const ret = wasm.engine_changedByOthers(this.__wbg_ptr, timeline);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      * @param {Task} task
      * @param {boolean} for_baseline

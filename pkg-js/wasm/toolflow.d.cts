@@ -285,6 +285,20 @@ export interface Readings {
 }
 
 /**
+ * Times are milliseconds since 1970.
+ */
+export interface Timeline {
+    /**
+     * The changed files that exist, each with the time of its last change.
+     */
+    files: [string, number][];
+    /**
+     * When each of the agent's messages with calls that can write began and ended, in order.
+     */
+    calls: [number, number][];
+}
+
+/**
  * ToolFlow's settings. None is needed.
  */
 export interface Settings {
@@ -481,6 +495,7 @@ export interface Situation {
     words: string[];
     read: string[];
     changed: string[];
+    timeline: Timeline;
     archives: string[];
     /**
      * Since the task began. Missing if there is no checkpoint.
@@ -1451,6 +1466,7 @@ export class Engine {
      * The line of a failed command's output that best says why.
      */
     cause(output: string): string | undefined;
+    changedByOthers(timeline: Timeline): string | undefined;
     /**
      * The commands that ending the current phase runs, or for the baseline those of every phase.
      */

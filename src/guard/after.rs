@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::policy::WAL;
 use super::{Actors, Guard, Rule};
 use crate::shell::{Disk, Kind, path, real_path};
 
@@ -85,6 +86,13 @@ pub struct Handled {
     pub error: Option<String>,
 }
 
+/// Putting back a database without its log, or under a program that has it open, would lose earlier commits.
+fn is_database_in_use(path: &str, differences: &[Difference], disk: &dyn Disk) -> bool {
+    let database = path.strip_suffix(WAL).unwrap_or(path);
+    let log = format!("{database}{WAL}");
+    disk.entry(database).is_some() && (disk.entry(&log).is_some() || differences.iter().any(|it| it.file.path == log))
+}
+
 impl Guard {
     /// The protected files directly in a folder, and the folders to survey next.
     pub fn survey(&self, folder: &str, disk: &dyn Disk) -> Folder {
@@ -153,6 +161,7 @@ impl Guard {
             let is_repository_gone = rule == Rule::Git && !inner.is_empty() && disk.entry(git).is_none();
             let remedy = match rule {
                 _ if !is_remembered || is_repository_gone => Remedy::Report,
+                Rule::Custom(_) if is_database_in_use(&file.path, differences, disk) => Remedy::Report,
                 _ if *is_deleted => Remedy::PutBack,
                 Rule::Env | Rule::Custom(_) => Remedy::Revert,
                 // `HEAD` alone, without the index and the files, would be another state than before.

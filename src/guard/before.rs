@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use toolflow_common::names;
 use tsify::Tsify;
 
 use super::messages::{Damage, Deed};
@@ -75,7 +76,8 @@ impl Guard {
             return Verdict::Allow;
         }
         let actors = Actors {
-            git: !analysis.git_changes.is_empty(),
+            // A tool such as `git_checkout` is git at work, as the command would be.
+            git: !analysis.git_changes.is_empty() || names::words(&call.tool).iter().any(|word| word == "git"),
             blind: analysis.opaque && !analysis.runs_unknown_code,
             scripts: analysis.runs_unknown_code,
             others: analysis.opaque || !analysis.effects.is_empty(),

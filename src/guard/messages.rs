@@ -59,7 +59,7 @@ fn explanation(rule: Rule, deed: Deed) -> String {
         Rule::Git if matches!(deed, Deed::Delete | Deed::Move) => {
             "Everything in .git is protected, since it holds the repository and its history. Leave it to git.".into()
         }
-        Rule::Git => "Everything in .git is protected. Use a git command instead.".into(),
+        Rule::Git => "Everything in .git is protected. Use a git command instead, if there is one for this.".into(),
         Rule::Lock(owners) => {
             let owner = owners.split(' ').next().unwrap_or_default();
             let advice = match deed {
@@ -139,7 +139,8 @@ impl Guard {
     }
 
     pub fn account(&self, handled: &[Handled]) -> Account {
-        let mut model = vec!["ToolFlow's guard: protected files differed after this call.".to_string()];
+        let mut model =
+            vec!["ToolFlow's guard: protected files differed after this call, or one beside it.".to_string()];
         let mut user = vec!["ToolFlow's guard: protected files differed after the agent's call.".to_string()];
         model.extend(outcomes(handled, false));
         user.extend(outcomes(handled, true));

@@ -36,6 +36,8 @@ const LOCK_FILES: [(&str, &str); 27] = [
     (".terraform.lock.hcl", "terraform tofu"),
     ("Chart.lock", "helm"),
 ];
+/// Added to an SQLite database's name, it is that of its write-ahead log.
+pub(super) const WAL: &str = "-wal";
 const ENV_TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +125,9 @@ impl Guard {
         let is_folder = disk.entry(&target).is_some_and(|entry| entry.kind == Kind::Folder);
         let is_guarded =
             |path: &String| self.rule_by_name(path).is_some() || is_folder && self.within(&self.root, path).is_some();
+        if unquoted.is_none() && typed.contains(' ') && disk.entry(&link).is_none() {
+            return Err(format!("there is no {}. Name one path at a time.", self.shown(&link)));
+        }
         if ![&link, &target].into_iter().any(is_guarded) {
             return Err(format!("{} is not protected, so there is nothing to lift.", self.shown(&link)));
         }
@@ -132,7 +137,9 @@ impl Guard {
     }
 
     pub fn rule(&self, path: &str) -> Option<Rule<'_>> {
-        self.rule_by_name(path).filter(|_| !self.allowed.iter().any(|allowed| self.within(allowed, path).is_some()))
+        let is_lifted =
+            |allowed: &String| self.within(allowed, path).is_some() || path.strip_suffix(WAL) == Some(allowed);
+        self.rule_by_name(path).filter(|_| !self.allowed.iter().any(is_lifted))
     }
 
     pub(super) fn rule_by_name(&self, path: &str) -> Option<Rule<'_>> {
@@ -140,9 +147,9 @@ impl Guard {
             return self.within(self.shared_git.as_ref()?, path).map(|_| Rule::Git);
         };
         let from_cwd = self.within(&self.real_cwd, path).filter(|_| self.real_cwd != self.root);
-        let matches = |glob: &&Glob| {
-            from_cwd.into_iter().chain([relative]).any(|path| glob.matches(path, self.place.ignores_case))
-        };
+        // A database's latest commits are in its log, so that is protected with it.
+        let names = || from_cwd.into_iter().chain([relative]).flat_map(|it| [Some(it), it.strip_suffix(WAL)]).flatten();
+        let matches = |glob: &&Glob| names().any(|path| glob.matches(path, self.place.ignores_case));
         if self.settings.exempt.iter().any(|glob| matches(&glob)) {
             return None;
         }

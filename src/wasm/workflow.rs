@@ -84,6 +84,11 @@ impl Engine {
         Ok(workflow::brief(&task.to_rust()?, &situation.to_rust()?, |text| tokens::estimate(text)))
     }
 
+    #[wasm_bindgen(js_name = changedByOthers)]
+    pub fn changed_by_others(&self, timeline: Ts<workflow::Timeline>) -> Result<Option<String>, JsError> {
+        Ok(timeline.to_rust()?.others())
+    }
+
     #[wasm_bindgen(js_name = isHandOffWorthwhile)]
     pub fn is_hand_off_worthwhile(&self, dropped: usize, added: usize, kept: usize, cache_breaks: bool) -> bool {
         self.settings.workflow.hand_off && workflow::is_hand_off_worthwhile(dropped, added, kept, cache_breaks)

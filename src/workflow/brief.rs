@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
+use super::authorship::Timeline;
 use super::text::{fenced, some_of};
 use super::{Architecture, Craftsmanship, END_TOOL, Outcome, Phase, Role, Task, craft, diff};
 
@@ -19,6 +20,7 @@ pub struct Situation {
     pub words: Vec<String>,
     pub read: Vec<String>,
     pub changed: Vec<String>,
+    pub timeline: Timeline,
     pub archives: Vec<String>,
     /// Since the task began. Missing if there is no checkpoint.
     pub diff: Option<String>,
@@ -40,7 +42,8 @@ pub fn brief(task: &Task, situation: &Situation, tokens: fn(&str) -> usize) -> S
     parts.push(format!("# ToolFlow phase: {}{mode}\n{}", phase.title(), phase.instructions));
     if phase.read_only {
         let rule = "Commands that change project files or git state are refused or undone. Reading, tests, and \
-            output to ignored or temporary folders are fine.";
+            output to ignored or temporary folders are fine. Leave databases and installed packages alone: \
+            those cannot be put back.";
         parts.push(rule.into());
     }
     if task.is_by_hand() {
@@ -54,6 +57,7 @@ pub fn brief(task: &Task, situation: &Situation, tokens: fn(&str) -> usize) -> S
     if phase.role == Role::Review {
         parts.push(changes(situation, tokens));
     }
+    parts.extend(situation.timeline.caution());
     parts.push(ending(task, phase, situation.has_end_tool));
     parts.join("\n\n")
 }
@@ -81,7 +85,9 @@ fn recap(task: &Task, situation: &Situation, parts: &mut Vec<String>) {
     let checks = task.examined().into_iter().flat_map(|visit| &visit.checks);
     let mut archives: Vec<_> =
         checks.filter_map(|it| Some(format!("{} ({})", it.archive.as_ref()?, it.command))).collect();
-    archives.extend(situation.archives.iter().rev().cloned());
+    let of_checks = archives.clone();
+    let is_listed = |it: &str| of_checks.iter().any(|listed| listed.split(' ').next() == it.split(' ').next());
+    archives.extend(situation.archives.iter().rev().filter(|it| !is_listed(it)).cloned());
     add("Full logs", &some_of(&archives, 10, "\n"));
 }
 

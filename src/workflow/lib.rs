@@ -12,6 +12,7 @@
 //! assert!(step.task.phase().is_none() && step.reply.contains("No checks found"));
 //! ```
 
+mod authorship;
 mod blueprint;
 mod brief;
 mod checks;
@@ -29,6 +30,7 @@ mod task;
 mod text;
 mod tools;
 
+pub use authorship::Timeline;
 pub use blueprint::blueprint;
 pub use brief::{Situation, brief};
 pub use checks::{CheckReport, CheckRun, Standing, detect_checks};

@@ -96,7 +96,7 @@ impl Task {
             Event::Approve if self.awaits_approval => return self.advance("The user approved the plan.".into()),
             Event::Revise(words) if self.awaits_approval => {
                 self.awaits_approval = false;
-                let text = format!("The user wants the plan changed. Revise it, and end the phase again.\n\n{words}");
+                let text = format!("The user wants the plan changed. {RESEND}\n\n{words}");
                 return reply(Next::Continue, text);
             }
             Event::Enter(phase) if phase < self.phases.len() => {
@@ -104,7 +104,7 @@ impl Task {
                 return reply(Next::Moved, "");
             }
             Event::Fail if is_running => {
-                let notice = "The task stopped on an error, and your tools are back. /toolflow resume picks it up.";
+                let notice = "The task stopped on an error, and your tools are back. /toolflow resume picks it up; a plain reply goes on without its phases and checks.";
                 return Said(self.finish(Ending::Error), LIMITS_LIFTED.into(), notice.into());
             }
             Event::Reset if is_active => {
@@ -136,21 +136,32 @@ impl Task {
         if summary.is_empty() {
             return self.hold("The summary is empty. The next phase sees little else, so write it.".into());
         }
-        self.current().summary = summary.into();
+        // A model that is answered in words may send only a remark, which must not take the waiting plan's place.
+        let is_remark = self.awaits_approval && 2 * summary.len() < self.plan.len();
+        let summary = if is_remark {
+            format!("{}\n\nAdded since, and ahead of the above: {summary}", self.plan)
+        } else {
+            summary.into()
+        };
+        self.current().summary.clone_from(&summary);
         if attempt.send_back && role == Role::Review {
             return self.send_back(at);
         }
         let (is_held, report) = self.examine(at, &attempt);
         if is_held {
             let title = self.phases[at].title();
-            return self.hold(format!("{title} has not ended.\n\n{report}\n\nDeal with this, then end it again."));
+            return self
+                .hold(format!("{title} has not ended.\n\n{report}\n\n{NEXT}Deal with this, then end it again."));
         }
         if role == Role::Plan {
-            self.plan = summary.into();
+            self.plan = summary;
             if self.options.pipeline == Pipeline::Approved {
                 self.awaits_approval = true;
                 let notice = "The plan awaits you: /toolflow approve, or say what to change.";
-                return Said(Next::AskApproval, "The plan awaits the user's approval.".into(), notice.into());
+                let text = format!(
+                    "The plan awaits the user's /toolflow approve.\n{NEXT}Wait. If they ask for changes: {RESEND}"
+                );
+                return Said(Next::AskApproval, text, notice.into());
             }
         }
         self.advance(report)
@@ -222,7 +233,8 @@ impl Task {
             self.enter(next);
             return reply(Next::Moved, ended);
         }
-        let text = format!("{ended}\nThe task is complete. Tell the user briefly what was done, and what is open.");
+        let text =
+            format!("{ended}\nThe task is complete.\n{NEXT}Tell the user briefly what was done, and what is open.");
         Said(self.finish(Ending::Complete), text, format!("Task complete.{}", self.evidence()))
     }
 
@@ -239,7 +251,8 @@ impl Task {
             /toolflow resume goes on, and /toolflow rollback takes the changes back.",
             one_line(&self.current().summary, 600)
         );
-        let text = format!("The task has stopped after {rounds}. Fix nothing more: tell the user what is still wrong.");
+        let text =
+            format!("The task has stopped after {rounds}.\n{NEXT}Fix nothing more: tell the user what is still wrong.");
         Said(self.finish(Ending::Stopped), text, notice)
     }
 
@@ -284,6 +297,14 @@ impl Task {
         let text = format!("The user {text}. Read a file again before you rely on it.");
         let phase = target.or(self.undo_phase).filter(|phase| now.is_some_and(|now| now != *phase));
         (self.undo, self.undo_phase) = (Some(replaced), now);
+        // A task that has ended stays so, but can be resumed where its files now stand.
+        if let Some(index) = visit.filter(|&index| index > 0 && now.is_none() && !self.is_by_hand())
+            && let Some(Visit { phase, checkpoint, .. }) = self.visits.get(index).cloned()
+        {
+            self.enter(phase);
+            self.current().checkpoint = checkpoint;
+            self.finish(Ending::Reset);
+        }
         // A mode that was entered by hand is left only by hand.
         let Some(phase) = phase.filter(|_| !self.is_by_hand()) else { return reply(Next::Nothing, text) };
         self.enter(phase);
@@ -293,9 +314,14 @@ impl Task {
     /// What is known of the result, apart from the model's word.
     pub(super) fn evidence(&self) -> String {
         let Some(visit) = self.examined() else { return String::new() };
-        let mut lines: Vec<_> = visit.checks.iter().map(|check| check.line()).collect();
-        if lines.is_empty() && !self.phases[visit.phase].checks.is_empty() {
+        let has_checks = |visit: &Visit| !self.phases[visit.phase].checks.is_empty() && !visit.summary.is_empty();
+        let checked = if has_checks(visit) { Some(visit) } else { self.visits.iter().rfind(|it| has_checks(it)) };
+        let mut lines: Vec<_> = checked.iter().flat_map(|it| &it.checks).map(|check| check.line()).collect();
+        if lines.is_empty() && checked.is_some() {
             lines.push(NO_CHECKS.into());
+        } else if checked.is_some_and(|it| it.phase < visit.phase) {
+            let title = self.phases[visit.phase].title();
+            lines.push(format!("That was before {title}, which can change files and runs no checks."));
         }
         if !visit.flaws.is_empty() {
             lines.push(format!("Craftsmanship findings that stand:\n- {}", some_of(&visit.flaws, 10, "\n- ")));
@@ -305,6 +331,9 @@ impl Task {
 }
 
 pub(super) const NO_CHECKS: &str = "No checks found, so nothing was verified.";
+/// Opens a line that is only for the model, which the tool's row leaves out.
+const NEXT: &str = "Next: ";
+const RESEND: &str = "End the phase again with the whole revised plan, which replaces this one.";
 const LIMITS_LIFTED: &str = "ToolFlow's phase has ended. Its instructions and limits no longer apply.";
 
 /// A question may be followed by a list of choices, or by one closing line.

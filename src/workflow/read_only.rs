@@ -8,6 +8,8 @@ use super::text::{add_new, is_any, some_of};
 use super::{END_TOOL, Phase, Role, Task};
 
 const MOST_NAMED: usize = 5;
+/// Being ignored makes these no scratch files: no build brings them back, and no checkpoint holds them.
+const DATABASES: &str = "db|sqlite|sqlite3|duckdb";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Suspect {
@@ -34,7 +36,10 @@ pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn 
             Change::Mode { .. } => "change the mode of",
         };
         let mut excuses = Vec::new();
-        if !relative.is_empty() && !matters(&effect.path) {
+        let extension = relative.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        if extension.is_some_and(|it| is_any(DATABASES, &it)) && disk.entry(&effect.path).is_some() {
+            excuses.extend(relative.rsplit_once('/').map(|(folder, _)| format!("{folder}/")));
+        } else if !relative.is_empty() && !matters(&effect.path) {
             excuses.push(relative.to_string());
             // What does not exist yet may be a folder, which rules such as `dist/` match only by its slash.
             excuses.extend(disk.entry(&effect.path).is_none().then(|| format!("{relative}/")));

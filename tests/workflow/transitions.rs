@@ -1,5 +1,5 @@
 use serde_json::json;
-use toolflow::workflow::{CheckRun, Event, Next, Pipeline, Task, Tool, blueprint};
+use toolflow::workflow::{Attempt, CheckRun, Event, Next, Pipeline, Task, Tool, blueprint};
 
 use super::{check, end, settings, start};
 
@@ -80,4 +80,31 @@ fn a_rollback_names_a_phase_the_start_the_last_rollback_or_a_checkpoint() {
     assert_eq!(target(&task, ""), "the checkpoint from the start of Research could not be taken.");
     let task = task.step(Event::Reset).task;
     assert_eq!(["", "undo"].map(|name| target(&task, name)), ["first", "replaced"]);
+}
+
+#[test]
+fn a_remark_does_not_replace_a_waiting_plan_and_a_revision_does() {
+    let say = |summary: &str| Event::End(Attempt { summary: summary.into(), ..Attempt::default() });
+    let waiting = start("--approve Fix it").step(say("Round in cart.js, then add a test for half a cent.")).task;
+    let plan = waiting.clone().step(say("Approved.")).task.step(Event::Approve).task.plan;
+    assert!(plan.starts_with("Round in cart.js") && plan.ends_with("Approved."), "{plan}");
+    assert_eq!(waiting.step(Event::Revise("Simpler".into())).task.step(say("Use cents.")).task.plan, "Use cents.");
+}
+
+#[test]
+fn a_finished_task_resumes_in_the_phase_that_was_rolled_back_to() {
+    let implementing = start("Fix it").step(end(vec![])).task.step(Event::Checkpoint("a".into())).task;
+    let done = implementing.step(end(vec![])).task.step(end(vec![])).task;
+    let restored = done.step(Event::Restored(Some(1), "b".into())).task;
+    assert!(restored.phase().is_none());
+    assert_eq!(restored.rollback_target("implement").unwrap().checkpoint, "a");
+    assert_eq!(restored.step(Event::Resume).task.phase().unwrap().name, "implement");
+}
+
+#[test]
+fn the_report_keeps_the_checks_of_a_phase_before_one_that_has_none() {
+    let settings = settings(json!({ "phases": [{ "name": "implement" }, { "name": "docs", "checks": [] }] }));
+    let task = Task::start("1", "Fix it", &settings).unwrap().step(end(vec![check(true, &[])])).task;
+    let notice = task.step(end(vec![])).notice;
+    assert!(notice.contains("`make test` passed.\nThat was before Docs"), "{notice}");
 }

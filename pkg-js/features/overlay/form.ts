@@ -60,7 +60,10 @@ export class Form {
 
   insert(text: string): void {
     const field = this.#fields[this.#index];
-    if (field instanceof Editor) field.insertTextAtCursor(text);
+    if (!(field instanceof Editor)) return;
+    const { line, col } = field.getCursor();
+    const followsWord = /\S/.test(field.getLines()[line]?.charAt(col - 1) ?? "");
+    field.insertTextAtCursor(followsWord ? `\n\n${text}` : text);
   }
 
   /** Returns whether there was an earlier question. */

@@ -95,12 +95,6 @@ export class Checks {
       archive: undefined,
     };
     if (passed) return run;
-    // Now, while the user can still do something about it.
-    if (isBaseline && run.missing) {
-      const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status;
-      const remedy = "Install what is missing, or name another command in toolflow.workflow.checks.";
-      tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}\n${remedy}`, "warning");
-    }
 
     const truncated = bytes > tail.length;
     const call = { tool: "bash", isShell: true, input: command, failed: true, status, interrupted, truncated };
@@ -111,6 +105,14 @@ export class Checks {
     const { path, number } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
     const { digest, findings } = digester?.finish({ archive: path }, tail) ?? {};
     run.failures = findings?.failures ?? [];
+    // The missing program may be that of a step after the tests.
+    run.missing &&= !findings?.testsRun;
+    // Now, while the user can still do something about it.
+    if (isBaseline && run.missing) {
+      const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status;
+      const remedy = "Install what is missing, or name another command in toolflow.workflow.checks.";
+      tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}\n${remedy}`, "warning");
+    }
     run.output = `${inert(tail.subarray(-TAIL_BYTES).toString()).trim()}\n${status}`.trim();
     if (isBaseline || (!digest && bytes <= TAIL_BYTES)) return run;
     try {

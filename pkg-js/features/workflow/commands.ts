@@ -6,6 +6,7 @@ import { print } from "../../host/output.ts";
 import { storedTask } from "../../host/stored-task.ts";
 import { shortName } from "../../ui/lines.ts";
 import { titleOf } from "./flow.ts";
+import { OWNER } from "./names.ts";
 import type { Runner } from "./runner.ts";
 
 export { exportBlueprint } from "./export.ts";
@@ -82,8 +83,10 @@ export async function status({ flow }: Runner, _argument: string, ctx: Extension
   const { pi, engine, loadout } = flow.host;
   if (!flow.isMoving) flow.claimTools();
   const mounted = pi.getActiveTools();
-  const usual = new Set(flow.phase ? loadout.usersTools() : []);
-  const withheld = [...usual.difference(new Set(mounted))];
+  // What routing has left unmounted is one call away, and not withheld.
+  const { forbid = [], unmount = [] } = loadout.claimOf(OWNER) ?? {};
+  const taken = new Set([...forbid, ...unmount]).difference(new Set(mounted));
+  const withheld = loadout.usersTools().filter((name) => taken.has(name));
   await print(ctx, engine.taskStatus(flow.task, mounted.map(shortName), withheld.map(shortName)));
 }
 

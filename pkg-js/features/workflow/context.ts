@@ -9,15 +9,18 @@ import {
 import type { Situation, Task } from "../../engine.ts";
 import { Archive } from "../../host/archive.ts";
 import { digestsOf, lastLogNumber } from "../../host/digests.ts";
+import { toNative } from "../../host/disk.ts";
 import { textOf } from "../../host/messages.ts";
 import { TASK_ENTRY } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
 import { keptReadings, pathsReadIn } from "./readings.ts";
 import type { Runner } from "./runner.ts";
+import { timelineOf } from "./timeline.ts";
 
 /** A shorter diff is always shown whole. */
 const ARCHIVE_DIFF_FROM = 16_000;
+const QUESTION_LENGTH = 400;
 
 /** A stored format, as the `details` of a brief. Older sessions also have it under `toolflow` in those of a compaction. */
 export interface BriefDetails {
@@ -80,7 +83,7 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   }
   // A user's message that is in the context stays there, so only those that were compacted away are repeated.
   const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
-  const words = [...wordsOf(entries.filter(({ id }) => !stays.has(id))), ...revisionsOf(entries)];
+  const words = wordsOf(entries.filter((entry) => !stays.has(entry.id) || revisionOf(entry)));
   const [plain, whole] = [messageOf(runner, situation), messageOf(runner, { ...situation, recap: true, words })];
   const added = Math.ceil((whole.content.length - plain.content.length) / 4);
   const toolsChanged = flow.claimTools();
@@ -95,7 +98,7 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
 export async function briefingAfterCompaction(runner: Runner, ctx: ExtensionContext) {
   const entries = entriesOfTask(runner, ctx);
   const situation = await situationOf(runner, ctx, entries, true);
-  return messageOf(runner, { ...situation, recap: true, words: [...wordsOf(entries), ...revisionsOf(entries)] });
+  return messageOf(runner, { ...situation, recap: true, words: wordsOf(entries) });
 }
 
 function messageOf({ flow }: Runner, situation: Situation) {
@@ -113,18 +116,24 @@ function entriesOfTask({ flow }: Runner, ctx: ExtensionContext): SessionEntry[] 
   return branch.slice(branch.findIndex(isOfTask));
 }
 
+/** In order, since a later wish overrules an earlier one. An answer comes with the end of its question. */
 function wordsOf(entries: SessionEntry[]): string[] {
-  return entries.flatMap((it) =>
-    it.type === "message" && it.message.role === "user" ? textOf(it.message.content) : [],
-  );
+  let question = "";
+  return entries.flatMap((entry) => {
+    if (entry.type !== "message") return [];
+    const { message } = entry;
+    if (message.role === "assistant") question = message.stopReason === "stop" ? textOf(message.content).trim() : "";
+    if (message.role !== "user") return revisionOf(entry) ?? [];
+    const asked = question && `(You had said: ${question.slice(-QUESTION_LENGTH).toWellFormed()})\n`;
+    question = "";
+    return asked + textOf(message.content);
+  });
 }
 
 /** What the user typed into the dialog that asks for approval, which reached the model as a tool's result. */
-function revisionsOf(entries: SessionEntry[]): string[] {
-  return entries.flatMap((entry) => {
-    const isResult = entry.type === "message" && entry.message.role === "toolResult";
-    return (isResult && (entry.message as { details?: { revision?: string } }).details?.revision) || [];
-  });
+function revisionOf(entry: SessionEntry): string | undefined {
+  const isResult = entry.type === "message" && entry.message.role === "toolResult";
+  return (isResult && (entry.message as { details?: { revision?: string } }).details?.revision) || undefined;
 }
 
 async function situationOf(runner: Runner, ctx: ExtensionContext, entries: SessionEntry[], isCompacting = false) {
@@ -141,6 +150,7 @@ async function situationOf(runner: Runner, ctx: ExtensionContext, entries: Sessi
     words: [],
     read: [...new Set(read)],
     changed: progress?.changed ?? [],
+    timeline: timelineOf(toNative(workspace.root), progress?.changes ?? [], entries),
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
     diff,
     isCompacting,

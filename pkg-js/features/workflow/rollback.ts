@@ -1,9 +1,12 @@
 // `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { toNative } from "../../host/disk.ts";
 import { inert, messageOf, print, warn } from "../../host/output.ts";
+import { printToStay } from "../../host/reports.ts";
 import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
 import { titleOf } from "./flow.ts";
 import type { Runner } from "./runner.ts";
+import { timelineOf } from "./timeline.ts";
 
 const MOST_LISTED = 12;
 const DEEDS = { A: "delete    ", D: "bring back", M: "revert    " };
@@ -11,7 +14,7 @@ const LEFT_ALONE = "Ignored files and git commits are left alone.";
 
 export async function rollback(runner: Runner, argument: string, ctx: ExtensionCommandContext): Promise<void> {
   const { flow } = runner;
-  const { store } = runner.workspace;
+  const { store, root } = runner.workspace;
   const words = argument.toLowerCase().match(/\S+/g) ?? [];
   const name = words.filter((word) => word !== "--yes" && word !== "-y").join(" ");
   const { task } = flow;
@@ -22,6 +25,14 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   const target = store.open(id);
   if (!target) throw new Error(`the checkpoint of the files as they were ${moment} has been pruned, or is damaged.`);
   const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
+
+  function preview(plan: Plan): string {
+    const timeline = timelineOf(toNative(root), plan.changes, ctx.sessionManager.getBranch());
+    // What a rollback itself wrote was not written in a call either.
+    const others = name === "undo" ? undefined : flow.host.engine.changedByOthers(timeline);
+    const warning = others ? [`Last changed while the agent made no call, so perhaps your own work: ${others}`] : [];
+    return [...changesOf(plan), ...warning, ...caveats(plan)].join("\n");
+  }
 
   let plan = await makePlan();
   if (sizeOf(plan) === 0) {
@@ -57,10 +68,12 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     ...listed([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
     ...caveats(plan),
     ...(next === "moved" && flow.phase ? [`The task is in ${titleOf(flow.phase)} again.`] : []),
+    ...(index && !flow.phase && task.text ? ["/toolflow resume goes on with the task from there."] : []),
     "/toolflow rollback undo brings back what this replaced.",
     `So does /toolflow rollback ${replaced}, also after another rollback or task.`,
   ];
-  await (failures.size > 0 ? warn : print)(ctx, lines.join("\n"));
+  if (failures.size > 0) warn(ctx, lines.join("\n"));
+  else await printToStay(flow.host.pi, ctx, lines.join("\n"));
 }
 
 function giveUp(error: unknown): never {
@@ -71,7 +84,7 @@ function sizeOf({ changes, folders }: Plan): number {
   return changes.length + folders.length;
 }
 
-function preview(plan: Plan): string {
+function changesOf(plan: Plan): string[] {
   const before = new Map(plan.target.folders);
   const deletions = plan.changes.filter(({ kind }) => kind === "A");
   const isCut = sizeOf(plan) > MOST_LISTED;
@@ -79,7 +92,7 @@ function preview(plan: Plan): string {
   const total = isCut ? [`${deletions.length} of these ${sizeOf(plan)} changes delete a file.`] : [];
   const files = ordered.map(({ kind, path }) => `  ${DEEDS[kind]} ${shown(path)}`);
   const folders = plan.folders.map((path) => `  ${DEEDS[before.has(path) ? "M" : "A"]} ${shown(path)}/`);
-  return [...listed([...files, ...folders]), ...total, ...caveats(plan)].join("\n");
+  return [...listed([...files, ...folders]), ...total];
 }
 
 function caveats({ skipped, older }: Plan): string[] {

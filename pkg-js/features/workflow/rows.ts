@@ -31,17 +31,23 @@ export function endRow({ summary, sendBack }: Partial<Request>, theme: Theme): C
 }
 
 const UNFOLDED_LINES = 10;
+const FOR_THE_MODEL = "Next: ";
+const VERDICT = /^(`.+` (passed|failed|could not run)\b|Craftsmanship \()/;
 
-/** A failed check's output often opens with warnings, so the folded form goes from the verdict to the cause. */
+/** A failed check's output often opens with warnings, so the folded form has the verdicts, each failure with its cause. */
 export function endResultRow(host: Host): NonNullable<ToolRenderers["renderResult"]> {
   return ({ content }, { expanded }, theme, { keyHint }) => {
-    const lines = inert(textOf(content)).split("\n");
+    const all = inert(textOf(content)).split("\n");
+    const lines = all.at(-1)?.startsWith(FOR_THE_MODEL) ? all.slice(0, -1) : all;
     const paint = (shown: string[]) => shown.map((line) => theme.fg("toolOutput", line)).join("\n");
     if (expanded || lines.length <= UNFOLDED_LINES) return new Text(paint(lines), 0, 0);
-    const verdict = lines.filter((line) => line.trim()).slice(0, 2);
-    const cause = host.engine.cause(lines.filter((line) => !verdict.includes(line)).join("\n"));
+    const starts = lines.flatMap((line, at) => (at === 0 || VERDICT.test(line) ? at : []));
+    const verdicts = starts.flatMap((at, index) => {
+      const output = lines.slice(at + 1, starts[index + 1]).join("\n");
+      return [lines[at] ?? "", (output.trim() && host.engine.cause(output)) || []].flat();
+    });
     const more = `${theme.fg("muted", `… ${counted(lines.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
-    return new Text(`${paint([...verdict, ...(cause ? [cause] : [])])}\n${more}`, 0, 0);
+    return new Text(`${paint(verdicts)}\n${more}`, 0, 0);
   };
 }
 

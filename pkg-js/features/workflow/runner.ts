@@ -9,6 +9,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../host/calls.ts";
 import { textOf } from "../../host/messages.ts";
+import { printToStay } from "../../host/reports.ts";
 import { Checks } from "./checks.ts";
 import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
 import { endPhase } from "./ending.ts";
@@ -47,6 +48,7 @@ export class Runner {
     const { flow } = this;
     flow.isPausing = false;
     flow.claimTools();
+    flow.showFooter(ctx);
     if (isBriefed(this, ctx)) return undefined;
     await this.workspace.checkpoint(ctx);
     return { message: await this.#briefing(ctx) };
@@ -120,9 +122,13 @@ export class Runner {
 
   settled(ctx: ExtensionContext, wasAborted: boolean): void {
     this.checks.abort();
-    if (this.flow.isMoving) this.flow.present(ctx);
-    if (this.#news) tell(ctx, ...this.#news);
-    else if (wasAborted && this.flow.running && !this.flow.isPausing) tell(ctx, PAUSED);
+    const { flow } = this;
+    if (flow.isMoving) flow.present(ctx);
+    if (flow.running && !flow.task?.awaitsApproval) flow.showFooter(ctx, "paused");
+    const isReport = flow.task?.ending === "complete" && ctx.mode === "tui";
+    if (this.#news && isReport) void printToStay(flow.host.pi, ctx, this.#news[0]);
+    else if (this.#news) tell(ctx, ...this.#news);
+    else if (wasAborted && flow.running && !flow.isPausing) tell(ctx, PAUSED);
     this.#news = undefined;
   }
 

@@ -68,8 +68,9 @@ export class Workspace {
     if (!start) return undefined;
     return this.#attempt(ctx, async () => {
       const now = await this.store.take();
-      const changed = (await changesBetween(this.store.git, start, now)).map(describe);
-      return { now, changed, diff: () => this.#attempt(ctx, () => this.store.diff(start, now)) };
+      const changes = await changesBetween(this.store.git, start, now);
+      const diff = () => this.#attempt(ctx, () => this.store.diff(start, now));
+      return { now, changes, changed: changes.map(describe), diff };
     });
   }
 

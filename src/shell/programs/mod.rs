@@ -2,6 +2,7 @@
 
 mod archives;
 mod code;
+mod databases;
 mod editors;
 mod find;
 mod git;
@@ -106,6 +107,7 @@ impl Machine<'_> {
             Action::Write => return self.writer(call),
             Action::Dd => subjects.iter().filter_map(|word| word.strip_prefix("of=")).for_each(|file| self.write(file)),
             Action::Editor => self.line_editor(call),
+            Action::Database => self.database(call),
             Action::Rename => self.rename(subjects),
             Action::Copy | Action::Move | Action::Link => self.copy_move_or_link(call),
             Action::Rsync => self.rsync(&call.options),

@@ -46,6 +46,8 @@ pub enum Action {
     Edit,
     /// Writes its operands if its commands say so.
     Editor,
+    /// Writes its first operand if its SQL says so.
+    Database,
     Dd,
     Rename,
     Copy,

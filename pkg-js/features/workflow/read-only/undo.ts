@@ -46,7 +46,7 @@ export async function undo(
     ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
     ...inGit.map((path) => `changed ${shown(toBytes(posix.relative(root, path)))}`),
   ]);
-  const head = `This phase is read-only, but while the call ran, something:\n${list}`;
+  const head = `This phase is read-only, but while this call or one beside it ran, something:\n${list}`;
 
   let wanted = changes;
   if (neighbours.ranCommand && !asker) return `${head}\nAnother Pi ran a command here meanwhile, so it was left so.`;
