@@ -23,6 +23,13 @@ use tracked::Segment;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
+/// Serde's words, and those of someone who writes JSON.
+const PLAINER: [(&str, &str); 4] = [
+    ("a nonzero u32", "a whole number above 0"),
+    ("unknown variant", "unknown value"),
+    ("type: sequence", "type: list"),
+    ("expected a sequence", "expected a list"),
+];
 
 /// ToolFlow's settings. None is needed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
@@ -79,7 +86,8 @@ pub fn read_block<T: Default + DeserializeOwned>(key: &str, mut json: Value) -> 
             Err(failure) => failure,
         };
         let path = remove(key, &mut json, &path, &mut shortened);
-        problems.push(format!("{path}: {error}").replace("a nonzero u32", "a whole number above 0"));
+        let error = PLAINER.iter().fold(error.to_string(), |text, (serdes, ours)| text.replace(serdes, ours));
+        problems.push(format!("{path}: {error}"));
     }
     if !json.is_null() {
         problems.push(format!("{key}: {MAX_PROBLEMS} or more problems, so every setting has its default"));

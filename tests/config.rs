@@ -48,11 +48,7 @@ fn bad_patterns_are_named_by_their_own_index() {
 fn a_block_of_the_wrong_type_is_named() {
     check(json!(false), json!({}), &["toolflow: invalid type: boolean `false`, expected an object"]);
     check(json!({ "dehydrate": null }), json!({}), &["toolflow.dehydrate: invalid type: null"]);
-    check(
-        json!({ "dehydrate": [false] }),
-        json!({}),
-        &["toolflow.dehydrate: invalid type: sequence, expected an object"],
-    );
+    check(json!({ "dehydrate": [false] }), json!({}), &["toolflow.dehydrate: invalid type: list, expected an object"]);
     check(json!({ "Dehydrate": {} }), json!({}), &["toolflow.Dehydrate: unknown field"]);
 }
 

@@ -173,3 +173,8 @@ test("in the terminal, subcommands and logs complete, and answers show in the ch
   submit("/toolflow reset");
   await waitFor("Deleted 2 logs");
 });
+
+test("a task that begins with a subcommand's name is told how to start", async () => {
+  const { stderr } = await createCli().print("/toolflow allow spaces in numbers");
+  assert.match(stderr, /put start before them/);
+});

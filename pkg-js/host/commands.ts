@@ -85,7 +85,11 @@ export class Commands {
     const takesOnlyFlags = /^(\[--\S+\] ?)*$/.test(subcommand?.argument ?? "");
     if (subcommand && (!takesOnlyFlags || words.length < SENTENCE_WORDS)) {
       if (words.length > 0 && !subcommand.argument) throw new Error(`${name} takes no argument. ${FREE_TEXT_HINT}`);
-      return subcommand.run(argument.trim(), ctx);
+      const mayBeTask = name !== FREE_TEXT && words.length >= SENTENCE_WORDS;
+      return subcommand.run(argument.trim(), ctx).catch((error) => {
+        if (mayBeTask && error instanceof Error) error.message += ` ${FREE_TEXT_HINT}`;
+        throw error;
+      });
     }
     const meant = this.#meant(name, words);
     const start = this.#subcommands.get(FREE_TEXT);
