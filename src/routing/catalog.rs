@@ -70,7 +70,7 @@ pub struct Tool {
 }
 
 pub struct Server {
-    /// Without `mcp__`. Empty for the tools that have no namespace.
+    /// Without `mcp__`. Empty for the tools that have neither a namespace nor a shared prefix.
     pub name: String,
     pub tools: Vec<usize>,
 }
@@ -88,6 +88,19 @@ pub struct Catalog {
     postings: FxHashMap<Term, Vec<Posting>>,
     /// Tools by the keys of their full and their short names.
     by_name: FxHashMap<Term, Vec<usize>>,
+}
+
+impl ToolSpec {
+    /// What stands for a missing namespace, if other tools share it: the `github` of `github_get_issue`.
+    fn prefix(&self) -> Option<&str> {
+        let name = self.name.strip_prefix("mcp__").unwrap_or(&self.name);
+        let (word, rest) = name.split_once('_')?;
+        let kinds = LEXICON.kinds(words::term(word.as_bytes()));
+        let is_verb = kinds & (kind::ACTION | kind::CODE_VERB | kind::USE) != 0 && kinds & kind::THING == 0;
+        let is_stray = self.server.is_empty() && self.exposure != Exposure::Core;
+        (is_stray && !is_verb && !word.is_empty() && !rest.is_empty())
+            .then(|| &self.name[..self.name.len() - rest.len() - 1])
+    }
 }
 
 impl Tool {
@@ -128,18 +141,24 @@ fn has_plain_names(schema: &Value) -> bool {
 impl Catalog {
     pub fn new(specs: Vec<ToolSpec>) -> Self {
         let mut catalog = Self::default();
-        let mut servers = FxHashMap::default();
+        let mut servers: FxHashMap<Term, usize> = FxHashMap::default();
         let mut scratch = Vec::new();
+        let mut bearers: FxHashMap<Term, usize> = FxHashMap::default();
+        for prefix in specs.iter().filter_map(ToolSpec::prefix) {
+            *bearers.entry(words::name_key(prefix)).or_default() += 1;
+        }
         for spec in specs {
             let id = catalog.tools.len();
-            let server_name = spec.server.strip_prefix("mcp__").unwrap_or(&spec.server);
+            let prefix = spec.prefix().filter(|prefix| bearers[&words::name_key(prefix)] > 1);
+            let (namespace, separator) = prefix.map_or((&*spec.server, "__"), |prefix| (prefix, "_"));
+            let server_name = namespace.strip_prefix("mcp__").unwrap_or(namespace);
             let server = *servers.entry(words::name_key(server_name)).or_insert_with(|| {
                 catalog.servers.push(Server { name: server_name.into(), tools: Vec::new() });
                 catalog.servers.len() - 1
             });
             catalog.servers[server].tools.push(id);
             let short =
-                spec.name.strip_prefix(&spec.server).and_then(|rest| rest.strip_prefix("__")).unwrap_or(&spec.name);
+                spec.name.strip_prefix(namespace).and_then(|rest| rest.strip_prefix(separator)).unwrap_or(&spec.name);
             for name in [Some(spec.name.as_str()), (short != spec.name).then_some(short)].into_iter().flatten() {
                 catalog.by_name.entry(words::name_key(name)).or_default().push(id);
             }

@@ -1,17 +1,20 @@
 //! One decision, from the surest evidence to the weakest: names, rules, capabilities, and then words.
 
 use super::catalog::{Exposure, field};
-use super::lexicon::{LEXICON, Strength, kind};
+use super::lexicon::{Capability, LEXICON, Strength, kind};
 use super::named::{self, Named};
 use super::needs::{self, Need, Provider};
 use super::prompt::Prompt;
 use super::rank::Ranking;
 use super::strategy::Strategy;
+use super::words::Term;
 use super::{Router, Source, best_first, rules, words};
 
 /// A terse prompt asks for one thing. Each further word earns it a larger share of the budget.
 const LEAST_SHARE: f32 = 0.05;
 const SHARE_PER_WORD: f32 = 0.08;
+/// Most words of an order for code describe the code, so they earn less.
+const SHARE_OF_AN_ORDER: f32 = 0.4;
 /// Tools that score less than this share of the best one are noise.
 const FLOOR: f32 = 0.1;
 /// The same for a server that surer evidence has passed over.
@@ -21,6 +24,8 @@ const MOST_TOOLS: usize = 48;
 const MOST_PROVIDERS: usize = 2;
 /// A named server brings at least this many tools, whatever they cost.
 const LEAST_OF_A_NAMED_SERVER: usize = 3;
+/// A server this small is there for one job. Named with no sign of what for, it is wanted for its first capability.
+const ONE_JOB: usize = 20;
 
 pub struct Pick {
     pub tool: usize,
@@ -46,6 +51,7 @@ struct Decider<'a> {
     router: &'a Router,
     prompt: &'a Prompt<'a>,
     named: &'a Named,
+    needs: &'a [Need],
     ranking: Ranking<'a>,
     strategy: Strategy,
     picks: Vec<Pick>,
@@ -53,6 +59,8 @@ struct Decider<'a> {
     is_named: Vec<bool>,
     /// For each tool, whether it is taken, refused, or held back as another's fallback.
     is_settled: Vec<bool>,
+    /// The words of the sure cues that a server has answered.
+    spent: Vec<Term>,
     tokens: usize,
 }
 
@@ -60,15 +68,21 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
     let catalog = &router.catalog;
     let prompt = Prompt::read(ask.text, catalog);
     let named = named::find(ask.text, &prompt, catalog);
+    let strategy = router.rules_block.strategy().1;
+    let is_strict = strategy == Strategy::Capability && router.rules_block.options("capability").strict_matching;
+    let trusts_words = ask.is_search || !(is_strict || ask.is_plan);
+    let needs = needs::of(&prompt, trusts_words);
     let mut decider = Decider {
         ranking: Ranking::new(&prompt, catalog),
-        strategy: router.rules_block.strategy().1,
+        strategy,
         picks: Vec::new(),
         is_named: vec![false; catalog.tools.len()],
         is_settled: router.is_off.clone(),
+        spent: Vec::new(),
         tokens: 0,
         prompt: &prompt,
         named: &named,
+        needs: &needs,
         router,
     };
     named
@@ -87,23 +101,19 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
     let words = prompt.phrases().filter(|phrase| !phrase.is(kind::FILLER | kind::VIA | kind::THEN)).count();
     let budget = router.settings.budget_tokens as f32 * (LEAST_SHARE + SHARE_PER_WORD * words as f32).min(1.0);
     let mut is_needy = !named.groups.is_empty();
-    for need in needs::of(&prompt) {
-        is_needy |= decider.provide(&need, Source::Capability);
+    for need in &needs {
+        is_needy |= decider.provide(need, Source::Capability);
     }
     decider.serve_named_groups(budget as usize);
-    let is_strict =
-        decider.strategy == Strategy::Capability && router.rules_block.options("capability").strict_matching;
-    if ask.is_search || (!is_strict && !ask.is_plan && (is_needy || needs::is_about_the_tools(&prompt, catalog))) {
+    if trusts_words && (ask.is_search || is_needy || needs::is_about_the_tools(&prompt, catalog)) {
         // The words of an order for code describe the code: its search box and its page fit many servers by chance.
-        decider.fill(budget as usize, is_needy && !ask.is_search && prompt.orders_code());
+        let is_order = is_needy && !ask.is_search && prompt.orders_code();
+        decider.fill((budget * if is_order { SHARE_OF_AN_ORDER } else { 1.0 }) as usize, is_order);
     }
     for (capability, _) in
         LEXICON.capabilities.iter().enumerate().filter(|(_, it)| it.phase.is_some() && it.phase == ask.phase)
     {
-        decider.provide(
-            &Need { capability, cue: ask.phase.unwrap_or_default().into(), strength: Strength::Sure },
-            Source::Phase,
-        );
+        decider.provide(&Need::new(capability, ask.phase.unwrap_or_default(), Strength::Sure), Source::Phase);
     }
     decider.picks
 }
@@ -174,6 +184,19 @@ impl Decider<'_> {
         self.strategy.order(&tools, false, &self.router.traits, self.prompt)
     }
 
+    /// The servers that the prompt has settled on: a comment on PAY-12 goes to the tracker, and one on #12 to the forge.
+    fn servers_meant(&self, capability: &Capability) -> Vec<usize> {
+        let mut servers = Vec::new();
+        for need in self.needs {
+            if need.strength == Strength::Sure
+                && capability.follows.contains(&LEXICON.capabilities[need.capability].name)
+            {
+                servers.extend(self.router.providers(need.capability).iter().map(|provider| provider.server));
+            }
+        }
+        servers
+    }
+
     /// Mounts the tools that go together for a capability. Returns whether any server has it.
     fn provide(&mut self, need: &Need, source: Source) -> bool {
         let (router, capability) = (self.router, &LEXICON.capabilities[need.capability]);
@@ -184,6 +207,8 @@ impl Decider<'_> {
         kits.retain(|kit| !kit.is_empty());
         let server_of = |kit: &[usize]| router.catalog.tools[kit[0]].server;
         let is_named = |kit: &[usize]| kit.iter().any(|&tool| self.is_named[tool]);
+        let meant = self.servers_meant(capability);
+        kits.retain(|kit| meant.is_empty() || meant.contains(&server_of(kit)) || is_named(kit));
         let is_there = |kit: &[usize]| {
             self.picks.iter().any(|pick| router.catalog.tools[pick.tool].server == server_of(kit))
                 || kit.iter().any(|&tool| router.is_mounted(tool))
@@ -218,12 +243,22 @@ impl Decider<'_> {
                 self.take(tool, source, why, true);
             }
         }
+        if need.strength == Strength::Sure && !kits.is_empty() {
+            self.spent.extend(&need.terms);
+        }
         !kits.is_empty()
     }
 
     fn serve_named_groups(&mut self, budget: usize) {
         let (catalog, named) = (&self.router.catalog, self.named);
         for (word, tools) in &named.groups {
+            if tools.len() <= ONE_JOB && !tools.iter().any(|&tool| self.is_taken(tool)) {
+                let leads = |provider: &Provider| provider.slots[0].iter().any(|tool| tools.contains(tool));
+                let has = |&capability: &usize| self.router.providers(capability).iter().any(leads);
+                if let Some(capability) = (0..LEXICON.capabilities.len()).find(has) {
+                    self.provide(&Need::new(capability, word, Strength::Cue), Source::Named);
+                }
+            }
             let allowed = self.tokens + budget.saturating_sub(self.tokens).saturating_mul(3) / (4 * named.groups.len());
             let mut count = tools.iter().filter(|&&tool| self.is_taken(tool)).count();
             // With nothing else to go by, the tools that only look come first.
@@ -258,10 +293,14 @@ impl Decider<'_> {
         }
         let in_use: Vec<usize> = self.picks.iter().map(|pick| catalog.tools[pick.tool].server).collect();
         let is_stranger = |tool: usize| !in_use.is_empty() && !in_use.contains(&catalog.tools[tool].server);
+        // A hint can be wrong, so it keeps no other server out.
+        let is_decided = !self.named.groups.is_empty() || self.needs.iter().any(|need| need.strength > Strength::Hint);
+        let adds = (is_decided && !in_use.is_empty())
+            .then(|| self.ranking.adds_to(catalog, &|tool| !is_stranger(tool), &self.spent));
         let is_candidate = |tool: usize| {
             catalog.tools[tool].exposure != Exposure::Core
                 && (self.is_open(tool) || self.is_taken(tool))
-                && !(keeps_to_servers && is_stranger(tool))
+                && (!is_stranger(tool) || (!keeps_to_servers && adds.as_ref().is_none_or(|adds| adds[tool])))
         };
         let (mut best, mut passed_over) = (0.0_f32, 0);
         for (place, ranked) in self.ranking.best(catalog, &is_candidate).enumerate() {

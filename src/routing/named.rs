@@ -104,9 +104,9 @@ fn is_meant(clause: &Clause, at: usize, is_server: bool, prompt: &Prompt) -> boo
             is_called_a_tool || (follows(kind::USE) && prompt.code_marks() == 0)
         }
         () if is_called_a_tool || (is_ordered && (is_server || !clause.is_coding)) => true,
-        () if !is_server => false,
+        () if !is_server || clause.labels_code(at) => false,
         // "fix the crash from Sentry in auth.ts", but not "add Sentry to main.ts".
         () if clause.is_coding => follows(kind::VIA) && !before.is_some_and(|it| it.text.eq_ignore_ascii_case("to")),
-        () => !clause.phrases.get(at + 1).is_some_and(|next| next.is(kind::CODE_NOUN) && !next.is(kind::THING)),
+        () => true,
     }
 }

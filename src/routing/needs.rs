@@ -9,6 +9,11 @@ use super::words::Term;
 
 /// A prompt of this many words that mentions no code is about something else. Each mention asks for more words.
 const WORDS_OF_AN_ERRAND: usize = 5;
+/// This many words near to one capability call for it. Each mention of code asks for one more, as does a long sentence.
+const LEAST_NEAR: usize = 2;
+const WORDS_PER_CHANCE_HIT: usize = 20;
+/// In a longer prompt, some sentence would be near to something by chance.
+const MOST_PHRASES_TO_GUESS: usize = 60;
 
 /// A server that has a capability, and for each of the capability's slots the tools that fit it.
 pub struct Provider {
@@ -20,21 +25,43 @@ pub struct Need {
     pub capability: usize,
     /// The user's words that showed it.
     pub cue: String,
+    pub terms: Vec<Term>,
     pub strength: Strength,
 }
 
-pub fn of(prompt: &Prompt) -> Vec<Need> {
+impl Need {
+    pub fn new(capability: usize, cue: &str, strength: Strength) -> Self {
+        Self { capability, cue: cue.into(), terms: Vec::new(), strength }
+    }
+
+    fn add(&mut self, word: &str, term: Term) {
+        self.cue += if self.terms.is_empty() { "" } else { " " };
+        self.cue += word;
+        self.terms.push(term);
+    }
+}
+
+/// With `may_guess`, words that are only near to a capability count too.
+pub fn of(prompt: &Prompt, may_guess: bool) -> Vec<Need> {
     let mut needs: Vec<Need> = Vec::new();
     let mentions_code = prompt.code_marks() > 0;
+    let may_guess = may_guess && !prompt.orders_code() && prompt.phrases().count() <= MOST_PHRASES_TO_GUESS;
     for sentence in prompt.clauses.chunk_by(|a, b| a.sentence == b.sentence) {
-        let terms_of = |is_counted: fn(&Clause) -> bool| -> FxHashSet<Term> {
-            let phrases = sentence.iter().filter(|clause| is_counted(clause)).flat_map(|clause| &clause.phrases);
-            phrases.flat_map(|phrase| phrase.terms()).collect()
-        };
-        let (all, outside_code) = (terms_of(|_| true), terms_of(|clause| !clause.is_coding));
+        let (mut all, mut outside_code) = (FxHashSet::default(), FxHashSet::default());
+        for clause in sentence {
+            for (at, phrase) in clause.phrases.iter().enumerate() {
+                for term in phrase.terms() {
+                    all.insert(term);
+                    if !clause.is_coding && !clause.is_label(at) {
+                        outside_code.insert(term);
+                    }
+                }
+            }
+        }
         let phrases = || sentence.iter().flat_map(|clause| &clause.phrases);
         let orders_code =
             phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
+        let known_before = needs.len();
         for cue in phrases().flat_map(|phrase| phrase.terms()).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
             let terms = match cue.strength {
                 Strength::Sure => &all,
@@ -48,23 +75,57 @@ pub fn of(prompt: &Prompt) -> Vec<Need> {
                 continue;
             }
             let bearer = |&term: &Term| phrases().find(|phrase| phrase.terms().any(|it| it == term));
-            let words: Vec<&str> = cue.pattern.iter().filter_map(bearer).map(|phrase| phrase.text).collect();
-            let need = Need { capability: cue.capability, cue: words.join(" "), strength: cue.strength };
+            let mut need = Need::new(cue.capability, "", cue.strength);
+            cue.pattern.iter().filter_map(bearer).for_each(|phrase| need.add(phrase.text, phrase.term));
             match known {
                 Some(at) => needs[at] = need,
                 None => needs.push(need),
             }
+        }
+        let is_open = needs[known_before..].iter().all(|need| need.strength == Strength::Hint);
+        if may_guess && is_open && !(orders_code && sentence[0].is_coding) && !phrases().any(|it| it.is(kind::WISH)) {
+            guess(sentence, &mut needs);
         }
     }
     for at in 0..needs.len() {
         for name in &LEXICON.capabilities[needs[at].capability].also {
             let capability = LEXICON.capabilities.iter().position(|it| it.name == *name).expect("`also` names one");
             if needs.iter().all(|need| need.capability != capability) {
-                needs.push(Need { capability, cue: needs[at].cue.clone(), strength: needs[at].strength });
+                needs.push(Need::new(capability, &needs[at].cue, needs[at].strength));
             }
         }
     }
     needs
+}
+
+/// For a sentence with no cue, adds the capabilities that most of its words are near to.
+fn guess(sentence: &[Clause], needs: &mut Vec<Need>) {
+    let words: usize = sentence.iter().map(|clause| clause.phrases.len()).sum();
+    let (mut most, known_before) = (LEAST_NEAR + words / WORDS_PER_CHANCE_HIT, needs.len());
+    for (capability, Capability { near, .. }) in LEXICON.capabilities.iter().enumerate() {
+        if near.is_empty() {
+            continue;
+        }
+        let (mut need, mut doubts) = (Need::new(capability, "", Strength::Hint), 0);
+        for clause in sentence {
+            for (at, phrase) in clause.phrases.iter().enumerate() {
+                match phrase.terms().find(|term| near.contains(term) && !clause.is_label(at)) {
+                    // Two words of one kind say no more than one.
+                    Some(term) if need.terms.contains(&term) => {}
+                    Some(term) => need.add(phrase.text, term),
+                    None => doubts += usize::from(phrase.is(kind::CODE_NOUN)),
+                }
+            }
+        }
+        let weight = need.terms.len().saturating_sub(doubts);
+        if weight > most {
+            most = weight;
+            needs.truncate(known_before);
+        }
+        if weight == most && needs.iter().all(|known| known.capability != capability) {
+            needs.push(need);
+        }
+    }
 }
 
 /// Whether the prompt, though it has no cue, speaks more of what the tools are about than of code.
@@ -94,10 +155,11 @@ pub fn is_about_the_tools(prompt: &Prompt, catalog: &Catalog) -> bool {
 }
 
 pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
+    let Capability { home, last, .. } = &LEXICON.capabilities[capability.home_from];
     let mut providers: Vec<Provider> = Vec::new();
     // Tools without a server are strangers to each other, so each must be named for the capability itself.
     let mut strays = Vec::new();
-    for tool in capability.home.iter().flat_map(|pattern| catalog.matching(pattern, field::IDENTITY)) {
+    for tool in home.iter().flat_map(|pattern| catalog.matching(pattern, field::IDENTITY)) {
         let server = catalog.tools[tool].server;
         if catalog.servers[server].name.is_empty() {
             strays.push(tool);
@@ -122,6 +184,13 @@ pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
             }
         }
     }
-    providers.retain(|provider| provider.slots.iter().any(|tools| !tools.is_empty()));
+    let mut lasts = Vec::new();
+    for pattern in last {
+        catalog.matching(pattern, field::IDENTITY).for_each(|tool| lasts.push(catalog.tools[tool].server));
+    }
+    let has_tools = |provider: &Provider| provider.slots.iter().any(|tools| !tools.is_empty());
+    let is_first = |provider: &Provider| has_tools(provider) && !lasts.contains(&provider.server);
+    let any_is_first = providers.iter().any(is_first);
+    providers.retain(|provider| if any_is_first { is_first(provider) } else { has_tools(provider) });
     providers
 }

@@ -10,6 +10,8 @@ const HEAD_BYTES: usize = 3000;
 const TAIL_BYTES: usize = 1000;
 /// A longer clause that asks for code also mentions some.
 const TERSE: usize = 12;
+/// How far into a statement its subject can reach.
+const SUBJECT_PHRASES: usize = 3;
 /// Each unknown word costs a few hundred look-ups.
 const MOST_MENDED: usize = 8;
 
@@ -57,6 +59,27 @@ impl Phrase<'_> {
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {
         [self.term].into_iter().chain(self.concepts.iter().copied()).chain(self.cues.iter().copied())
+    }
+}
+
+impl Clause<'_> {
+    /// Whether a phrase only says which code is meant, as in "the slack client".
+    pub fn labels_code(&self, at: usize) -> bool {
+        let is_noun = |next: &Phrase| {
+            let is_name = next.term == words::shape("<identifier>") || next.term == words::shape("<source>");
+            next.is(kind::CODE_NOUN) && !next.is(kind::THING | kind::CODE_VERB) && !is_name
+        };
+        self.phrases.get(at + 1).is_some_and(is_noun)
+    }
+
+    /// Whether it is, for that reason, no sign of a tool. "The prod config" and "the vite config" still are.
+    pub fn is_label(&self, at: usize) -> bool {
+        let phrase = &self.phrases[at];
+        let is_thing = phrase.is(kind::THING) || (phrase.is(kind::TOPIC) && !phrase.is(kind::REMOTE));
+        is_thing
+            && !phrase.is(kind::ACTION)
+            && !phrase.concepts.contains(&words::concept("library"))
+            && self.labels_code(at)
     }
 }
 
@@ -115,6 +138,20 @@ pub fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+fn starts_with_any(text: &str, words: &[&str]) -> bool {
+    pieces(text).next().is_some_and(|(_, first)| words.iter().any(|word| word.eq_ignore_ascii_case(first)))
+}
+
+/// What a clause starts with. It tells of code where no verb does.
+#[derive(Clone, Copy)]
+enum Opening {
+    /// "the inbox reducer drops items"
+    Subject,
+    /// One more for the verb before: "add a search box and a filter".
+    Object,
+    Other,
+}
+
 struct Reader<'a, 'c> {
     catalog: &'c Catalog,
     prompt: Prompt<'a>,
@@ -127,11 +164,16 @@ impl<'a> Reader<'a, '_> {
         let words = self.words_of(text);
         let mut clause = Vec::new();
         let (mut at, mut is_negated) = (0, false);
+        let mut opening =
+            if starts_with_any(text, &["the", "our", "this", "my"]) { Opening::Subject } else { Opening::Other };
         while at < words.len() {
             let (length, phrase) = phrase_at(text, &words[at..]);
             let gap = text.get(words[at.saturating_sub(1)].end..words[at].start).unwrap_or_default();
             if phrase.is(kind::THEN) || gap.contains([',', '，', '、']) {
-                self.close(std::mem::take(&mut clause));
+                self.close(std::mem::take(&mut clause), opening);
+                let rest = &text[words[at + length - 1].end..];
+                let goes_on = phrase.is(kind::THEN) && starts_with_any(rest, &["a", "an"]);
+                opening = if goes_on { Opening::Object } else { Opening::Other };
                 is_negated = false;
             }
             is_negated = (is_negated && !phrase.text.eq_ignore_ascii_case("use")) || phrase.is(kind::NEGATION);
@@ -142,18 +184,35 @@ impl<'a> Reader<'a, '_> {
             }
             at += length;
         }
-        self.close(clause);
+        self.close(clause, opening);
         self.sentence += 1;
     }
 
-    fn close(&mut self, phrases: Vec<Phrase<'a>>) {
+    fn close(&mut self, phrases: Vec<Phrase<'a>>, opening: Opening) {
+        let mut clause = Clause { phrases, sentence: self.sentence, is_coding: false };
+        let phrases = &clause.phrases;
+        let is_remote = (0..phrases.len()).any(|at| phrases[at].is(kind::REMOTE) && !clause.is_label(at));
         let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
         let first = phrases.iter().find(|phrase| !phrase.is(kind::FILLER | kind::THEN));
-        let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !has(kind::REMOTE) && phrases.len() <= TERSE;
+        let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !is_remote && phrases.len() <= TERSE;
         let names_a_file = phrases.iter().any(|phrase| phrase.term == words::shape("<source>"));
-        let is_coding = builds || names_a_file || (has(kind::CODE_VERB) && has(kind::CODE_NOUN));
+        // In "see if the dropdown updates", nobody is told to update anything.
+        let is_order =
+            |phrase: &Phrase| phrase.is(kind::CODE_VERB) && !(phrase.is(kind::ACTION) && phrase.text.ends_with('s'));
+        let is_about_code = match opening {
+            Opening::Subject => {
+                let mut subject = phrases.iter().filter(|phrase| !phrase.is(kind::FILLER)).take(SUBJECT_PHRASES);
+                subject.any(|phrase| phrase.is(kind::CODE_NOUN) && !phrase.is(kind::THING))
+            }
+            Opening::Object => self.prompt.clauses.last().is_some_and(|before| before.is_coding),
+            Opening::Other => false,
+        };
+        clause.is_coding = builds
+            || names_a_file
+            || ((is_about_code || has(kind::WISH)) && !is_remote)
+            || (phrases.iter().any(is_order) && has(kind::CODE_NOUN));
         if !phrases.is_empty() {
-            self.prompt.clauses.push(Clause { phrases, sentence: self.sentence, is_coding });
+            self.prompt.clauses.push(clause);
         }
     }
 
@@ -169,6 +228,10 @@ impl<'a> Reader<'a, '_> {
         let mut done = 0;
         for (start, piece) in pieces(text) {
             let Some(shape) = shapes::of(piece).filter(|_| catalog.named(piece).is_empty()) else { continue };
+            // localStorage is no name from the user's code.
+            if shape.names == ["<identifier>"] && LEXICON.kinds(words::term(piece.as_bytes())) != 0 {
+                continue;
+            }
             read(done, start, &mut words);
             done = start + piece.len();
             if !shape.readable.is_empty() {
@@ -229,7 +292,7 @@ fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
     } else if length > 1 {
         parts.extend(words[..length].iter().map(|word| word.term));
     }
-    let phrase = Phrase {
+    let mut phrase = Phrase {
         text: text.get(first.start..words[length - 1].end).unwrap_or_default(),
         kinds: meaning.map_or(0, |meaning| meaning.kinds),
         concepts: meaning.map_or(&[], |meaning| &meaning.concepts),
@@ -237,6 +300,9 @@ fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
         term,
         parts,
     };
+    if phrase.text.starts_with(|letter: char| letter.is_ascii_digit()) {
+        phrase.cues.push(words::shape("<figure>"));
+    }
     (length, phrase)
 }
 
@@ -258,6 +324,7 @@ fn mend(word: &[u8], catalog: &Catalog) -> Option<Term> {
     (0..length - 1)
         .find_map(|at| edit(at, 2, &[word[at + 1], word[at]]))
         .or_else(|| (1..length).filter(|&at| length > 6 || word[at] == word[at - 1]).find_map(|at| edit(at, 1, &[])))
+        .or_else(|| (1..length - 1).find_map(|at| edit(at, 0, &[word[at]])))
         .or_else(|| {
             let slips = [(0, 5), (1, 8)].into_iter().filter(|&(_, shortest)| length >= shortest);
             let mut places = slips.flat_map(|(removed, _)| (1..length).map(move |at| (at, removed)));

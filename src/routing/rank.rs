@@ -18,6 +18,8 @@ const VERB_ALONE: f32 = 0.15;
 const SERVER_SHARE: f32 = 0.3;
 /// What is left of a phrase's weight once a tool that fits it best has been taken.
 const SERVED: f32 = 0.75;
+/// How much better another server's tool must fit a word that the chosen servers fit too.
+const CLEARLY_BETTER: f32 = 1.1;
 
 pub struct Ranking<'a> {
     phrases: Vec<&'a Phrase<'a>>,
@@ -68,7 +70,7 @@ impl<'a> Ranking<'a> {
                 let tool = *tool as usize;
                 *score = std::mem::take(&mut scores[tool]);
                 sums[tool] += *score;
-                has_subject[tool] |= phrase.is(kind::TOPIC | kind::THING) || !phrase.is(kind::ACTION);
+                has_subject[tool] |= is_subject(phrase);
                 name_hits[tool] += u8::from(std::mem::take(&mut in_name[tool]));
             }
             hits.push(touched);
@@ -100,6 +102,24 @@ impl<'a> Ranking<'a> {
             |(at, hits): (usize, &Vec<(u32, f32)>)| Some((hits.iter().find(|hit| hit.0 as usize == tool)?.1, at));
         let best = best_first(self.hits.iter().enumerate().filter_map(score).collect());
         best.iter().take(3).map(|&at| self.phrases[at].text).collect::<Vec<_>>().join(", ")
+    }
+
+    /// For each tool, whether it is about some subject of the prompt, and fits it better than the tools that
+    /// `is_there` accepts. The words in `spent` have been answered already.
+    pub fn adds_to(&self, catalog: &Catalog, is_there: &dyn Fn(usize) -> bool, spent: &[Term]) -> Vec<bool> {
+        let mut adds = vec![false; self.sums.len()];
+        for (phrase, hits) in self.phrases.iter().zip(&self.hits) {
+            if !is_subject(phrase) || spent.contains(&phrase.term) {
+                continue;
+            }
+            let served = hits.iter().filter(|hit| is_there(hit.0 as usize)).fold(0.0, |best, hit| hit.1.max(best));
+            for &(tool, _) in hits.iter().filter(|hit| hit.1 > CLEARLY_BETTER * served) {
+                let tool = tool as usize;
+                adds[tool] = adds[tool]
+                    || weighted(phrase).any(|(term, _)| catalog.has(tool, term, field::IDENTITY | field::SUMMARY));
+            }
+        }
+        adds
     }
 
     /// The best of the tools that `is_wanted` accepts, best first.
@@ -154,6 +174,10 @@ impl<'a> Ranking<'a> {
             Some(Ranked { tool, score: scores[row] })
         })
     }
+}
+
+fn is_subject(phrase: &Phrase) -> bool {
+    phrase.is(kind::TOPIC | kind::THING) || !phrase.is(kind::ACTION)
 }
 
 fn weighted<'p>(phrase: &'p Phrase) -> impl Iterator<Item = (Term, f32)> + 'p {

@@ -98,7 +98,9 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
 
 fn is_identifier(piece: &str) -> bool {
     let is_camel = piece.as_bytes().windows(2).skip(1).any(|pair| matches!(pair, [b'a'..=b'z', b'A'..=b'Z']));
+    let is_name = |text: &str| text.len() > 2 && text.bytes().all(|byte| byte.is_ascii_lowercase());
     (is_camel && piece.starts_with(|letter: char| letter.is_ascii_lowercase()))
+        || piece.split_once('.').is_some_and(|(owner, member)| is_name(owner) && is_name(member))
         || piece.starts_with("--")
         || ["(", "::", "_"].iter().any(|mark| piece.contains(mark))
 }

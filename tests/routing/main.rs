@@ -4,6 +4,7 @@ mod corpus_format;
 mod mounts;
 mod prompts;
 mod rules;
+mod servers;
 
 use serde_json::{Value, json};
 use toolflow::config;

@@ -126,3 +126,41 @@ fn the_words_of_an_order_for_code_bring_no_further_server() {
     let tools = names(&router(json!(null)).explain(&request(text)));
     assert!(!tools.is_empty() && tools.iter().all(|name| name.starts_with("mcp__browser__")), "{tools:?}");
 }
+
+#[test]
+fn two_words_near_a_capability_call_for_it() {
+    let router = router(json!(null));
+    check(&router, "is tenant 5120 expired", &["mysql/run_query"]);
+    check(&router, "anything overdue or unassigned", &["jira/search_issues"]);
+    for text in ["is it expired", "compare 31 with 64", "a tenant should be expired after 30 days"] {
+        assert!(!names(&router.explain(&request(text))).contains(&full("mysql/run_query")), "{text}");
+    }
+    let planned = Request { plan: Some("is tenant 5120 expired".into()), ..request("rename the helper") };
+    assert_eq!(names(&router.explain(&planned)), [""; 0]);
+}
+
+#[test]
+fn code_is_recognised_without_an_order() {
+    let router = router(json!(null));
+    for text in [
+        "the ticket serializer loses unread items",
+        "add a button and a screenshot gallery",
+        "the channel list should be alphabetical",
+        "is the discord client thread safe",
+        "tickets.length is off",
+    ] {
+        check(&router, text, &[]);
+    }
+    check(&router, "the login endpoint is crashing in production", &["rollbar/list_errors"]);
+    check(&router, "see if the dropdown updates", &["browser/navigate"]);
+}
+
+#[test]
+fn a_known_word_in_camel_case_is_no_identifier() {
+    check(&router(json!(null)), "show me localStorage", &["browser/evaluate"]);
+}
+
+#[test]
+fn a_dropped_double_letter_is_mended() {
+    check(&router(json!(null)), "any open isue about this", &["forge/search_issues"]);
+}

@@ -1,9 +1,12 @@
 //! What the router knows before it has seen a catalog: the meanings of words, and the capabilities that they call for.
 
+mod packing;
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use self::packing::packed;
 use super::words::{self, Term, Word};
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::parse);
@@ -29,6 +32,8 @@ pub mod kind {
     pub const BUILD: u16 = 1 << 11;
     /// Not a thing in code, whatever is done to it.
     pub const REMOTE: u16 = 1 << 12;
+    /// Says how the product is to behave: "should".
+    pub const WISH: u16 = 1 << 13;
     /// Words that any talk about code can hold.
     pub const COMMON: u16 = FILLER | ACTION | THING | CODE_VERB | CODE_NOUN;
 }
@@ -62,9 +67,17 @@ pub struct Capability {
     pub name: &'static str,
     pub has_rivals: bool,
     pub phase: Option<&'static str>,
+    /// The capability whose `home` and `last` apply: this one, or the nearest above that has them.
+    pub home_from: usize,
     pub home: Vec<Pattern>,
+    /// A server with a tool named like this provides it only if no other does.
+    pub last: Vec<Pattern>,
+    /// Words that say nothing alone.
+    pub near: Vec<Term>,
     pub slots: Vec<Vec<Pattern>>,
     pub also: Vec<&'static str>,
+    /// A sure cue for one of these says which servers are meant.
+    pub follows: Vec<&'static str>,
 }
 
 #[derive(Default)]
@@ -104,7 +117,7 @@ impl Lexicon {
         let mut lexicon = Self::default();
         lexicon.meanings.reserve(6000);
         let mut scratch = Vec::new();
-        for (section, name, items) in lines(include_str!("words.txt")) {
+        for (section, name, items) in lines(packed!("words.txt")) {
             let kinds = match (section, name) {
                 ("[filler]", _) => kind::FILLER,
                 ("[actions]", _) => kind::ACTION,
@@ -113,6 +126,7 @@ impl Lexicon {
                 (_, "codeverb") => kind::CODE_VERB,
                 (_, "codenoun") => kind::CODE_NOUN,
                 (_, "build") => kind::BUILD,
+                (_, "wish") => kind::WISH,
                 (_, "remote") => kind::REMOTE,
                 (_, "use") => kind::USE,
                 (_, "via") => kind::VIA,
@@ -130,7 +144,7 @@ impl Lexicon {
                 }
             }
         }
-        for (section, key, items) in lines(include_str!("capabilities.txt")) {
+        for (section, key, items) in lines(packed!("capabilities.txt")) {
             lexicon.add_capability_line(section, key, items, &mut scratch);
         }
         lexicon
@@ -140,16 +154,25 @@ impl Lexicon {
         let (name, flags) = section[1..].split_once(']').expect("a section's name is in brackets");
         if self.capabilities.last().is_none_or(|last| last.name != name) {
             let phase = flags.split_once('@').map(|(_, phase)| phase);
-            self.capabilities.push(Capability { name, phase, has_rivals: flags.contains("rivals"), ..<_>::default() });
+            let home_from = self.capabilities.last().map_or(0, |above| above.home_from);
+            let has_rivals = flags.contains("rivals");
+            self.capabilities.push(Capability { name, phase, has_rivals, home_from, ..<_>::default() });
         }
         let capability = self.capabilities.len() - 1;
         let patterns: Vec<Pattern> =
             items.split(',').map(|item| item.split('+').map(|part| self.learn(part, scratch)).collect()).collect();
+        let names = || items.split(',').map(str::trim).collect();
         let strength = match key {
-            "home" => return self.capabilities[capability].home = patterns,
+            "home" => {
+                self.capabilities[capability].home_from = capability;
+                return self.capabilities[capability].home = patterns;
+            }
+            "last" => return self.capabilities[capability].last = patterns,
             "tool" => return self.capabilities[capability].slots.push(patterns),
-            "also" => return self.capabilities[capability].also.extend(items.split(',').map(str::trim)),
+            "also" => return self.capabilities[capability].also = names(),
+            "follows" => return self.capabilities[capability].follows = names(),
             "sure" => Strength::Sure,
+            "near" => return patterns.iter().for_each(|word| self.capabilities[capability].near.push(word[0])),
             "cue" => Strength::Cue,
             _ => Strength::Hint,
         };
@@ -177,17 +200,16 @@ impl Lexicon {
     }
 }
 
-/// Each `key: items` with the section that it stands in. The items take in the indented lines that follow.
+/// Each `key:items` of a packed text, with the section that it stands in.
 fn lines(text: &'static str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).filter(|&at| text.as_bytes().get(at + 1) != Some(&b' '));
     let (mut start, mut section) = (0, "");
-    ends.filter_map(move |end| {
+    memchr::memchr_iter(b'\n', text.as_bytes()).filter_map(move |end| {
         let line = text[start..end].trim_ascii();
         start = end + 1;
         if line.starts_with('[') {
             section = line;
         }
-        let (key, items) = line.split_once(':').filter(|_| !line.starts_with('#'))?;
+        let (key, items) = line.split_once(':')?;
         Some((section, key, items))
     })
 }
