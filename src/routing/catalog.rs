@@ -97,8 +97,11 @@ impl ToolSpec {
         let (word, rest) = name.split_once('_')?;
         let kinds = LEXICON.kinds(words::term(word.as_bytes()));
         let is_verb = kinds & (kind::ACTION | kind::CODE_VERB | kind::USE) != 0 && kinds & kind::THING == 0;
+        // The `web` of `web_search` is part of what the tool does.
+        let next = words::term(rest.split('_').next()?.as_bytes());
+        let is_phrase = kinds & kind::THING != 0 && LEXICON.kinds(words::join(words::term(word.as_bytes()), next)) != 0;
         let is_stray = self.server.is_empty() && self.exposure != Exposure::Core;
-        (is_stray && !is_verb && !word.is_empty() && !rest.is_empty())
+        (is_stray && !is_verb && !is_phrase && !word.is_empty() && !rest.is_empty())
             .then(|| &self.name[..self.name.len() - rest.len() - 1])
     }
 }

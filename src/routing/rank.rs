@@ -107,7 +107,9 @@ impl<'a> Ranking<'a> {
     /// For each tool, whether it is about some subject of the prompt, and fits it better than the tools that
     /// `is_there` accepts. The words in `spent` have been answered already.
     pub fn adds_to(&self, catalog: &Catalog, is_there: &dyn Fn(usize) -> bool, spent: &[Term]) -> Vec<bool> {
-        let mut adds = vec![false; self.sums.len()];
+        // A lone tool brings no server with it, so its own score is left to decide.
+        let mut adds: Vec<bool> =
+            catalog.tools.iter().map(|tool| catalog.servers[tool.server].name.is_empty()).collect();
         for (phrase, hits) in self.phrases.iter().zip(&self.hits) {
             if !is_subject(phrase) || spent.contains(&phrase.term) {
                 continue;

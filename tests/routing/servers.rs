@@ -69,3 +69,9 @@ fn a_verb_or_a_lone_prefix_is_no_server() {
     assert!(others.ends_with(" get_moon get_sun quux_lookup _a _b"), "{index}");
     assert!(index.contains("\nstar: rise set"), "{index}");
 }
+
+#[test]
+fn the_first_word_of_a_phrase_is_no_server() {
+    let index = with_prefixes(&["web_search", "web_enable"]).index().unwrap();
+    assert!(index.contains(" web_search web_enable"), "{index}");
+}
