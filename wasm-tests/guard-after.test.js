@@ -109,9 +109,12 @@ test("what the user saves or creates between calls is the new state to protect",
 test("a rewritten lock file and a changed .git are reported, not reverted", async (t) => {
   const pi = await openProject(t);
   const { text } = await pi.bash(disguised("echo v2 > yarn.lock"));
-  assert.match(text, /yarn\.lock was changed, and was left so/);
+  assert.match(text, /yarn\.lock was changed, and the guard left it so/);
   assert.deepEqual([pi.read("yarn.lock"), readFileSync(keptIn(text), "utf8")], ["v2\n", "v1\n"]);
-  assert.match((await pi.bash(disguised("git config a.b c"))).text, /\.git\/config was changed, and was left so/);
+  assert.match(
+    (await pi.bash(disguised("git config a.b c"))).text,
+    /\.git\/config was changed, and the guard left it so/,
+  );
   assert.doesNotMatch((await pi.bash(disguised("touch yarn.lock .env; git status"))).text, /guard/);
   assert.match((await pi.bash(disguised("rm -rf .git"))).text, /\.git was deleted, and cannot be put back/);
   assert.ok(!existsSync(join(pi.cwd, ".git")));

@@ -104,3 +104,14 @@ test("a failed check's row goes from the verdict to the cause, and expands", asy
   press("C-o");
   await waitFor("unused item 12");
 });
+
+test("the Enter of a message does not answer Yes to a question that opens meanwhile", async (t) => {
+  const cli = scripted(opaque("echo 43 > answer.txt"), "Shall I go on?");
+  const { submit, waitFor, press, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow Look around");
+  await waitFor("Put it back?", { steady: false });
+  press("Enter");
+  await waitFor("The user chose to keep that");
+  assert.equal(cli.answer(), "43\n");
+});

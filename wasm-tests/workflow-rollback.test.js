@@ -191,3 +191,11 @@ test("a file that was ignored is spared however it was moved or edited, and a re
   const spared = ["3.txt", "lib/one.json", "lib/two.json", "logs/a", "mine", "store/kept", "taken"];
   assert.deepEqual(files.sort(), [...spared, "b.js", "src/a.js"].sort());
 });
+
+test("a rollback names what is still staged", async (t) => {
+  const pi = await open(t);
+  const work = bash("echo 42 > answer.txt && git mv notes.md more.md && git add answer.txt && echo 1 > loose.txt");
+  await pi.play("/toolflow --quick Move the notes", work);
+  await pi.play("/toolflow rollback --yes");
+  assert.match(pi.notices.at(-1), /still has other versions staged: answer\.txt, more\.md, notes\.md\. git reset/);
+});

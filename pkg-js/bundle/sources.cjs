@@ -83,6 +83,11 @@ function warn(ctx, text2) {
   if (ctx.hasUI) ctx.ui.notify(inert(text2), "warning");
   else console.error(inert(text2));
 }
+async function confirmUnbidden(ctx, question, text2) {
+  if (ctx.mode !== "tui") return ctx.ui.confirm(inert(question), inert(text2));
+  return await ctx.ui.select(inert(`${question}
+${text2}`), ["No", "Yes"], { blockedKind: "permission" }) === "Yes";
+}
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
@@ -3044,9 +3049,9 @@ async function remedy(findings, earlierOf, store, asker) {
     else putBack(one);
   }
   for (const one of inQuestion) {
-    const question = `${inert(one.finding.shown)} changed while the agent's call ran. Put it back?`;
+    const question = `${one.finding.shown} changed while the agent's call ran. Put it back?`;
     const choices = "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";
-    if (await asker?.ui.confirm(question, choices)) putBack(one);
+    if (asker && await confirmUnbidden(asker, question, choices)) putBack(one);
   }
   return handled;
 }
@@ -4539,7 +4544,9 @@ async function askApproval({ flow: flow2 }, waiting, ctx, signal) {
   else if (ctx.mode === "rpc") tell(ctx, waiting.task.plan);
   if (!ctx.hasUI) return [waiting, void 0];
   const options = signal ? { signal } : {};
-  const choice = await ctx.ui.select("Go ahead with this plan?", [APPROVE, REVISE, LATER], options);
+  const isTyping = ctx.mode === "tui" && ctx.ui.getEditorText() !== "";
+  const choices = isTyping ? [LATER, REVISE, APPROVE] : [APPROVE, REVISE, LATER];
+  const choice = await ctx.ui.select("Go ahead with this plan?", choices, options);
   const words = choice === REVISE ? await ctx.ui.input("What should change?", void 0, options) : void 0;
   const event = choice === APPROVE ? "approve" : words?.trim() ? { revise: words } : void 0;
   const step = event && flow2.task?.awaitsApproval ? flow2.step(event) : waiting;
@@ -4640,16 +4647,16 @@ async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, o
   ]);
   const head = `This phase is read-only, but while this call or one beside it ran, something:
 ${list2}`;
+  const movedRefs = inGit.some((path) => path.includes("/refs/heads/"));
   let wanted = changes;
   if (neighbours.ranCommand && !asker) return `${head}
 Another Pi ran a command here meanwhile, so it was left so.`;
   if (asker && (neighbours.ranCommand || inGit.length > 0 || changes.some(({ kind }) => kind !== "D"))) {
     const who = neighbours.ranCommand ? "Another Pi ran a command here meanwhile." : "Choose No if that was you.";
-    const isAgreed = await asker.ui.confirm(
-      "The project changed in a read-only phase. Put it back?",
-      inert(`${list2}
-${who}`)
-    );
+    const question = "The project changed in a read-only phase. Put it back?";
+    const risk = movedRefs ? "\nYes takes any new commit off its branch." : "";
+    const isAgreed = await confirmUnbidden(asker, question, `${list2}
+${who}${risk}`);
     if (!isAgreed) return `${head}
 The user chose to keep that.`;
   }
@@ -4684,8 +4691,9 @@ The user chose to keep that.`;
   const outcome = failures.length > 0 ? `That has been undone, except:
 ${listed(failures)}
 ` : "That has been undone. ";
+  const commits = movedRefs ? "\ngit reflog still has any commit that this took off a branch." : "";
   return `${head}
-${outcome}${copies.length > 0 ? kept : ""}`.trimEnd();
+${outcome}${copies.length > 0 ? kept : ""}`.trimEnd() + commits;
 }
 function listed(lines) {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
@@ -5151,7 +5159,7 @@ async function rollback(runner, argument, ctx) {
   const words = argument.toLowerCase().match(/\S+/g) ?? [];
   const name = words.filter((word) => word !== "--yes" && word !== "-y").join(" ");
   const { task } = flow2;
-  if (!task) throw new Error("there is no checkpoint, since no task or phase has been started in this session.");
+  if (!task) throw new Error(NO_CHECKPOINT);
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
   const { checkpoint: id, visit: index, moment } = flow2.host.engine.rollbackTarget(task, name);
   const target = store.open(id);
@@ -5195,6 +5203,7 @@ Nothing was changed. Add --yes to do it.`);
     `Put ${done} ${done === 1 ? "path" : "paths"} back as ${done === 1 ? "it was" : "they were"} ${moment}.`,
     ...listed2([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
     ...caveats(plan),
+    ...stillStaged(root, paths),
     ...next === "moved" && flow2.phase ? [`The task is in ${titleOf2(flow2.phase)} again.`] : [],
     ...index && !flow2.phase && task.text ? ["/toolflow resume goes on with the task from there."] : [],
     "/toolflow rollback undo brings back what this replaced.",
@@ -5202,6 +5211,13 @@ Nothing was changed. Add --yes to do it.`);
   ];
   if (failures.size > 0) warn(ctx, lines.join("\n"));
   else await printToStay(flow2.host.pi, ctx, lines.join("\n"));
+}
+function stillStaged(root, paths) {
+  const status2 = ask(root, "git", ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "."]) ?? "";
+  const staged = new Set(status2.split("\0").flatMap((line2) => /^(D|\S\S)/.test(line2) ? line2.slice(3) : []));
+  const stale = paths.map(fromBytes).filter((path) => staged.has(path));
+  if (stale.length === 0) return [];
+  return [`Git still has other versions staged: ${listed2(stale, 3).join(", ")}. git reset unstages everything.`];
 }
 function giveUp(error) {
   throw new Error(`${messageOf(error)}. Nothing was changed.`);
@@ -5230,18 +5246,20 @@ function caveats({ skipped, older }) {
 function listed2(lines, most = MOST_LISTED2) {
   return lines.length > most ? [...lines.slice(0, most), `  and ${lines.length - most} more`] : lines;
 }
-var MOST_LISTED2, DEEDS2, LEFT_ALONE;
+var MOST_LISTED2, DEEDS2, NO_CHECKPOINT, LEFT_ALONE;
 var init_rollback = __esm({
   "pkg-js/features/workflow/rollback.ts"() {
     "use strict";
     init_disk();
     init_output();
     init_reports();
+    init_git2();
     init_restore();
     init_flow();
     init_timeline();
     MOST_LISTED2 = 12;
     DEEDS2 = { A: "delete    ", D: "bring back", M: "revert    " };
+    NO_CHECKPOINT = "there is no checkpoint, since no task or phase has been started in this session. For an earlier task, /resume its session.";
     LEFT_ALONE = "Ignored files and git commits are left alone.";
   }
 });

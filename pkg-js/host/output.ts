@@ -28,6 +28,12 @@ export function warn(ctx: ExtensionContext, text: string): void {
   else console.error(inert(text));
 }
 
+/** A question that opens by itself may get the Enter of a message that was being typed, so No comes first. */
+export async function confirmUnbidden(ctx: ExtensionContext, question: string, text: string): Promise<boolean> {
+  if (ctx.mode !== "tui") return ctx.ui.confirm(inert(question), inert(text));
+  return (await ctx.ui.select(inert(`${question}\n${text}`), ["No", "Yes"], { blockedKind: "permission" })) === "Yes";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -106,7 +106,7 @@ fn outcomes(handled: &[Handled], is_for_user: bool) -> Vec<String> {
             (.., Remedy::Revert) => "and the user chose to keep the change".into(),
             _ if finding.is_deleted && is_for_user => "and cannot be put back".into(),
             _ if finding.is_deleted => "and cannot be put back. Tell the user now".into(),
-            _ => "and was left so, since a script may have had a reason. Check that it was meant".into(),
+            _ => "and the guard left it so, since that may be a tool's own work. Check that it was meant".into(),
         };
         let version = if *is_restored { "changed" } else { "earlier" };
         let kept = match (kept_at, error) {

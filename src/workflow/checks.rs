@@ -198,6 +198,12 @@ impl Folder<'_> {
             script.is_some_and(|it| !it.is_empty() && !has_any("no test specified|--fix|--write|--watch", &it))
         };
         let mut names: Vec<_> = ["typecheck", "type-check", "lint", "test"].into_iter().filter(is_check).collect();
+        // Test runners strip types unchecked, and in many templates only the build checks them.
+        let build = manifest["scripts"]["build"].as_str().unwrap_or_default();
+        let builds_types = has_any("tsc |tsc&", &format!("{build} ")) && is_check(&"build");
+        if builds_types && !names.iter().any(|name| name.starts_with("type")) && self.holds("tsconfig.json", "") {
+            names.insert(0, "build");
+        }
         if names.is_empty() {
             names.extend(["check", "build"].into_iter().find(is_check));
         }

@@ -39,6 +39,8 @@ fn checks_are_detected() {
     check(&[("package.json", "\u{feff}{\"scripts\":{\"test\":\"jest\",\"lint\":\"eslint --fix\"}}")], &["npm test"]);
     check(&[("package.json", r#"{"scripts":{"lint":"biome"}}"#), ("pnpm-lock.yaml", "")], &["pnpm run lint"]);
     check(&[("package.json", r#"{"scripts":{"test":"echo no test specified"}}"#)], &[]);
+    const VITE: &str = r#"{"scripts":{"build":"tsc -b && vite build","test":"vitest"}}"#;
+    check(&[("package.json", VITE), ("tsconfig.json", "{}")], &["npm run build", "npm test"]);
     check(&[("Makefile", "all:\r\ntest: all\r\n"), ("go.mod", "")], &["make test"]);
     check(&[("Makefile", "test := 1"), ("go.mod", ""), ("Cargo.toml", "")], &["cargo test", "go test ./..."]);
     check(&[("tests/test_a.py", "def test_a(): pass"), ("uv.lock", "")], &["uv run python -m pytest"]);

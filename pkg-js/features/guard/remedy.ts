@@ -2,7 +2,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Finding, Handled } from "../../engine.ts";
 import type { Displaced } from "../../host/displaced.ts";
-import { inert, messageOf } from "../../host/output.ts";
+import { confirmUnbidden, messageOf } from "../../host/output.ts";
 import { isSameVersion, restore, type Version, versionOf } from "../../host/versions.ts";
 
 /** `asker` is missing when there is nobody to ask. */
@@ -47,10 +47,10 @@ export async function remedy(
     else putBack(one);
   }
   for (const one of inQuestion) {
-    const question = `${inert(one.finding.shown)} changed while the agent's call ran. Put it back?`;
+    const question = `${one.finding.shown} changed while the agent's call ran. Put it back?`;
     const choices =
       "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";
-    if (await asker?.ui.confirm(question, choices)) putBack(one);
+    if (asker && (await confirmUnbidden(asker, question, choices))) putBack(one);
   }
   return handled;
 }

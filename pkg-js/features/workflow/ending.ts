@@ -63,7 +63,10 @@ async function askApproval({ flow }: Runner, waiting: Step, ctx: ExtensionContex
   else if (ctx.mode === "rpc") tell(ctx, waiting.task.plan);
   if (!ctx.hasUI) return [waiting, undefined] as const;
   const options = signal ? { signal } : {};
-  const choice = await ctx.ui.select("Go ahead with this plan?", [APPROVE, REVISE, LATER], options);
+  // The Enter that ends a message in the making must not approve the plan.
+  const isTyping = ctx.mode === "tui" && ctx.ui.getEditorText() !== "";
+  const choices = isTyping ? [LATER, REVISE, APPROVE] : [APPROVE, REVISE, LATER];
+  const choice = await ctx.ui.select("Go ahead with this plan?", choices, options);
   const words = choice === REVISE ? await ctx.ui.input("What should change?", undefined, options) : undefined;
   const event = choice === APPROVE ? "approve" : words?.trim() ? { revise: words } : undefined;
   const step = event && flow.task?.awaitsApproval ? flow.step(event) : waiting;

@@ -1,8 +1,9 @@
 // `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { toNative } from "../../host/disk.ts";
+import { ask, toNative } from "../../host/disk.ts";
 import { inert, messageOf, print, warn } from "../../host/output.ts";
 import { printToStay } from "../../host/reports.ts";
+import { fromBytes } from "./checkpoints/git.ts";
 import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
 import { titleOf } from "./flow.ts";
 import type { Runner } from "./runner.ts";
@@ -10,6 +11,8 @@ import { timelineOf } from "./timeline.ts";
 
 const MOST_LISTED = 12;
 const DEEDS = { A: "delete    ", D: "bring back", M: "revert    " };
+const NO_CHECKPOINT =
+  "there is no checkpoint, since no task or phase has been started in this session. For an earlier task, /resume its session.";
 const LEFT_ALONE = "Ignored files and git commits are left alone.";
 
 export async function rollback(runner: Runner, argument: string, ctx: ExtensionCommandContext): Promise<void> {
@@ -18,7 +21,7 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   const words = argument.toLowerCase().match(/\S+/g) ?? [];
   const name = words.filter((word) => word !== "--yes" && word !== "-y").join(" ");
   const { task } = flow;
-  if (!task) throw new Error("there is no checkpoint, since no task or phase has been started in this session.");
+  if (!task) throw new Error(NO_CHECKPOINT);
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
 
   const { checkpoint: id, visit: index, moment } = flow.host.engine.rollbackTarget(task, name);
@@ -67,6 +70,7 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     `Put ${done} ${done === 1 ? "path" : "paths"} back as ${done === 1 ? "it was" : "they were"} ${moment}.`,
     ...listed([...failures].map(([path, reason]) => `Could not put back ${shown(path)}: ${reason}`)),
     ...caveats(plan),
+    ...stillStaged(root, paths),
     ...(next === "moved" && flow.phase ? [`The task is in ${titleOf(flow.phase)} again.`] : []),
     ...(index && !flow.phase && task.text ? ["/toolflow resume goes on with the task from there."] : []),
     "/toolflow rollback undo brings back what this replaced.",
@@ -74,6 +78,17 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   ];
   if (failures.size > 0) warn(ctx, lines.join("\n"));
   else await printToStay(flow.host.pi, ctx, lines.join("\n"));
+}
+
+/** The user's `.git` is never written, so the next commit could hold what has just been taken back. */
+function stillStaged(root: string, paths: string[]): string[] {
+  // Not `git diff`, which would refresh the index.
+  const status = ask(root, "git", ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "."]) ?? "";
+  // Staged, and not as the file now is.
+  const staged = new Set(status.split("\0").flatMap((line) => (/^(D|\S\S)/.test(line) ? line.slice(3) : [])));
+  const stale = paths.map(fromBytes).filter((path) => staged.has(path));
+  if (stale.length === 0) return [];
+  return [`Git still has other versions staged: ${listed(stale, 3).join(", ")}. git reset unstages everything.`];
 }
 
 function giveUp(error: unknown): never {

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { statsOf, toEngine, toNative } from "../../../host/disk.ts";
 import { Displaced } from "../../../host/displaced.ts";
-import { inert, messageOf } from "../../../host/output.ts";
+import { confirmUnbidden, messageOf } from "../../../host/output.ts";
 import { restore as restoreFile, versionOf } from "../../../host/versions.ts";
 import { fromBytes, isIgnoreFile, toBytes } from "../checkpoints/git.ts";
 import { type Change, planRestore, restore, shown } from "../checkpoints/restore.ts";
@@ -48,14 +48,14 @@ export async function undo(
   ]);
   const head = `This phase is read-only, but while this call or one beside it ran, something:\n${list}`;
 
+  const movedRefs = inGit.some((path) => path.includes("/refs/heads/"));
   let wanted = changes;
   if (neighbours.ranCommand && !asker) return `${head}\nAnother Pi ran a command here meanwhile, so it was left so.`;
   if (asker && (neighbours.ranCommand || inGit.length > 0 || changes.some(({ kind }) => kind !== "D"))) {
     const who = neighbours.ranCommand ? "Another Pi ran a command here meanwhile." : "Choose No if that was you.";
-    const isAgreed = await asker.ui.confirm(
-      "The project changed in a read-only phase. Put it back?",
-      inert(`${list}\n${who}`),
-    );
+    const question = "The project changed in a read-only phase. Put it back?";
+    const risk = movedRefs ? "\nYes takes any new commit off its branch." : "";
+    const isAgreed = await confirmUnbidden(asker, question, `${list}\n${who}${risk}`);
     if (!isAgreed) return `${head}\nThe user chose to keep that.`;
   }
 
@@ -93,7 +93,8 @@ export async function undo(
     copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
   const outcome =
     failures.length > 0 ? `That has been undone, except:\n${listed(failures)}\n` : "That has been undone. ";
-  return `${head}\n${outcome}${copies.length > 0 ? kept : ""}`.trimEnd();
+  const commits = movedRefs ? "\ngit reflog still has any commit that this took off a branch." : "";
+  return `${head}\n${outcome}${copies.length > 0 ? kept : ""}`.trimEnd() + commits;
 }
 
 function listed(lines: string[]): string {
