@@ -11,7 +11,7 @@ pub enum Intent {
     Read,
     /// A run that was also asked for a report, such as coverage: whole, unless it fails.
     Report,
-    /// Code that the model wrote in order to see what it prints: whole, unless it exits with an error.
+    /// Code that the model wrote or chose in order to see what it prints: whole, unless it exits with an error.
     Probe,
     Run,
 }
@@ -20,12 +20,13 @@ pub enum Intent {
 const READERS: &str = "ack ag awk base64 bat bzcat cat cmp column comm curl cut delta df diff dig dir du env eza exa fd \
     file find fold gawk grep egrep fgrep head hexdump http info join journalctl jq less ls lsof man more nl nm objdump od \
     paste pdftotext printenv ps readelf rev rg sed sort stat strings tac tail tr tree uniq wc xmllint xxd xzcat yq zcat \
-    zgrep get-content gc type get-childitem gci select-string sls get-help get-process get-item get-command import-csv \
+    zgrep dmesg gunzip zstdcat iconv envsubst get-content gc type get-childitem gci select-string sls get-help get-process get-item get-command import-csv \
     where-object sort-object format-table format-list convertto-json invoke-restmethod irm invoke-webrequest iwr findstr";
 /// Readers that a log can pass through and still be that log.
 const CONDUITS: &str = "cat head tail tee sed tr less more ts select-object tee-object out-string out-host";
 /// Programs that print a line or two at most.
-const QUIET: &str = "cd pushd popd export set source . true false echo printf pwd sleep test [ read exit";
+const QUIET: &str =
+    "cd pushd popd export set source . true false echo printf pwd sleep test [ read exit mkdir rm touch";
 /// Programs, and the subcommands with which they read.
 const READING_SUBCOMMANDS: &[(&str, &str)] = &[
     (
@@ -42,6 +43,9 @@ const READING_SUBCOMMANDS: &[(&str, &str)] = &[
     ("kubectl helm", "logs get describe explain template"),
     ("terraform tofu", "show output state"),
 ];
+/// How the names of scripts, targets and subcommands start when they print what was asked for.
+const SHOWING_VERBS: &str =
+    "show list ls print dump view describe explain inspect logs tail history status search query";
 const INTERPRETERS: &str = "python python3 py node deno bun ruby perl php lua rscript";
 const DATABASES: &str = "sqlite3 psql mysql mariadb duckdb clickhouse-client sqlcmd";
 const HELP_FLAGS: &str = "--help --list --collect-only --listTests --just-print";
@@ -65,7 +69,9 @@ pub fn of(call: &Call) -> Intent {
     let asks_for_report = |argument: &String| has(REPORT_FLAGS, argument) || has(REPORT_FLAGS, flag_name(argument));
     if pipelines.iter().any(|stages| pipeline_reads(stages)) {
         Intent::Read
-    } else if pipelines.iter().flatten().any(is_probe) {
+    } else if pipelines.iter().any(|stages| {
+        stages.iter().any(is_probe) || stages.iter().rfind(|stage| !is_conduit(stage)).is_some_and(is_named_to_show)
+    }) {
         Intent::Probe
     } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(asks_for_report) {
         Intent::Report
@@ -98,6 +104,7 @@ fn reads(Invocation { program, arguments }: &Invocation) -> bool {
         // `grep -q` and `sed -i` print nothing, so the output is another command's.
         return !match program.as_str() {
             "sed" => arguments.iter().any(|argument| argument.starts_with("-i")),
+            "gunzip" => !has_argument("-c"),
             "grep" | "rg" => has_argument("-q --quiet"),
             _ => false,
         };
@@ -108,7 +115,9 @@ fn reads(Invocation { program, arguments }: &Invocation) -> bool {
     subcommands.is_some_and(|(_, names)| operands().take(2).any(|operand| has(names, operand)))
         || operands().next().is_some_and(|operand| operand == "help")
         || arguments.last().is_some_and(|argument| argument == "-h")
+        || (program == "unzip" && has_argument("-p -l"))
         || (program == "make" && has_argument("-n"))
+        || (has_argument("--diff") && !has_argument("--check"))
         || has_argument(HELP_FLAGS)
 }
 
@@ -118,10 +127,25 @@ fn is_probe(Invocation { program, arguments }: &Invocation) -> bool {
     (has(INTERPRETERS, program) && runs_inline_code) || (has(DATABASES, program) && (runs_inline_code || is_query()))
 }
 
+/// `make logs`, `pm2 logs`, `npm run list:jobs`, `python tools/show_log.py`, `./dump-state.sh`, or whatever is given a log.
+fn is_named_to_show(Invocation { program, arguments }: &Invocation) -> bool {
+    let shows = |name: &str| name.split(['-', '_', ':', '.']).next().is_some_and(|verb| has(SHOWING_VERBS, verb));
+    let mut operands = arguments.iter().filter(|argument| !argument.starts_with('-') && *argument != "run");
+    let is_script = has(INTERPRETERS, program) || has("bash sh", program);
+    let names_task = |operand: &String| match is_script {
+        true => operand.rsplit('/').next().is_some_and(shows),
+        false => !operand.contains(['.', '/']) && shows(operand),
+    };
+    let is_given_log = operands.clone().any(|operand| operand.ends_with(".log"));
+    shows(program) || (!has(QUIET, program) && (is_given_log || operands.next().is_some_and(names_task)))
+}
+
 fn flag_name(argument: &str) -> &str {
     argument.split('=').next().unwrap_or(argument)
 }
 
+// Inlined at each of its many uses, it would add kilobytes to the module.
+#[inline(never)]
 fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
 }

@@ -136,7 +136,7 @@ fn shortened(name: &str, length: usize) -> String {
 /// Without the runner's marks, numbering and timing.
 fn test_name(log: &Log, finding: &Finding) -> String {
     let name_in = |line: &Line| {
-        let text = log.text(line).trim_start().trim_start_matches("not ok");
+        let text = log.unlabelled(line).trim_start().trim_start_matches("not ok");
         // pytest's summary has the message too, and a path that its report's heading lacks.
         let in_summary = text.split_once(".py::").and_then(|(_, rest)| rest.split(" - ").next());
         let text = in_summary.map_or(text.into(), |name| name.replace("::", "."));

@@ -39,6 +39,13 @@ impl Case {
     pub fn digest_of(&self, output: &[u8]) -> Option<String> {
         shell(&self.command, self.exit_code).digest(output)
     }
+
+    fn check_facts(&self, digest: &str) {
+        let shown = digest.split_whitespace().collect::<Vec<_>>().join(" ");
+        for fact in &self.must {
+            assert!(shown.contains(fact), "{}: {fact:?} is missing from:\n{digest}", self.id);
+        }
+    }
 }
 
 pub fn cases() -> Vec<Case> {
@@ -61,15 +68,41 @@ fn digests_hold_every_fact_in_few_tokens() {
     for (kind, least_digested, most_tokens) in [("failure", 0.95, 350), ("success", 0.8, 130)] {
         let all = digests_of(kind);
         let digests: Vec<_> = all.iter().filter_map(|(case, digest)| Some((case, digest.as_ref()?))).collect();
-        for (case, digest) in &digests {
-            let shown = digest.split_whitespace().collect::<Vec<_>>().join(" ");
-            for fact in &case.must {
-                assert!(shown.contains(fact), "{}: {fact:?} is missing from:\n{digest}", case.id);
-            }
-        }
+        digests.iter().for_each(|(case, digest)| case.check_facts(digest));
         let tokens: usize = digests.iter().map(|(_, digest)| toolflow::tokens::estimate(digest)).sum();
         assert!(digests.len() as f64 >= least_digested * all.len() as f64, "{kind}: {} digests", digests.len());
         assert!(tokens / digests.len() <= most_tokens, "{kind}: {} tokens on average", tokens / digests.len());
+    }
+}
+
+#[test]
+fn noise_is_left_out() {
+    for (id, text, most) in [
+        ("asan-use-after-free", "redzone", 0),
+        ("asan-use-after-free", "fa fa", 0),
+        ("pytest-collect-eight", "No module named", 1),
+        ("pytest-collect-eight", "in <module>", 2),
+        ("pytest-fastapi-deep", "await self.app(", 0),
+        ("vitest-console-noise", "as planned", 4),
+        ("actionlint", "too old", 2),
+        ("dune-type", "ocamlopt", 8),
+        ("turbo-prefixed", "✓", 0),
+    ] {
+        let case = cases().into_iter().find(|case| case.id == id).unwrap();
+        let digest = case.digest_of(&case.output()).unwrap();
+        assert!(digest.matches(text).count() <= most, "{id}: too much of {text:?} in:\n{digest}");
+    }
+}
+
+#[test]
+fn a_runners_labels_hide_no_fact() {
+    for id in ["jest-two-failures", "pytest-two-failures", "cargo-test-one-assert", "make-k-error-early"] {
+        let case = cases().into_iter().find(|case| case.id == id).unwrap();
+        for label in ["web:test: ", "api-1  | ", "[0] ", "#9 12.34 ", "packages/web test: "] {
+            let output = String::from_utf8(case.output()).unwrap();
+            let labelled: String = output.lines().map(|line| format!("{label}{line}\n")).collect();
+            case.check_facts(&case.digest_of(labelled.as_bytes()).unwrap());
+        }
     }
 }
 

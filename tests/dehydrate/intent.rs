@@ -26,6 +26,9 @@ fn reading_commands_pass_whole() {
         "LC_ALL=C diff -u a b",
         "cargo test --help",
         "docker logs web",
+        "gunzip -c build.log.gz",
+        "unzip -p logs.zip build.txt",
+        "ruff check --diff .",
         "curl -s localhost:8080/log",
         "python3 show.py .pi/toolflow/runs/5f0c27ab-1.log",
         "Get-Content .\\build.log | Select-Object -Last 200",
@@ -49,6 +52,10 @@ fn runs_are_digested_whatever_their_name() {
         "pytest $(find tests -name 'test_*.py')",
         "git ls-files | xargs eslint",
         "grep -q x Makefile && make",
+        "mkdir -p logs && rm -f old.log && make",
+        "gunzip data.gz && make",
+        "pytest tests/list_test.py",
+        "cargo test list",
         "echo 'cat is not run' && make",
         "(unbalanced",
         &format!("{}make{}", "$(".repeat(5000), ")".repeat(5000)),
@@ -68,6 +75,15 @@ fn a_report_is_whole_unless_the_run_fails() {
 #[test]
 fn inline_code_and_queries_are_whole_unless_they_exit_with_an_error() {
     for command in ["python3 -c 'print(log)'", "node - <<'END'\nshow()\nEND", "sqlite3 app.db 'SELECT line FROM log'"] {
+        assert_eq!(shell(command, 0).digest(failing_log()), None, "{command}");
+        assert!(shell(command, 1).digest(failing_log()).is_some(), "{command}");
+    }
+}
+
+#[test]
+fn what_is_named_to_show_is_whole_unless_it_exits_with_an_error() {
+    for command in ["make logs", "npm run list:jobs", "python tools/show_run.py", "./dump-state.sh", "lnav -n app.log"]
+    {
         assert_eq!(shell(command, 0).digest(failing_log()), None, "{command}");
         assert!(shell(command, 1).digest(failing_log()).is_some(), "{command}");
     }

@@ -178,3 +178,12 @@ fn carets_come_only_under_their_line() {
     let lines: Vec<_> = digest.lines().collect();
     assert!(lines.windows(2).all(|pair| !pair[1].ends_with("^~~") || pair[0].contains("total = ")), "{digest}");
 }
+
+#[test]
+fn one_message_with_different_details_keeps_each() {
+    let error = |line, key| {
+        format!("src/a.ts({line},1): error TS2769: No overload matches this call.\n  Property '{key}' is absent.\n")
+    };
+    let log = error(3, "sku") + &error(9, "qty") + &error(14, "sku") + &error(20, "tax") + &passes(80);
+    check(shell("tsc", 2).digest(log), &["'sku'", "'qty'", "'tax'", "src/a.ts(14,1"], &["(14,1): error"]);
+}

@@ -2,11 +2,11 @@
 
 use toolflow_common::sort;
 
-use super::likeness::MOST_NAMED;
+use super::likeness::{MOST_NAMED, Repeat, repeat};
 use super::steps::{Step, is_ci_job};
 use super::worth::{DETAIL, NEGLIGIBLE, Worth};
 use super::{Finding, Group, Weights};
-use crate::read::{Cue, Role};
+use crate::read::{Cue, Line, Role};
 
 /// How many members of a folded group can still be named, as examples.
 const EXAMPLES: usize = 8;
@@ -16,6 +16,8 @@ const INSTANTIATION_LINES: usize = 12;
 const HEADER_LINES: usize = 3;
 /// Outside a test's report, this many unindented lines since the last frame mean that the program has moved on.
 const STRAY_LINES: usize = 8;
+/// How many of a long run of like lines are shown before its last.
+const LISTED: usize = 6;
 
 /// Standing next to a failure does not make a warning, a repeat or a framework's frame a part of it.
 pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
@@ -28,14 +30,44 @@ pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], ste
             worth.damp(finding.lines.clone().filter(|&index| lines[index].cues.has(Cue::Library)), 0.0);
         }
     }
-    worth.damp((0..lines.len()).filter(|&index| is_local && lines[index].role == Role::Advice), 0.0);
-    for &member in groups.iter().filter(|group| group.is_folded).flat_map(|group| &group.members[1..]) {
-        worth.damp(findings[member].own_lines(worth.log), if is_local { 0.0 } else { w.repeat_detail });
+    if is_local {
+        let is_reported = findings.iter().any(|finding| finding.is_failure(worth.log));
+        let is_noise = |&index: &usize| {
+            lines[index].role == Role::Advice
+                || is_library_source(lines, index)
+                || (is_reported && is_filler(lines, index))
+        };
+        worth.damp((0..lines.len()).filter(is_noise), 0.0);
+    }
+    for group in groups {
+        let first = &findings[group.members[0]];
+        for finding in group.members[1..].iter().map(|&member| &findings[member]) {
+            if group.is_folded || (is_local && repeat(worth.log, finding, first).is_some()) {
+                worth.damp(finding.own_lines(worth.log), if is_local { 0.0 } else { w.repeat_detail });
+            }
+        }
     }
 }
 
+/// Python prints a line of code under each frame, and carets under that.
+fn is_library_source(lines: &[Line], index: usize) -> bool {
+    let frame = index.checked_sub(if lines[index].role == Role::Source { 2 } else { 1 }).map(|at| &lines[at]);
+    frame.is_some_and(|frame| {
+        frame.role == Role::Frame && frame.cues.has(Cue::Library) && lines[index].indent > frame.indent
+    }) && lines[index].location.is_none()
+}
+
+/// The inside of a long run of like lines, such as the rows that a comparison found equal.
+fn is_filler(lines: &[Line], index: usize) -> bool {
+    let (line, around) = (&lines[index], lines.get(index.wrapping_sub(LISTED)..index + 2));
+    line.role == Role::Plain
+        && !line.cues.has(Cue::Value)
+        && line.location.is_none()
+        && around.is_some_and(|around| around.iter().all(|other| other.shape == line.shape))
+}
+
 pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
-    let w = worth.weights;
+    let (w, is_local) = (worth.weights, !is_ci_job(worth.log, steps));
     let weigh = |finding: &Finding| sureness(worth, finding) * prominence(finding.head(), steps, w);
     let mut strengths: Vec<f32> = findings.iter().map(weigh).collect();
     // What went wrong first is often the cause of the rest, however far from the end it stands.
@@ -54,7 +86,7 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
     for (rank, (first, group)) in ranked.into_iter().enumerate() {
         // Each further failure is told more briefly, and past a dozen they begin to go unnamed.
         let naming = (MOST_NAMED as f32 / (rank + 1) as f32).min(1.0).powf(w.crowding);
-        let most = if is_ci_job(worth.log, steps) { w.ci_detail } else { w.local_detail };
+        let most = if is_local { w.local_detail } else { w.ci_detail };
         let detail = most / (1.0 + rank as f32).powf(w.later_detail);
         spread(worth, &findings[first], strengths[first] * naming, detail);
 
@@ -63,13 +95,15 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
             let finding = &findings[member];
             let is_named = finding.kind != Role::Hint && !group.is_folded;
             let share = if is_named { w.alike_named } else { w.alike_folded * w.alike_decay.powi(rank as i32) };
-            // A word-for-word repeat is named by its place in the note that counts it.
-            if worth.log.lines[finding.head()].identity != worth.log.lines[findings[first].head()].identity
-                || finding.message != Some(finding.head())
-            {
-                spread(worth, finding, strengths[member] * naming * share, w.alike_detail);
-            } else {
-                worth.raise_enclosing(finding.head(), strengths[member] * naming * share);
+            let level = strengths[member] * naming * share;
+            let is_verbatim = finding.message == Some(finding.head())
+                && worth.log.lines[finding.head()].identity == worth.log.lines[findings[first].head()].identity;
+            match is_local.then(|| repeat(worth.log, finding, &findings[first])).flatten() {
+                // These are named by their places, in the note that counts them.
+                _ if is_verbatim => worth.raise_enclosing(finding.head(), level),
+                Some(Repeat::Elsewhere) if is_named => {}
+                Some(Repeat::UnderAnotherName) => worth.raise(finding.head(), level),
+                _ => spread(worth, finding, level, w.alike_detail),
             }
         }
     }

@@ -30,11 +30,12 @@ impl Finding {
     }
 
     /// Whether it is sure enough to count as a failure whatever the exit code says.
+    #[inline(never)]
     pub fn is_failure(&self, log: &Log) -> bool {
         let head = &log.lines[self.head()];
         match self.kind {
             // Any numbered list looks like a list of failed tests.
-            Role::Heading => self.is_explained() || !log.text(head).trim_start().starts_with(char::is_numeric),
+            Role::Heading => self.is_explained() || !log.unlabelled(head).trim_start().starts_with(char::is_numeric),
             Role::Diagnostic => head.cues.has(Cue::Error) || head.cues.has(Cue::ErrorLevel),
             kind => kind.reports_failure(),
         }
@@ -46,6 +47,7 @@ impl Finding {
     }
 
     /// Its lines up to the first that could as well be the program's next word.
+    #[inline(never)]
     pub fn own_lines(&self, log: &Log) -> Range<usize> {
         let is_other = |&index: &usize| {
             let line = &log.lines[index];
@@ -96,7 +98,7 @@ impl Finding {
                 let ends_trace = self.is_report() && just_above().any(|line| line.role == Role::Frame);
                 let is_logged_exception =
                     self.kind == Role::Logged && distance < ADJACENT && !line.cues.has(Cue::ErrorLevel);
-                let is_assertion = is_test && (distance < NEAR || log.text(line).starts_with("E "));
+                let is_assertion = is_test && (distance < NEAR || log.unlabelled(line).starts_with("E "));
                 awaits_message || is_nested || ends_trace || is_logged_exception || is_assertion
             }
             Role::Logged if self.kind == Role::Logged => above.cues.has(Cue::ErrorLevel) && line.shape != head.shape,

@@ -49,7 +49,7 @@ fn keys_of(log: &Log, finding: &Finding) -> [u64; 2] {
     let hasher = FxBuildHasher;
     if finding.kind == Role::Heading && !finding.is_explained() {
         // Bare names of failed tests are alike by their mark: `FAIL a` and `FAIL b`.
-        let first_word = log.text(&log.lines[finding.head()]).split_ascii_whitespace().next();
+        let first_word = log.unlabelled(&log.lines[finding.head()]).split_ascii_whitespace().next();
         return [hasher.hash_one(first_word.filter(|word| word.len() < 8 && !word.starts_with(char::is_numeric))); 2];
     }
     let message = finding.message.unwrap_or(finding.head());
@@ -62,8 +62,11 @@ fn keys_of(log: &Log, finding: &Finding) -> [u64; 2] {
         shape = hasher.hash_one((shape, line.shape));
         words = hasher.hash_one((words, words_after_place(log, line)));
     }
-    // Whatever is less than a failure is alike by shape alone.
-    let place = finding.location.filter(|_| finding.is_failure(log)).and_then(|at| log.place(&log.lines[at]));
+    // What is only logged, or is less than a failure, is alike by shape alone.
+    let place = finding
+        .location
+        .filter(|_| finding.is_failure(log) && finding.kind != Role::Logged)
+        .and_then(|at| log.place(&log.lines[at]));
     [hasher.hash_one((shape, words)), hasher.hash_one((shape, place))]
 }
 
@@ -71,4 +74,33 @@ fn words_after_place<'a>(log: &'a Log, line: &Line) -> &'a str {
     let start = line.location.as_ref().map_or(line.text.start, |place| place.end);
     let words = log.slice(&(start..line.text.end)).trim();
     if words.contains(' ') { words } else { log.text(line).trim() }
+}
+
+/// How a finding repeats another of its group.
+pub enum Repeat {
+    /// The same diagnostic at another place.
+    Elsewhere,
+    /// Another test that stops with the same words at the same place.
+    UnderAnotherName,
+}
+
+pub fn repeat(log: &Log, finding: &Finding, first: &Finding) -> Option<Repeat> {
+    let (words, place) = fault(log, finding)?;
+    let (_, first_place) = fault(log, first).filter(|(first_words, _)| *first_words == words)?;
+    match finding.kind {
+        Role::Diagnostic if finding.location == Some(finding.head()) => Some(Repeat::Elsewhere),
+        Role::Heading if place == first_place => Some(Repeat::UnderAnotherName),
+        _ => None,
+    }
+}
+
+/// A hash of all that a finding says from its message on, and the user's place that stands nearest to that message.
+fn fault<'a>(log: &'a Log, finding: &Finding) -> Option<(u64, &'a str)> {
+    let message = finding.message?;
+    let places = finding.lines.clone().filter(|&index| log.lines[index].has_user_location());
+    let nearest = places.min_by_key(|index| index.abs_diff(message))?;
+    let is_said = |line: &&Line| !matches!(line.role, Role::Blank | Role::Source) && line.location.is_none();
+    let details = log.lines[message + 1..finding.lines.end].iter().filter(is_said);
+    let words = FxBuildHasher.hash_one(words_after_place(log, &log.lines[message]));
+    Some((details.fold(words, |words, line| words.rotate_left(1) ^ line.identity), log.place(&log.lines[nearest])?))
 }

@@ -44,8 +44,12 @@ pub fn judge(log: &Log, call: &Call, weights: &Weights) -> Judgement {
         failure::appraise_findings(&mut worth, &findings, &groups, &steps);
         surroundings::appraise_endings(&mut worth, &findings, &steps, call.interrupted);
         surroundings::appraise_oddities(&mut worth, &steps, is_placed);
+        if !is_placed && !steps::is_ci_job(log, &steps) {
+            surroundings::appraise_novelties(&mut worth);
+        }
         if !findings.iter().any(|finding| finding.is_failure(log)) && !steps::is_ci_job(log, &steps) {
             surroundings::appraise_complaints(&mut worth, &findings, &groups);
+            surroundings::appraise_outliers(&mut worth);
         }
     }
     // A run that fails with no error to point at may have been told to fail on its warnings.

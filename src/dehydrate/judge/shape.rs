@@ -1,6 +1,6 @@
 //! Tells a log from data. In doubt about a call that succeeded, it is data.
 
-use super::Judgement;
+use super::{Finding, Judgement};
 use crate::Call;
 use crate::read::{Cue, Line, Log, Role};
 
@@ -20,14 +20,21 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
     let said = log.lines.iter().filter(|line| line.role != Role::Blank);
     let total = said.clone().count();
     if said.clone().filter(|line| is_marked_test(line)).count() * 5 > total * 3 {
-        return true;
+        // Ticks and crosses with no reason and no totals are a checklist.
+        let is_cross = |finding: &Finding| finding.kind == Role::Heading && !finding.is_explained();
+        let is_checklist = !judgement.findings.is_empty()
+            && judgement.findings.iter().all(is_cross)
+            && !log.lines.iter().any(|line| line.role == Role::Totals);
+        return call.truncated || !is_checklist;
     }
-    let is_table = said.clone().filter(|line| line.role == Role::Totals).count() > CLOSING_LINES.max(total / 4);
+    // A table's rows follow one another, while each suite's totals follow its tests.
+    let rows = log.lines.windows(2).filter(|pair| pair.iter().all(|line| line.role == Role::Totals)).count();
+    let is_table = rows >= CLOSING_LINES.max(total / 4);
     let totals: Vec<&Line> = said.rev().take(CLOSING_LINES).filter(|line| line.role == Role::Totals).collect();
     if totals.is_empty() || is_table {
         // Where Pi would cut the output anyway, passing it on could lose the failure.
         return (has_report && (call.truncated || call.failed || unknown * 2 <= total))
-            || (unknown <= MOST_UNKNOWN && unknown * 4 < total);
+            || (unknown <= MOST_UNKNOWN && unknown * 4 < total && (call.truncated || !breaks_off(log)));
     }
     // Some runners print each test as a bare sentence, and only the count at the end shows what those were.
     let tests = totals
@@ -37,10 +44,26 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
         .filter_map(largest_count)
         .max()
         .unwrap_or(0);
-    let unexplained = if tests <= total { unknown.saturating_sub(tests) } else { unknown };
+    // Under a runner's totals, a line that says PASS is a test and no table's row.
+    let is_closed = totals.iter().any(|line| line.cues.has(Cue::Totals));
+    let passes = log.lines.iter().filter(|line| is_closed && line.role == Role::Pass && !is_marked_test(line)).count();
+    let unexplained = unknown.saturating_sub(if tests <= total { tests.max(passes) } else { passes });
     (has_report && totals.iter().any(|line| line.cues.has(Cue::FailedCount)))
         || unexplained * 3 <= total
         || (unexplained <= MOST_UNKNOWN && unexplained * 3 <= total * 2)
+}
+
+/// A job ends on a word of its own. A logger's lines or sentences that merely stop were printed to be read.
+fn breaks_off(log: &Log) -> bool {
+    let mut said = log.lines.iter().rev().filter(|line| line.role != Role::Blank);
+    said.next().is_some_and(|last| {
+        let is_stamped = matches!(
+            log.text(last).as_bytes(),
+            [b'0'..=b'9' | b'{', ..] | [b'[', b'1' | b'2', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]
+        );
+        (is_stamped || (last.role == Role::Progress && !last.cues.has(Cue::Progress)))
+            && said.any(|line| line.shape == last.shape)
+    })
 }
 
 /// How many lines could be data, and whether any failure is reported with its place.
@@ -52,7 +75,9 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
         Pass => !is_marked_test(line),
         // `+ ` starts a shell's trace, and an added line too.
         Progress if has_diff => line.cues.has(Cue::Changed),
-        Blank | Progress | Warning | Logged | Note | Advice | Trace | Aftermath | Section => false,
+        // Outside a diagnostic, a note is an answer, as to `reveal_type`.
+        Note => line.has_user_location(),
+        Blank | Progress | Warning | Logged | Advice | Trace | Aftermath | Section => false,
         _ => true,
     };
     let mut unknown: Vec<bool> = log.lines.iter().map(could_be_data).collect();

@@ -9,6 +9,8 @@ use crate::read::{Cue, Role};
 
 const NOTABLE: f32 = 0.8;
 const ASIDE: f32 = 0.25;
+/// In bytes. A longer line is an echoed command or a list of files.
+const LONGEST_ASIDE: usize = 240;
 const MOST_WARNINGS: usize = 8;
 /// Each further warning is worth this share of the one before.
 const NEXT_WARNING: f32 = 0.7;
@@ -45,10 +47,16 @@ pub fn appraise_results(worth: &mut Worth) {
         || totals.is_some_and(|at| counts_tests(worth.log.text(&lines[at])));
     for &index in after.iter().chain(before.iter().filter(|_| !is_test_run)) {
         let is_result = Some(index) > totals && after.len() <= MOST_UNKNOWN;
-        worth.raise(index, if is_result { ESSENTIAL } else { ASIDE / worth.copies[index] as f32 });
+        if is_result || lines[index].text.len() <= LONGEST_ASIDE {
+            worth.raise(index, if is_result { ESSENTIAL } else { ASIDE / worth.copies[index] as f32 });
+        }
     }
     if totals.is_none() {
         worth.raise_last_lines(2, NOTABLE);
+        // The last step that went well says how far the work went.
+        if let Some(last) = lines.iter().rposition(|line| line.role == Role::Pass) {
+            worth.raise(last, NOTABLE);
+        }
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Worth<'a> {
         let encloses = |&index: &usize| lines[index].role != Role::Blank && lines[index].indent < lines[head].indent;
         let parent = (head.saturating_sub(LOOK_BACK)..head).rfind(encloses);
         if let Some(parent) = parent.filter(|&parent| lines[parent].role == Role::Plain) {
-            let is_file = !self.log.text(&lines[parent]).trim().contains(' ');
+            let is_file = !self.log.unlabelled(&lines[parent]).trim().contains(' ');
             self.raise(parent, level * if is_file { self.weights.place } else { self.weights.enclosing });
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Worth<'a> {
     /// Whether a line of source is the one that carets point at, those carets, or a remark under them.
     fn is_marked(&self, index: usize) -> bool {
         let is_unnumbered = |line: &Line| {
-            let remark = self.log.text(line).trim_start().trim_start_matches(['|', '│']);
+            let remark = self.log.unlabelled(line).trim_start().trim_start_matches(['|', '│']);
             line.role == Role::Source
                 && !remark.is_empty()
                 && !remark.starts_with(|first: char| first == '>' || first.is_ascii_digit())

@@ -1,6 +1,6 @@
 //! Compiles cues.txt, the phrases by which tools say what a line is, and finds them in a line.
 //!
-//! Phrases start only where a word or a sign does, so only those places are looked up, by their first two bytes.
+//! Phrases start only where a word or a sign does, so only those places are looked up, by their first bytes.
 //! An Aho-Corasick automaton, which must step through every byte, is several times slower here and slow to build.
 
 use std::ops::Range;
@@ -21,12 +21,12 @@ macro_rules! cues {
 }
 cues! {
     Harmless PassMark Started Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Changed Warning Totals Closing FailedCount Aftermath
-    Advice Note Frame Library Pointer ErrorAbove Source Printed Diff Section StepStart StepFailed StepPassed Marker
+    Advice Legend Note Frame Library Pointer ErrorAbove Source Columns Printed Complained Diff Section StepStart StepFailed StepPassed Marker
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cues(u32);
-const _: () = assert!(SECTIONS.len() <= u32::BITS as usize, "each cue needs a bit");
+pub struct Cues(u64);
+const _: () = assert!(SECTIONS.len() <= u64::BITS as usize, "each cue needs a bit");
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {
@@ -67,9 +67,10 @@ struct Table {
     buckets: [u16; BUCKETS + 1],
 }
 
-/// Phrases for the start of a line have buckets of their own, so that other places skip them.
+/// Phrases for the start of a line have buckets of their own, so that other places skip them. Only they may be
+/// as short as two bytes.
 fn bucket(folded: u64, starts_line: bool) -> usize {
-    let key = (folded & 0xffff) as u32 | u32::from(starts_line) << 16;
+    let key = if starts_line { folded as u32 & 0xffff | 1 << 24 } else { folded as u32 & 0xff_ffff };
     (key.wrapping_mul(0x9e37_79b9) >> (32 - BUCKETS.ilog2())) as usize
 }
 

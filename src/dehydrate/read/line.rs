@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::clean::clean_line;
 use super::cues::{self, Cue, Cues};
-use super::location;
 use super::outline::Outline;
+use super::{label, location};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -57,6 +57,8 @@ pub struct Line {
     pub role: Role,
     pub cues: Cues,
     pub red: bool,
+    /// The length of a runner's label, after which the indent is measured.
+    pub label: u16,
     pub indent: u16,
     /// Ranges of the log's text.
     pub text: Range<u32>,
@@ -85,7 +87,8 @@ impl Classifier {
     pub fn read(&mut self, raw: &[u8], number: u64, text: &mut Vec<u8>) -> Line {
         let start = text.len();
         let red = clean_line(raw, text);
-        let trimmed = text[start..].trim_ascii_start();
+        let label = label::length(&text[start..]);
+        let trimmed = text[start + label..].trim_ascii_start();
         let offset = text.len() - trimmed.len();
         let location = location::find(trimmed);
 
@@ -107,7 +110,8 @@ impl Classifier {
             role,
             cues,
             red,
-            indent: (offset - start) as u16,
+            label: label as u16,
+            indent: (offset - start - label) as u16,
             text: start as u32..text.len() as u32,
             location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
             shape: self.outline.shape(),
@@ -127,7 +131,7 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if has(StepStart) => Role::StepStart,
         _ if has(Section) => Role::Section,
         _ if has(Advice) => Role::Advice,
-        _ if (has(Source) && !has(Heading)) || is_caret_line(body) => Role::Source,
+        _ if (has(Source) && !has(Heading) && !has(Columns)) || is_caret_line(body) => Role::Source,
         // A passed test's name can read like anything: `✓ reports 3 errors`.
         _ if (has(PassMark) || has(Started)) && !has(Closing) => Role::Pass,
         _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(Closing) => Role::Pass,

@@ -5,7 +5,8 @@ use std::ops::Range;
 use memchr::memchr_iter;
 
 /// What may stand between a file's name and its line number.
-const SEPARATORS: [&[u8]; 8] = [b":", b"(", b":[", b"\", line ", b": line ", b" line ", b":line ", b" on line "];
+const SEPARATORS: [&[u8]; 9] =
+    [b":", b"(", b":[", b"\", line ", b", line ", b": line ", b" line ", b":line ", b" on line "];
 /// Endings of host names, whose port would pass for a line number.
 const DOMAINS: [&[u8]; 6] = [b"com", b"org", b"net", b"io", b"local", b"dev"];
 
@@ -18,7 +19,7 @@ pub fn find(text: &[u8]) -> Option<Range<usize>> {
         }
         let mut end = dot + 1 + extension.len();
         let rest = &text[end..];
-        if !matches!(rest.first()?, b':' | b'(' | b'"' | b' ') || DOMAINS.contains(&extension) {
+        if !matches!(rest.first()?, b':' | b'(' | b'"' | b',' | b' ') || DOMAINS.contains(&extension) {
             return None;
         }
         let starts_number = |separator: &&&[u8]| rest.strip_prefix(**separator).is_some_and(starts_with_digit);

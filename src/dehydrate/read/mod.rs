@@ -1,7 +1,9 @@
-//! From a stream of bytes to classified lines, in bounded memory: stream -> clean -> classify.
+//! From a stream of bytes to classified lines, in bounded memory: stream -> clean -> classify -> context.
 
 mod clean;
+mod context;
 mod cues;
+mod label;
 mod lanes;
 mod line;
 mod location;
@@ -36,22 +38,18 @@ impl Log {
         self.slice(&line.text)
     }
 
+    /// The line as its job printed it, without a runner's label.
+    pub fn unlabelled(&self, line: &Line) -> &str {
+        &self.text(line)[usize::from(line.label)..]
+    }
+
     pub fn place(&self, line: &Line) -> Option<&str> {
         line.location.as_ref().map(|range| self.slice(range))
     }
 
+    #[inline(never)]
     pub fn slice(&self, range: &Range<u32>) -> &str {
         &self.text[range.start as usize..range.end as usize]
-    }
-
-    /// TAP puts a long value under its key, as `actual: |-` and then the value. That is as telling as the key.
-    fn mark_block_values(&mut self) {
-        for index in 1..self.lines.len() {
-            let (key, line) = (&self.lines[index - 1], &self.lines[index]);
-            if key.cues.has(Cue::Value) && line.indent > key.indent && self.text(key).ends_with(": |-") {
-                self.lines[index].cues.add(Cue::Value);
-            }
-        }
     }
 
     /// Whether every line of the output is in `lines`.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clean::CUT_MARK;
 use super::sieve::next_suspect;
-use super::{Classifier, Log, Role};
+use super::{Classifier, Log, Role, context};
 use crate::settings::Pattern;
 
 const KB: usize = 1024;
@@ -118,7 +118,7 @@ impl Stream {
             }
         }
         log.text = String::from_utf8(text).expect("each line was cleaned");
-        log.mark_block_values();
+        context::apply(&mut log);
         log
     }
 
