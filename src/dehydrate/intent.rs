@@ -46,7 +46,7 @@ const READING_SUBCOMMANDS: &[(&str, &str)] = &[
 /// How the names of scripts, targets and subcommands start when they print what was asked for.
 const SHOWING_VERBS: &str =
     "show list ls print dump view describe explain inspect logs tail history status search query";
-const INTERPRETERS: &str = "python python3 py node deno bun ruby perl php lua rscript";
+const INTERPRETERS: &str = "python py node tsx ts-node deno bun ruby perl php lua rscript";
 const DATABASES: &str = "sqlite3 psql mysql mariadb duckdb clickhouse-client sqlcmd";
 const HELP_FLAGS: &str = "--help --list --collect-only --listTests --just-print";
 /// Flags that add output which the model wants even from a run that passes.
@@ -86,7 +86,7 @@ fn tool_reads(name: &str) -> bool {
 
 /// The last stage that shapes the output decides: `make | tail` is a run, and `make | grep x` a search.
 fn pipeline_reads(stages: &[Invocation]) -> bool {
-    let mut speaking = stages.iter().filter(|stage| !has(QUIET, &stage.program));
+    let mut speaking = stages.iter().filter(|stage| !has(QUIET, &stage.program) || echoes_a_read(stage));
     match speaking.clone().rfind(|stage| !is_conduit(stage)) {
         Some(stage) => reads(stage),
         None => speaking.next().is_some_and(reads),
@@ -98,7 +98,7 @@ fn is_conduit(stage: &Invocation) -> bool {
     has(CONDUITS, &stage.program) && !picks_lines
 }
 
-fn reads(Invocation { program, arguments }: &Invocation) -> bool {
+fn reads(stage @ Invocation { program, arguments }: &Invocation) -> bool {
     let has_argument = |list: &str| arguments.iter().any(|argument| has(list, argument));
     if has(READERS, program) {
         // `grep -q` and `sed -i` print nothing, so the output is another command's.
@@ -119,19 +119,35 @@ fn reads(Invocation { program, arguments }: &Invocation) -> bool {
         || (program == "make" && has_argument("-n"))
         || (has_argument("--diff") && !has_argument("--check"))
         || has_argument(HELP_FLAGS)
+        || echoes_a_read(stage)
 }
 
 fn is_probe(Invocation { program, arguments }: &Invocation) -> bool {
-    let runs_inline_code = arguments.first().is_none_or(|first| has("- -c -e -E -p -r --eval eval", first));
+    let mut flags = arguments.iter().take_while(|argument| argument.starts_with('-'));
+    let runs_inline_code = arguments.iter().all(|argument| has("-u -B", argument))
+        || arguments[0] == "eval"
+        || flags.any(|flag| has("- -c -e -E -p -r --eval --print", flag));
     let is_query = || arguments.iter().any(|argument| argument.to_ascii_lowercase().contains("select "));
-    (has(INTERPRETERS, program) && runs_inline_code) || (has(DATABASES, program) && (runs_inline_code || is_query()))
+    (is_interpreter(program) && runs_inline_code) || (has(DATABASES, program) && (runs_inline_code || is_query()))
+}
+
+/// With or without its version, as in `python3.12`.
+fn is_interpreter(program: &str) -> bool {
+    has(INTERPRETERS, program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))
+}
+
+/// `echo "$(cat file)"`, or `echo "$(<file)"`.
+fn echoes_a_read(Invocation { program, arguments }: &Invocation) -> bool {
+    let reads =
+        |command: &str| command.starts_with('<') || command.split(' ').next().is_some_and(|it| has(READERS, it));
+    has("echo printf", program) && arguments.iter().any(|argument| argument.strip_prefix("$(").is_some_and(reads))
 }
 
 /// `make logs`, `pm2 logs`, `npm run list:jobs`, `python tools/show_log.py`, `./dump-state.sh`, or whatever is given a log.
 fn is_named_to_show(Invocation { program, arguments }: &Invocation) -> bool {
     let shows = |name: &str| name.split(['-', '_', ':', '.']).next().is_some_and(|verb| has(SHOWING_VERBS, verb));
     let mut operands = arguments.iter().filter(|argument| !argument.starts_with('-') && *argument != "run");
-    let is_script = has(INTERPRETERS, program) || has("bash sh", program);
+    let is_script = is_interpreter(program) || has("bash sh", program);
     let names_task = |operand: &String| match is_script {
         true => operand.rsplit('/').next().is_some_and(shows),
         false => !operand.contains(['.', '/']) && shows(operand),

@@ -29,6 +29,8 @@ fn reading_commands_pass_whole() {
         "gunzip -c build.log.gz",
         "unzip -p logs.zip build.txt",
         "ruff check --diff .",
+        "echo \"$(<build.log)\"",
+        "printf '%s\\n' \"$(tail -200 build.log)\"",
         "curl -s localhost:8080/log",
         "python3 show.py .pi/toolflow/runs/5f0c27ab-1.log",
         "Get-Content .\\build.log | Select-Object -Last 200",
@@ -56,6 +58,9 @@ fn runs_are_digested_whatever_their_name() {
         "gunzip data.gz && make",
         "pytest tests/list_test.py",
         "cargo test list",
+        "echo \"$(date)\"; make; echo $?",
+        "python3.12 -m pytest -c ci.ini",
+        "node --test",
         "echo 'cat is not run' && make",
         "(unbalanced",
         &format!("{}make{}", "$(".repeat(5000), ")".repeat(5000)),
@@ -74,7 +79,14 @@ fn a_report_is_whole_unless_the_run_fails() {
 
 #[test]
 fn inline_code_and_queries_are_whole_unless_they_exit_with_an_error() {
-    for command in ["python3 -c 'print(log)'", "node - <<'END'\nshow()\nEND", "sqlite3 app.db 'SELECT line FROM log'"] {
+    for command in [
+        "python3 -c 'print(log)'",
+        "node - <<'END'\nshow()\nEND",
+        "sqlite3 app.db 'SELECT line FROM log'",
+        "python3.12 -u - <<'END'\nshow()\nEND",
+        "npx tsx -e 'show()'",
+        "node --input-type=module -e 'show()'",
+    ] {
         assert_eq!(shell(command, 0).digest(failing_log()), None, "{command}");
         assert!(shell(command, 1).digest(failing_log()).is_some(), "{command}");
     }

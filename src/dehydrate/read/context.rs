@@ -12,8 +12,8 @@ pub fn apply(log: &mut Log) {
         } else if line.cues.has(Cue::Legend) || (above.cues.has(Cue::Legend) && line.indent > 0) {
             log.lines[index].cues.add(Cue::Legend);
             log.lines[index].role = Role::Advice;
-        } else if above.cues.has(Cue::Complained) && line.role == Role::Error {
-            log.lines[index].role = Role::Logged;
+        } else if above.cues.has(Cue::Complained) && matches!(line.role, Role::Error | Role::Plain) {
+            log.lines[index].role = if line.role == Role::Error { Role::Logged } else { Role::Warning };
         } else if line.cues.has(Cue::Pointer) && line.location.is_some() {
             // Drawn in ASCII, a diagnostic's severity is one sign.
             match log.unlabelled(above).trim_ascii_start().as_bytes() {
