@@ -1,5 +1,7 @@
 // The hand-off, and Pi's own compaction.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
@@ -131,4 +133,25 @@ test("a large diff is cut to a budget, and archived whole", async (t) => {
   assert.ok(text.length < 40_000);
   assert.match(text, /-41\n\+42/);
   assert.match(pi.file(/All of it is in (\S+)/.exec(text)[1]), /^\+60000$/m);
+});
+
+test("Review's diff names secrets and lock files that git does not ignore, and quotes neither", async (t) => {
+  const files = { ".env": "A=hunter2\n", "été/.env.local": "B=hunter3\n", "yarn.lock": "hash1\n", ".gitignore": "" };
+  const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, ...files }, false) });
+  await pi.play("/toolflow Make the answer 42", end("Plan"), write("answer.txt", "42\n"), "Will you set C?");
+  put(pi.cwd, { ".env": "A=hunter2\nC=hunter4\n", "yarn.lock": "hash2\n" });
+  rmSync(join(pi.cwd, "été/.env.local"));
+  await pi.play("I have", end("Done"));
+  assert.match(pi.sent.at(-1).text, /b\/\.env\n\[Changed\. Protected.*\+42/s);
+  assert.doesNotMatch(JSON.stringify(pi.session.sessionManager.getEntries()), /hunter\d|hash\d/);
+});
+
+test("after /tree, what the abandoned branch broke did not fail before the task", async (t) => {
+  const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, "answer.txt": "42\n" }) });
+  await pi.play("/toolflow Tidy up", "Which file?");
+  const inResearch = pi.session.sessionManager.getLeafId();
+  await pi.play("The answer", end("Plan"), write("answer.txt", "seven\n"), "Go on?");
+  await pi.session.navigateTree(inResearch);
+  const results = await pi.play("Plan again", end("Plan"), write("notes.md", "More\n"), end("Done"));
+  assert.match(results[2].text, /has not ended.*`make test` failed\./s);
 });

@@ -1,6 +1,6 @@
 // Tasks on Pi's real command line: print, JSON, RPC and the terminal.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createCli, noticesOf } from "../testkit/cli.ts";
@@ -114,4 +114,12 @@ test("the Enter of a message does not answer Yes to a question that opens meanwh
   press("Enter");
   await waitFor("The user chose to keep that");
   assert.equal(cli.answer(), "43\n");
+});
+
+test("a task can be a prompt template", async () => {
+  const cli = scripted("Which version?");
+  mkdirSync(join(cli.agentDir, "prompts"));
+  writeFileSync(join(cli.agentDir, "prompts/dep.md"), "Add the package $1.");
+  await cli.print("/toolflow /dep left-pad");
+  assert.match(JSON.stringify(cli.requests()[0]), /Add the package left-pad\./);
 });

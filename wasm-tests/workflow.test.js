@@ -121,10 +121,13 @@ test("a check that failed before the task does not trap it, and no checks are no
 
 test("a check whose program is missing is named before the first change, unlike one that only fails", async (t) => {
   const afterTests = "echo 'Tests: 3 passed, 3 total' && no-such-auditor";
-  const pi = await open(t, workflow({ checks: ["no-such-runner test", "false", afterTests] }));
+  const pi = await open(
+    t,
+    workflow({ checks: ["no-such-runner test", "false", afterTests, "python3 -m no_such_runner"] }),
+  );
   await pi.play("/toolflow --quick Make the answer 42", write("answer.txt", "42\n"), "Shall I go on?");
   const warnings = pi.notices.filter((notice) => notice.includes("cannot run"));
-  assert.equal(warnings.length, 1);
+  assert.equal(warnings.length, 2);
   assert.match(warnings[0], /^`no-such-runner test` cannot run.*not found\n.*toolflow\.workflow\.checks/);
 });
 

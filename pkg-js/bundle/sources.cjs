@@ -3409,6 +3409,13 @@ function storedTask(host, ctx, isWanted = (_task) => true) {
   }
   return void 0;
 }
+function baselineOf(host, ctx, id) {
+  for (const entry of ctx.sessionManager.getEntries()) {
+    const task = entry.type === "custom" && entry.customType === TASK_ENTRY ? entry.data : void 0;
+    if (task?.id === id && task.baseline && host.engine.isTask(task)) return task.baseline;
+  }
+  return void 0;
+}
 function phaseOf(task) {
   return task && !task.ending ? task.phases[task.visits.at(-1)?.phase ?? -1] : void 0;
 }
@@ -3658,7 +3665,7 @@ var init_rows = __esm({
 });
 
 // pkg-js/features/workflow/checks.ts
-var import_node_crypto4, import_node_fs13, import_node_os6, import_node_path18, import_pi_coding_agent10, PI_TAIL_BYTES, TAIL_BYTES2, NOT_FOUND, Checks;
+var import_node_crypto4, import_node_fs13, import_node_os6, import_node_path18, import_pi_coding_agent10, PI_TAIL_BYTES, TAIL_BYTES2, NOT_FOUND, NO_MODULE, Checks;
 var init_checks = __esm({
   "pkg-js/features/workflow/checks.ts"() {
     "use strict";
@@ -3671,10 +3678,12 @@ var init_checks = __esm({
     init_digests();
     init_disk();
     init_output();
+    init_stored_task();
     init_flow();
     PI_TAIL_BYTES = 50 * 1024;
     TAIL_BYTES2 = 6e3;
     NOT_FOUND = 127;
+    NO_MODULE = /^\S*python[\w.]*: No module named \w/m;
     Checks = class {
       #flow;
       #workspace;
@@ -3689,6 +3698,8 @@ var init_checks = __esm({
         const flow2 = this.#flow;
         const task = flow2.running;
         if (!task || task.baseline || flow2.phase?.readOnly) return;
+        const known = baselineOf(flow2.host, ctx, task.id);
+        if (known) return void flow2.step({ baseline: known });
         const stop = this.#stop;
         this.#baseline ??= this.run(ctx, ctx.signal, true).then((baseline) => void (flow2.task?.id === task.id && flow2.step({ baseline }))).finally(() => {
           if (stop === this.#stop) this.#baseline = void 0;
@@ -3728,7 +3739,7 @@ var init_checks = __esm({
         const run2 = {
           command,
           passed,
-          missing: exitCode === NOT_FOUND,
+          missing: exitCode === NOT_FOUND || !passed && NO_MODULE.test(tail.subarray(-TAIL_BYTES2).toString()),
           output: "",
           failures: [],
           archive: void 0
@@ -5077,7 +5088,8 @@ var init_workspace = __esm({
         return this.#attempt(ctx, async () => {
           const now = await this.store.take();
           const changes = await changesBetween(this.store.git, start2, now);
-          const diff = () => this.#attempt(ctx, () => this.store.diff(start2, now));
+          const quotable = (diff2) => this.#flow.host.engine.quotableDiff(diff2, this.root, this.guard);
+          const diff = () => this.#attempt(ctx, () => this.store.diff(start2, now).then(quotable));
           return { now, changes, changed: changes.map(describe), diff };
         });
       }
@@ -5361,7 +5373,9 @@ async function prompt(runner, text2, ctx) {
   ];
   const waiting = new AbortController();
   try {
-    pi.sendUserMessage(text2, { deliverAs: "followUp" });
+    const named = /^\/(\S+)/.exec(text2)?.[1];
+    const isTemplate = pi.getCommands().some(({ name, source }) => name === named && source !== "extension");
+    pi.sendUserMessage(text2, { deliverAs: "followUp", expandPromptTemplates: isTemplate });
     const hasKey = ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
     const late = (0, import_promises5.setTimeout)(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
     if (!await Promise.race([started.promise, late]) && ctx.isIdle()) {

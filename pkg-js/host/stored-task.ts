@@ -22,6 +22,15 @@ export function storedTask(host: Host, ctx: ExtensionContext, isWanted = (_task:
   return undefined;
 }
 
+/** The checks as they ran before the task's first change, on any branch. */
+export function baselineOf(host: Host, ctx: ExtensionContext, id: string): Task["baseline"] {
+  for (const entry of ctx.sessionManager.getEntries()) {
+    const task = entry.type === "custom" && entry.customType === TASK_ENTRY ? (entry.data as Task) : undefined;
+    if (task?.id === id && task.baseline && host.engine.isTask(task)) return task.baseline;
+  }
+  return undefined;
+}
+
 /** The current phase, told without the engine since every hook asks. */
 export function phaseOf(task: Task | undefined): PhaseRules | undefined {
   return task && !task.ending ? task.phases[task.visits.at(-1)?.phase ?? -1] : undefined;

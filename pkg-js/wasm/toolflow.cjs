@@ -621,6 +621,36 @@ class Engine {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
+     * @param {string} diff
+     * @param {string} root
+     * @param {Guard} guard
+     * @returns {string}
+     */
+    quotableDiff(diff, root, guard) {
+        let deferred3_0;
+        let deferred3_1;
+        try {
+            _assertClass(guard, Guard);
+            let ptr0, len0, ptr1, len1;
+            try {
+                ptr0 = passStringToWasm0(diff, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+                len0 = WASM_VECTOR_LEN;
+                ptr1 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+                len1 = WASM_VECTOR_LEN;
+            } catch (e) {
+                if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+                if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+                throw e;
+            }
+            const ret = wasm.engine_quotableDiff(this.__wbg_ptr, ptr0, len0, ptr1, len1, guard.__wbg_ptr);
+            deferred3_0 = ret[0];
+            deferred3_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+        }
+    }
+    /**
      * @param {Task} task
      * @param {string} tool
      * @param {string[]} deeds

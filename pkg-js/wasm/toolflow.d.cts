@@ -1527,6 +1527,7 @@ export class Engine {
      */
     problems(): string[];
     promptReport(preface: Preface): Report;
+    quotableDiff(diff: string, root: string, guard: Guard): string;
     refusal(task: Task, tool: string, deeds: string[]): string;
     rollbackTarget(task: Task, name: string): RollbackTarget;
     /**

@@ -142,6 +142,11 @@ impl Guard {
         self.rule_by_name(path).filter(|_| !self.allowed.iter().any(is_lifted))
     }
 
+    /// Whether ToolFlow must not quote the file: it may hold secrets, or is a lock file's hashes.
+    pub fn is_unquotable(&self, path: &str) -> bool {
+        self.rule_by_name(path).is_some_and(|rule| rule != Rule::RepositorySetting)
+    }
+
     pub(super) fn rule_by_name(&self, path: &str) -> Option<Rule<'_>> {
         let Some(relative) = self.within(&self.root, path) else {
             return self.within(self.shared_git.as_ref()?, path).map(|_| Rule::Git);

@@ -71,6 +71,11 @@ impl Engine {
         (!analysis.is_read_only()).then(|| suspects.iter().map(|suspect| Ok(suspect.into_ts()?)).collect()).transpose()
     }
 
+    #[wasm_bindgen(js_name = quotableDiff)]
+    pub fn quotable_diff(&self, diff: &str, root: &str, guard: &Guard) -> String {
+        workflow::withholding(diff, &|path| guard.guard.is_unquotable(&shell::path::join(root, path)))
+    }
+
     pub fn refusal(&self, task: Ts<Task>, tool: &str, deeds: Vec<String>) -> Result<String, JsError> {
         Ok(task.to_rust()?.refusal(tool, deeds))
     }

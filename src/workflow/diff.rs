@@ -50,6 +50,22 @@ pub fn files(diff: &str) -> Vec<FileDiff<'_>> {
     ends.map(|end| FileDiff::new(&diff[std::mem::replace(&mut start, end)..end])).collect()
 }
 
+/// The diff with only the names of the files that `is_withheld`, under their earlier name or their present one.
+pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
+    let mut text = String::new();
+    for file in files(diff) {
+        let head = file.text.split("\n@@ ").next().unwrap_or_default();
+        let names = head.lines().filter_map(|line| line.strip_prefix("--- ").or(line.strip_prefix("+++ ")));
+        let mut paths = names.filter_map(|name| name.trim_end_matches('\t').trim_matches('"').split_once('/'));
+        if paths.any(|(_, path)| is_withheld(path)) {
+            text.extend([head.lines().next().unwrap_or_default(), "\n[Changed. Protected, so not quoted.]\n"]);
+        } else {
+            text += file.text;
+        }
+    }
+    text
+}
+
 /// The diff within about `budget` tokens, and whether that is all of it. Small files stay whole, and large ones are cut.
 pub fn fit(diff: &str, budget: usize, tokens: fn(&str) -> usize) -> (String, bool) {
     /// Less of a file than this tells a reviewer nothing.

@@ -35,6 +35,7 @@ pub use blueprint::blueprint;
 pub use brief::{Situation, brief};
 pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
 pub use closing::{ClosingWords, closing_words};
+pub use diff::withholding;
 pub use hand_off::{Reading, Readings, is_hand_off_worthwhile, kept_readings};
 pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
 pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};

@@ -219,7 +219,8 @@ impl Task {
         visit.holds = 0;
         let notice = format!(
             "The task is paused: the phase could not end in {MAX_HOLDS} attempts. Say how to go on, move on with \
-            /toolflow phase <name>, or end it with /toolflow reset."
+            /toolflow phase <name>, or end it with /toolflow reset.{}",
+            self.evidence()
         );
         Said(Next::Pause, format!("{text}\n\nThe task is paused until the user says how to go on."), notice)
     }

@@ -23,6 +23,8 @@ fn faults_are_found_at_their_line() {
         ("a.ts", "throw new Error('Not implemented');", "a.ts:1: placeholder stub"),
         ("a.py", "def a():\r\n    pass\r\n", "a.py:2: placeholder stub"),
         ("a.go", "x := 1 // TODO: more", "a.go:1: placeholder stub"),
+        ("a.test.js", "test.skip('adds', () => {})", "a.test.js:1: this keeps a test"),
+        ("test_a.py", "@pytest.mark.skip\ndef test_a(): assert a()", "test_a.py:1: this keeps a test"),
         ("sum.js", "export function sum() {}", "sum.js:1: changed code with no runnable test: sum"),
         ("a.html", "<p>Lorem Ipsum</p>", "a.html:1: placeholder text"),
         ("a.html", "<img src=\"https://placehold.co/40\">", "a.html:1: placeholder image"),
@@ -46,6 +48,7 @@ fn sound_work_is_left_alone() {
         ("a.rs", "fn a() {}\n#[test]\nfn b() { a() }", "test"),
         ("a.css", "a { margin: 0 auto; padding: 4px 1.5rem; color: #05f; background: #fff }", ":"),
         ("a.html", "<input placeholder=\"Name\">", ":"),
+        ("test_a.py", "@pytest.mark.skipif(WINDOWS)\ndef test_a(): assert a()", "keeps"),
         ("vendor/a.js", "// TODO", ":"),
     ] {
         assert!(!finds(&[(path, text)], &[], finding), "{text}");

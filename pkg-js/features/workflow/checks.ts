@@ -9,6 +9,7 @@ import { Archive } from "../../host/archive.ts";
 import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../host/digests.ts";
 import { disk } from "../../host/disk.ts";
 import { inert, messageOf } from "../../host/output.ts";
+import { baselineOf } from "../../host/stored-task.ts";
 import { type Flow, tell } from "./flow.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -18,6 +19,8 @@ const PI_TAIL_BYTES = 50 * 1024;
 const TAIL_BYTES = 6000;
 /** A shell's exit code for a program that it cannot find. */
 const NOT_FOUND = 127;
+/** From `python -m`. A failed import has the name in quotes. */
+const NO_MODULE = /^\S*python[\w.]*: No module named \w/m;
 
 export interface Checked extends CheckRun {
   digest?: DigestRecord;
@@ -39,6 +42,9 @@ export class Checks {
     const flow = this.#flow;
     const task = flow.running;
     if (!task || task.baseline || flow.phase?.readOnly) return;
+    // After /tree, the files may hold the work of another branch, whose baseline came before that.
+    const known = baselineOf(flow.host, ctx, task.id);
+    if (known) return void flow.step({ baseline: known });
     const stop = this.#stop;
     this.#baseline ??= this.run(ctx, ctx.signal, true)
       .then((baseline) => void (flow.task?.id === task.id && flow.step({ baseline })))
@@ -89,7 +95,7 @@ export class Checks {
     const run: Checked = {
       command,
       passed,
-      missing: exitCode === NOT_FOUND,
+      missing: exitCode === NOT_FOUND || (!passed && NO_MODULE.test(tail.subarray(-TAIL_BYTES).toString())),
       output: "",
       failures: [],
       archive: undefined,

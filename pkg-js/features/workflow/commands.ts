@@ -110,7 +110,9 @@ async function prompt(runner: Runner, text: string, ctx: ExtensionCommandContext
   ];
   const waiting = new AbortController();
   try {
-    pi.sendUserMessage(text, { deliverAs: "followUp" });
+    const named = /^\/(\S+)/.exec(text)?.[1];
+    const isTemplate = pi.getCommands().some(({ name, source }) => name === named && source !== "extension");
+    pi.sendUserMessage(text, { deliverAs: "followUp", expandPromptTemplates: isTemplate });
     const hasKey = ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
     const late = setTimeout(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
     if (!(await Promise.race([started.promise, late])) && ctx.isIdle()) {

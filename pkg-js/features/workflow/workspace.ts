@@ -69,7 +69,8 @@ export class Workspace {
     return this.#attempt(ctx, async () => {
       const now = await this.store.take();
       const changes = await changesBetween(this.store.git, start, now);
-      const diff = () => this.#attempt(ctx, () => this.store.diff(start, now));
+      const quotable = (diff: string) => this.#flow.host.engine.quotableDiff(diff, this.root, this.guard);
+      const diff = () => this.#attempt(ctx, () => this.store.diff(start, now).then(quotable));
       return { now, changes, changed: changes.map(describe), diff };
     });
   }

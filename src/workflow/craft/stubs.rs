@@ -9,6 +9,10 @@ const ADMISSIONS: &str = "your code here|code goes here|logic goes here|implemen
     implement me|implement later|to be implemented|not implemented yet|not yet implemented|rest of the code|\
     rest of the implementation|... existing code|... rest of|in a real implementation|in a real app|\
     placeholder implementation|placeholder for now|stub for now";
+/// At the start of a line. Skips on a condition, such as the platform, are left alone.
+const SKIPS: &str = "test.skip(\"|test.skip('|it.skip(|describe.skip(|xit(|xtest(|xdescribe(|test.only(|it.only(|\
+    describe.only(|@pytest.mark.skip(|@pytest.mark.xfail|@unittest.skip(|#[ignore|@Disabled(|@Ignore(";
+const BARE_SKIPS: &str = "@pytest.mark.skip|@unittest.skip|@Disabled|@Ignore";
 const THROWING: &str = "throw |raise |panic|fatalerror|fail ";
 const UNDONE: &str = "notimplemented|not implemented|not yet implemented|unimplemented|\"todo|'todo|implement me";
 
@@ -39,6 +43,8 @@ pub(super) fn inspect(file: &FileDiff, flaws: &mut Flaws) {
             is_test && starts_with_any("assert True|assert(true)|assert!(true)|expect(true).toBe(true)", code);
         if is_marked(comment) || is_vacuous || !may_be_empty && (throws || is_hollow) {
             flaws.add(&file.path, line.number, "placeholder stub", line.text);
+        } else if starts_with_any(SKIPS, code) || is_any(BARE_SKIPS, code) {
+            flaws.add(&file.path, line.number, "this keeps a test from counting", line.text);
         }
     }
 }
