@@ -90,7 +90,7 @@ fn left_out(log: &Log, judgement: &Judgement, quoted: &[bool]) -> String {
         group.members.iter().all(|&member| !judgement.findings[member].lines.clone().any(|index| quoted[index]))
     });
     let failures: Vec<u64> = unquoted_groups
-        .map(|group| &judgement.findings[group.members[0]])
+        .flat_map(|group| group.members.iter().map(|&member| &judgement.findings[member]))
         .filter(|finding| finding.is_failure(log) && finding.is_explained())
         .map(|finding| log.lines[finding.head()].number)
         .collect();

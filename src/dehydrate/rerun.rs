@@ -45,13 +45,26 @@ impl Findings {
             _ => None,
         };
         let best = judgement.findings.iter().filter_map(tier).min().filter(|_| judgement.failing);
-        let found = judgement.findings.iter().filter(|finding| best.is_some() && tier(finding) == best);
-        if found.clone().count() > MOST_FAILURES {
+        let are_tests = matches!(best, Some(0 | 2));
+        let mut found: Vec<_> = judgement.findings.iter().filter(|it| best.is_some() && tier(it) == best).collect();
+        let failed = count(log, &["failed", "failing", "fail", "error", "errors"]);
+        if are_tests && !log.is_complete() {
+            // Most reports of a huge run are only counted, but its closing list may name every test.
+            let closing = judgement.findings.iter().rev().take_while(|finding| finding.kind != Role::Section);
+            let mut listed: Vec<_> = closing.filter(|finding| finding.kind == Role::Heading).collect();
+            listed.reverse();
+            if failed > 0 && listed.len() == failed as usize {
+                found = listed;
+            } else if found.len() < failed as usize && !log.repeats.is_empty() {
+                // A part of the names would pass the others off as fixed, or as new.
+                return None;
+            }
+        }
+        if found.len() > MOST_FAILURES {
             return None;
         }
-        let are_tests = matches!(best, Some(0 | 2));
         let mut failures: Vec<_> =
-            found.map(|it| if are_tests { test_name(log, it) } else { error_name(log, it) }).collect();
+            found.into_iter().map(|it| if are_tests { test_name(log, it) } else { error_name(log, it) }).collect();
         let mut seen = FxHashSet::default();
         failures.retain(|name| !are_tests || seen.insert(name.clone()));
         let passes = count(log, &["passed", "passing", "pass"]);
@@ -59,11 +72,7 @@ impl Findings {
             failures,
             are_tests,
             finished: !call.interrupted,
-            tests_run: if passes > 0 {
-                passes.saturating_add(count(log, &["failed", "failing", "fail", "error", "errors"]))
-            } else {
-                0
-            },
+            tests_run: if passes > 0 { passes.saturating_add(failed) } else { 0 },
             tests_skipped: count(
                 log,
                 &["skipped", "skip", "skips", "ignored", "xfailed", "pending", "todo", "deselected"],

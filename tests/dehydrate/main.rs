@@ -5,6 +5,7 @@ mod cause;
 mod corpus;
 mod intent;
 mod properties;
+mod pytest;
 mod quoting;
 mod reruns;
 mod retention;

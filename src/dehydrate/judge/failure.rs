@@ -68,7 +68,11 @@ fn is_filler(lines: &[Line], index: usize) -> bool {
 
 pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
     let (w, is_local) = (worth.weights, !is_ci_job(worth.log, steps));
-    let weigh = |finding: &Finding| sureness(worth, finding) * prominence(finding.head(), steps, w);
+    // Of more failures than can be named, the first are wanted, as a person would work through them.
+    let is_placed = |group: &&Group| findings[group.members[0]].location.is_some();
+    let is_crowded = is_local && groups.iter().filter(is_placed).count() > MOST_NAMED;
+    let prominence = |finding: &Finding| if is_crowded { 1.0 } else { prominence(finding.head(), steps, w) };
+    let weigh = |finding: &Finding| sureness(worth, finding) * prominence(finding);
     let mut strengths: Vec<f32> = findings.iter().map(weigh).collect();
     // What went wrong first is often the cause of the rest, however far from the end it stands.
     if let Some(first) =
@@ -82,7 +86,8 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
     strengths.iter_mut().for_each(|strength| *strength /= best);
 
     let mut ranked: Vec<(usize, &Group)> = groups.iter().map(|group| (spokesman(group, &strengths), group)).collect();
-    sort::by(&mut ranked, |a, b| strengths[b.0].total_cmp(&strengths[a.0]));
+    // Among equals, one fault that shows in many places comes first.
+    sort::by(&mut ranked, |a, b| strengths[b.0].total_cmp(&strengths[a.0]).then(b.1.is_folded.cmp(&a.1.is_folded)));
     for (rank, (first, group)) in ranked.into_iter().enumerate() {
         // Each further failure is told more briefly, and past a dozen they begin to go unnamed.
         let naming = (MOST_NAMED as f32 / (rank + 1) as f32).min(1.0).powf(w.crowding);

@@ -24,8 +24,11 @@ pub fn appraise_warnings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
         )
     };
     let mut warnings: Vec<_> = groups.iter().filter(is_warning).collect();
-    // Logged errors come first. Then, what is said once matters more than what is said of every file.
-    sort::by_key(&mut warnings, |group| (findings[group.members[0]].kind == Role::Warning, group.members.len()));
+    // Logged errors come first, and libraries' warnings last. What is said once matters more than what is said of every file.
+    sort::by_key(&mut warnings, |group| {
+        let first = &findings[group.members[0]];
+        (first.kind == Role::Warning, worth.log.lines[first.head()].cues.has(Cue::Library), group.members.len())
+    });
     for (rank, group) in warnings.into_iter().enumerate().take(MOST_WARNINGS) {
         let (finding, level) = (&findings[group.members[0]], NOTABLE * NEXT_WARNING.powi(rank as i32));
         worth.raise(finding.message.unwrap_or(finding.head()), level);

@@ -33,6 +33,10 @@ impl Cues {
         self.0 & 1 << cue as u32 != 0
     }
 
+    pub(super) fn without(self, cue: Cue) -> Self {
+        Self(self.0 & !(1 << cue as u32))
+    }
+
     pub(super) fn add(&mut self, cue: Cue) {
         self.0 |= 1 << cue as u32;
     }

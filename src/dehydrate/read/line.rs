@@ -159,10 +159,13 @@ fn is_wordy(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || (*byte >= 0xc0 && *byte != 0xe2)
 }
 
-/// `[]` or `{ '%': '' }` has no letter, and is no rule.
+/// `[]`, `{ '%': '' }` or the end of a tag has no letter, and is no rule.
 fn is_bare_value(text: &[u8]) -> bool {
     let has_quotes = |quote: u8| text.iter().filter(|&&byte| byte == quote).count() % 2 == 0 && text.contains(&quote);
-    has_quotes(b'\'') || has_quotes(b'"') || text.windows(2).any(|pair| pair == b"[]" || pair == b"{}")
+    matches!(text, b">" | b"/>")
+        || has_quotes(b'\'')
+        || has_quotes(b'"')
+        || text.windows(2).any(|pair| pair == b"[]" || pair == b"{}")
 }
 
 fn is_caret_line(body: &[u8]) -> bool {

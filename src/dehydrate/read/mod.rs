@@ -8,6 +8,7 @@ mod lanes;
 mod line;
 mod location;
 mod outline;
+mod pytest;
 mod sieve;
 mod stream;
 

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memrchr, memrchr_iter};
+use memchr::{memchr, memchr_iter, memmem, memrchr, memrchr_iter};
 use rustc_hash::FxHashMap;
 
 use super::clean::CUT_MARK;
 use super::sieve::next_suspect;
-use super::{Classifier, Log, Role, context};
+use super::{Classifier, Log, Role, context, pytest};
 use crate::settings::Pattern;
 
 const KB: usize = 1024;
@@ -27,6 +27,7 @@ const COPIES: u64 = 13;
 const MOST_WARNINGS: usize = 1000;
 /// Room for the middle. Hints may use only the first part, and past the second a failure comes without context.
 const ROOM_FOR_HINTS: usize = 192 * KB;
+const ROOM_FOR_REPORTS: usize = 512 * KB;
 const ROOM_FOR_CONTEXT: usize = 1024 * KB;
 const ROOM: usize = 1536 * KB;
 
@@ -119,6 +120,7 @@ impl Stream {
         }
         log.text = String::from_utf8(text).expect("each line was cleaned");
         context::apply(&mut log);
+        pytest::apply(&mut log);
         log
     }
 
@@ -129,7 +131,8 @@ impl Stream {
         if self.window_offset == 0 && at == 0 {
             at = self.line_around(HEAD).end;
             self.sifted_from = at as u64;
-            self.want(0..at, wanted);
+            let is_in_report = memmem::find(&self.window[..at], b"_\n").is_some();
+            self.want(0..is_in_report.then(|| self.report_end(at)).flatten().unwrap_or(at), wanted);
         }
         let mut next_keep = self.next_keep(at, end);
         while at < end {
@@ -179,6 +182,12 @@ impl Stream {
             Role::Warning => (ROOM_FOR_HINTS, (1, 6)),
             _ => return None,
         };
+        if line.role == Role::Heading
+            && pytest::opens_report(&self.window[range.clone()])
+            && let Some(end) = self.report_end(range.end)
+        {
+            return Some(range.start..end);
+        }
         if let Some(count) = self.seen.get_mut(&line.shape) {
             *count += 1;
             if *count > COPIES {
@@ -191,6 +200,12 @@ impl Stream {
         }
         self.seen.entry(line.shape).or_insert(1);
         Some(if self.kept_bytes < ROOM_FOR_CONTEXT { self.with_context(range, context) } else { range })
+    }
+
+    /// Where the pytest report ends that goes on at `at`. Its error may stand hundreds of lines below its name.
+    fn report_end(&self, at: usize) -> Option<usize> {
+        let rest = self.window[at..].get(..pytest::LONGEST_REPORT).filter(|_| self.kept_bytes < ROOM_FOR_REPORTS)?;
+        Some(at + pytest::report_length(rest)?)
     }
 
     /// The line that holds `at`, with its line end, or as much of it as is within reach.
