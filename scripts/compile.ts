@@ -1,3 +1,4 @@
+import { globSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { outputOf, run } from "./run.ts";
@@ -6,8 +7,10 @@ import { outputOf, run } from "./run.ts";
 export function compile(): string {
   const folder = "target/wasm-pack";
   // Panic messages would otherwise carry the builder's own paths into the module.
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const remapped = {
-    [process.env.CARGO_HOME ?? join(homedir(), ".cargo")]: "cargo",
+    [cargoHome]: "cargo",
+    ...Object.fromEntries(globSync("registry/src/*", { cwd: cargoHome }).map((it) => [join(cargoHome, it), "crates"])),
     [outputOf("rustc", ["--print", "sysroot"]) ?? "/rustc"]: "rust",
     [process.cwd()]: "toolflow",
   };

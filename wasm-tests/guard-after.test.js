@@ -163,6 +163,13 @@ test("git may remove a worktree's tracked files, but not its untracked or change
   assert.deepEqual(["c/.env", "c/.env.test", "c/yarn.lock"].map(pi.read), ["B=1\n", "B=2\n", undefined]);
 });
 
+test("git may clear a submodule's folder, but not the .env in it", async (t) => {
+  const setUp = "git -c protocol.file.allow=always submodule -q add ./ lib; git commit -qm Lib; echo B=1 > lib/.env";
+  const pi = await openProject(t, { setUp });
+  await pi.bash("git submodule deinit -f lib");
+  assert.deepEqual(["lib/.env", "lib/yarn.lock", "lib/.git"].map(pi.read), ["B=1\n", undefined, undefined]);
+});
+
 test("a .env that git deletes is put back if no ref reaches its content", async (t) => {
   const pi = await openProject(t, { setUp: "echo A=1 > .env.local" });
   await pi.bash("git add -A; git commit -qm oops");

@@ -1,5 +1,6 @@
 // Tasks on Pi's real command line: print, JSON, RPC and the terminal.
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -122,4 +123,21 @@ test("a task can be a prompt template", async () => {
   writeFileSync(join(cli.agentDir, "prompts/dep.md"), "Add the package $1.");
   await cli.print("/toolflow /dep left-pad");
   assert.match(JSON.stringify(cli.requests()[0]), /Add the package left-pad\./);
+});
+
+test("a message that is typed during the first checkpoint reaches the model", async (t) => {
+  const cli = scripted("Only those?");
+  const [bin, git] = [scratchFolder("bin"), execSync("command -v git", { encoding: "utf8" }).trim()];
+  const wait = `case "$*" in *write-tree*) until [ -e '${bin}/go' ]; do sleep 0.05; done;; esac`;
+  writeFileSync(join(bin, "git"), `#!/bin/sh\n${wait}\nexec '${git}' "$@"\n`, { mode: 0o755 });
+  cli.env.PATH = `${bin}:${cli.env.PATH}`;
+  const { submit, waitFor, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow Find the licences");
+  await waitFor("· checkpoint", { steady: false });
+  submit("only the MIT ones");
+  await waitFor("Steering: only the MIT ones", { steady: false });
+  writeFileSync(join(bin, "go"), "");
+  await waitFor("Only those?");
+  assert.match(JSON.stringify(cli.requests().at(-1)), /only the MIT ones/);
 });

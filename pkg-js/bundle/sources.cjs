@@ -2893,12 +2893,15 @@ function gitNear(path) {
   return [gitIn(folder2), import_node_path13.posix.relative(folder2, path)];
 }
 function gitOfRemovedWorktree(path, earlierOf) {
-  for (let folder2 = import_node_path13.posix.dirname(path); !statsOf(folder2) && folder2 !== "/"; folder2 = import_node_path13.posix.dirname(folder2)) {
+  for (let folder2 = import_node_path13.posix.dirname(path); !statsOf(`${folder2}/.git`) && folder2 !== import_node_path13.posix.dirname(folder2); folder2 = import_node_path13.posix.dirname(folder2)) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder2}/.git`)?.toString() ?? "")?.[1];
     if (pointer === void 0) continue;
     const record2 = import_node_path13.posix.resolve(folder2, toEngine(pointer));
-    const isRemoved = import_node_path13.posix.basename(import_node_path13.posix.dirname(record2)) === "worktrees" && !statsOf(record2);
-    return isRemoved ? [gitIn(import_node_path13.posix.resolve(record2, "../..")), import_node_path13.posix.relative(folder2, path)] : void 0;
+    const name = import_node_path13.posix.relative(folder2, path);
+    if (import_node_path13.posix.basename(import_node_path13.posix.dirname(record2)) === "worktrees")
+      return statsOf(record2) ? void 0 : [gitIn(import_node_path13.posix.resolve(record2, "../..")), name];
+    const git = gitIn(record2);
+    return record2.includes("/modules/") && statsOf(record2) && !git(["config", "core.worktree"]) ? [git, name] : void 0;
   }
   return void 0;
 }
@@ -4912,7 +4915,7 @@ var init_store = __esm({
         return new Set([...ignored].filter((path) => !isForced(path)));
       }
       async diff(from, to) {
-        const plain2 = ["-r", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color"];
+        const plain2 = ["-r", "-p", "-M", "--irreversible-delete", "--no-ext-diff", "--no-textconv", "--no-color"];
         const config = ["core.bigFileThreshold=2m"];
         return fromBytes(await this.git.run(["diff-tree", ...plain2, from.tree, to.tree], { config }));
       }
@@ -5294,7 +5297,7 @@ async function start(runner, typed, ctx) {
   if (flow2.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
   requireModel(ctx);
   flow2.store(task);
-  await enter2(runner, ctx);
+  flow2.present(ctx);
   await prompt(runner, task.text, ctx);
 }
 async function phase(runner, name, ctx) {
@@ -5435,6 +5438,7 @@ var init_runner = __esm({
       checks;
       readOnly;
       #news;
+      #owesCheckpoint = false;
       /** Set from a compaction until the first request that has a stored brief. */
       #stopBridging;
       constructor(flow2, ctx) {
@@ -5453,8 +5457,15 @@ var init_runner = __esm({
         flow2.claimTools();
         flow2.showFooter(ctx);
         if (isBriefed(this, ctx)) return void 0;
-        await this.workspace.checkpoint(ctx);
+        this.#owesCheckpoint = flow2.task?.visits.length === 1;
+        if (!this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
         return { message: await this.#briefing(ctx) };
+      }
+      /** A project's first checkpoint can take seconds. Until a run has begun, Pi would lose a message typed meanwhile. */
+      async beforeTurn(ctx) {
+        if (this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
+        this.#owesCheckpoint = false;
+        this.checks.baseline(ctx).catch((error) => this.flow.host.recover(error));
       }
       /**
        * Pi takes only one extension's summary, so the state is not put into that. Within a run, the next request leaves
@@ -5619,7 +5630,7 @@ function register5(host) {
     await runner?.readOnly.end(void 0, ctx, false);
   });
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner2) => runner2.beforeRun(ctx)));
-  pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
+  pi.on("turn_start", (_event, ctx) => inPhase(ctx, (runner2) => runner2.beforeTurn(ctx)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner2) => runner2.beforeSettle(event, ctx)));
   pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner2) => runner2.afterCompaction()));

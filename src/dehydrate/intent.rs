@@ -61,11 +61,31 @@ pub fn of(call: &Call) -> Intent {
     if ARCHIVE_FOLDERS.iter().any(|folder| call.input.contains(folder)) {
         return Intent::Read;
     }
-    if !call.is_shell {
-        return if tool_reads(&call.tool) { Intent::Read } else { Intent::Run };
+    if call.is_shell {
+        of_command(&call.input)
+    } else if tool_reads(&call.tool) || (call.tool == "codemode" && script_reads(&call.input)) {
+        Intent::Read
+    } else {
+        Intent::Run
     }
+}
+
+/// Whether a codemode script, as JSON text, calls a tool that reads or spells out a command that does.
+fn script_reads(json: &str) -> bool {
+    json.split("tools.").skip(1).any(|call| {
+        let (tool, arguments) = call.split_once('(').unwrap_or_default();
+        let command = arguments.split_once("command:").and_then(|(_, rest)| {
+            let rest = rest.trim_start();
+            let quote = ["\\\"", "'", "`"].into_iter().find(|quote| rest.starts_with(quote))?;
+            rest.split(quote).nth(1)
+        });
+        tool_reads(tool) || command.is_some_and(|command| of_command(command) == Intent::Read)
+    })
+}
+
+fn of_command(command: &str) -> Intent {
     // PowerShell's pipelines parse well enough as bash. What does not parse is left to the output's shape.
-    let pipelines = printing_pipelines(&call.input).unwrap_or_default();
+    let pipelines = printing_pipelines(command).unwrap_or_default();
     let asks_for_report = |argument: &String| has(REPORT_FLAGS, argument) || has(REPORT_FLAGS, flag_name(argument));
     if pipelines.iter().any(|stages| pipeline_reads(stages)) {
         Intent::Read

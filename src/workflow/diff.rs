@@ -70,7 +70,9 @@ pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
 pub fn fit(diff: &str, budget: usize, tokens: fn(&str) -> usize) -> (String, bool) {
     /// Less of a file than this tells a reviewer nothing.
     const LEAST_SHARE: usize = 200;
-    let files = files(diff);
+    let mut files = files(diff);
+    // A deleted folder must not crowd out what was written.
+    toolflow_common::sort::by_key(&mut files, |file| file.path.is_empty());
     let costs: Vec<_> = files.iter().map(|file| tokens(file.text)).collect();
     let total = |share: usize| costs.iter().map(|cost| *cost.min(&share)).sum::<usize>();
     if total(usize::MAX) <= budget {

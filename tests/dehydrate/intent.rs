@@ -130,3 +130,17 @@ fn other_tools_are_digested_only_when_their_output_is_a_log() {
     let prose = "The request was not accepted, for a reason that takes a while to explain.\n".repeat(60);
     assert_eq!(tool("mcp__crm__update", true).digest(prose), None);
 }
+
+#[test]
+fn a_codemode_script_reads_if_its_calls_do() {
+    for (code, is_read) in [
+        ("text(await tools.read({ path: 'app.log' }))", true),
+        ("text((await tools.bash({ command: \"grep -n sku app.log\" })).output)", true),
+        ("text(await tools.bash({command:`cat ${name}`}))", true),
+        ("text((await tools.bash({ command: 'make test' })).output)", false),
+    ] {
+        let input = serde_json::json!({ "code": code }).to_string();
+        let run = Run { call: Call { tool: "codemode".into(), input, ..Call::default() }, ..shell("", 0) };
+        assert_eq!(run.digest(failing_log()).is_none(), is_read, "{code}");
+    }
+}

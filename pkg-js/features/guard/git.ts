@@ -21,14 +21,24 @@ function gitNear(path: string): [Git, string] {
   return [gitIn(folder), posix.relative(folder, path)];
 }
 
-/** If the path lay in a worktree that git has removed: git in its repository, and the path's name in the worktree. */
+/** If the path lay in a worktree or submodule that git has cleared away: git in its repository, and the path's name there. */
 function gitOfRemovedWorktree(path: string, earlierOf: ContentOf): [Git, string] | undefined {
-  for (let folder = posix.dirname(path); !statsOf(folder) && folder !== "/"; folder = posix.dirname(folder)) {
+  for (
+    let folder = posix.dirname(path);
+    !statsOf(`${folder}/.git`) && folder !== posix.dirname(folder);
+    folder = posix.dirname(folder)
+  ) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder}/.git`)?.toString() ?? "")?.[1];
     if (pointer === undefined) continue;
     const record = posix.resolve(folder, toEngine(pointer));
-    const isRemoved = posix.basename(posix.dirname(record)) === "worktrees" && !statsOf(record);
-    return isRemoved ? [gitIn(posix.resolve(record, "../..")), posix.relative(folder, path)] : undefined;
+    const name = posix.relative(folder, path);
+    if (posix.basename(posix.dirname(record)) === "worktrees")
+      return statsOf(record) ? undefined : [gitIn(posix.resolve(record, "../..")), name];
+    // `git submodule deinit` keeps the repository, and makes it forget its folder.
+    const git = gitIn(record);
+    return record.includes("/modules/") && statsOf(record) && !git(["config", "core.worktree"])
+      ? [git, name]
+      : undefined;
   }
   return undefined;
 }

@@ -21,7 +21,7 @@ export async function start(runner: Runner, typed: string, ctx: ExtensionCommand
   if (flow.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
   requireModel(ctx);
   flow.store(task);
-  await enter(runner, ctx);
+  flow.present(ctx);
   await prompt(runner, task.text, ctx);
 }
 

@@ -96,8 +96,7 @@ export function register(host: Host): void {
     await runner?.readOnly.end(undefined, ctx, false);
   });
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeRun(ctx)));
-  // Not awaited, and if it fails, the first call that needs it tries again.
-  pi.on("turn_start", (_event, ctx) => void runner?.checks.baseline(ctx).catch((error) => host.recover(error)));
+  pi.on("turn_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeTurn(ctx)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
   pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
   pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner) => runner.afterCompaction()));

@@ -29,6 +29,7 @@ export class Runner {
   readonly checks: Checks;
   readonly readOnly: ReadOnly;
   #news: [string, "info" | "warning"] | undefined;
+  #owesCheckpoint = false;
   /** Set from a compaction until the first request that has a stored brief. */
   #stopBridging: (() => void) | undefined;
 
@@ -50,8 +51,17 @@ export class Runner {
     flow.claimTools();
     flow.showFooter(ctx);
     if (isBriefed(this, ctx)) return undefined;
-    await this.workspace.checkpoint(ctx);
+    this.#owesCheckpoint = flow.task?.visits.length === 1;
+    if (!this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
     return { message: await this.#briefing(ctx) };
+  }
+
+  /** A project's first checkpoint can take seconds. Until a run has begun, Pi would lose a message typed meanwhile. */
+  async beforeTurn(ctx: ExtensionContext): Promise<void> {
+    if (this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
+    this.#owesCheckpoint = false;
+    // Not awaited, and if it fails, the first call that needs it tries again.
+    this.checks.baseline(ctx).catch((error) => this.flow.host.recover(error));
   }
 
   /**

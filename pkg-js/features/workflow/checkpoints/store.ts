@@ -98,7 +98,7 @@ export class Store {
   }
 
   async diff(from: Checkpoint, to: Checkpoint): Promise<string> {
-    const plain = ["-r", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color"];
+    const plain = ["-r", "-p", "-M", "--irreversible-delete", "--no-ext-diff", "--no-textconv", "--no-color"];
     // A larger text file is shown as a binary one is: by its name.
     const config = ["core.bigFileThreshold=2m"];
     return fromBytes(await this.git.run(["diff-tree", ...plain, from.tree, to.tree], { config }));
