@@ -273,15 +273,17 @@ var init_display = __esm({
 });
 
 // pkg-js/host/plan-mode.ts
-function planModeIn(pi, entries) {
-  const states = entries.flatMap(
+function statesIn(session) {
+  return (session?.getEntries() ?? []).flatMap(
     (entry) => entry.type === "custom" && entry.customType === PLAN_MODE ? [entry.data] : []
   );
-  return {
-    // The session can outlive the extension.
-    isOn: states.at(-1)?.enabled === true && pi.getCommands().some(({ name }) => name === "plan"),
-    saved: new Set(states.map((state) => state?.toolsBeforePlanMode).findLast(Array.isArray))
-  };
+}
+function isPlanModeOn(pi, session) {
+  return pi.getCommands().some(({ name }) => name === "plan") && statesIn(session).at(-1)?.enabled === true;
+}
+function savedByPlanMode(session) {
+  const lists = statesIn(session).map((state) => state?.toolsBeforePlanMode);
+  return new Set(lists.findLast(Array.isArray));
 }
 var PLAN_MODE, PLAN_MODE_TAKES;
 var init_plan_mode = __esm({
@@ -421,7 +423,7 @@ var init_loadout = __esm({
         const { tools } = this;
         const active = new Set(this.#pi.getActiveTools());
         const wanted = this.#observe(tools, active);
-        if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
+        if (held.get("write") && isPlanModeOn(this.#pi, this.#session)) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
         else claims.delete(PLAN_MODE);
         const next = this.#lay([...claims.values()], tools, wanted);
         const differs = next.length !== active.size || next.some((name) => !active.has(name));
@@ -454,7 +456,7 @@ var init_loadout = __esm({
         const wanted = /* @__PURE__ */ new Set();
         const isStale = this.#left.get("write") === false && active.has("write");
         const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
-        const saved = this.#books.claims.has(PLAN_MODE) ? this.#planMode().saved : void 0;
+        const saved = this.#books.claims.has(PLAN_MODE) ? savedByPlanMode(this.#session) : void 0;
         for (const tool of tools) {
           const { name, exposure } = tool;
           const isActive = active.has(name);
@@ -474,9 +476,6 @@ var init_loadout = __esm({
           if (isWanted) wanted.add(name);
         }
         return wanted;
-      }
-      #planMode() {
-        return planModeIn(this.#pi, this.#session?.getEntries() ?? []);
       }
       /** Whether an inactive tool is so by Pi's default, and not because someone switched it off. */
       #isMerelyOff({ name, exposure }) {
@@ -2892,7 +2891,7 @@ function gitNear(path) {
   while (!statsOf(folder2)?.isDirectory() && folder2 !== "/") folder2 = import_node_path13.posix.dirname(folder2);
   return [gitIn(folder2), import_node_path13.posix.relative(folder2, path)];
 }
-function gitOfRemovedWorktree(path, earlierOf) {
+function gitOfClearedFolder(path, earlierOf) {
   for (let folder2 = import_node_path13.posix.dirname(path); !statsOf(`${folder2}/.git`) && folder2 !== import_node_path13.posix.dirname(folder2); folder2 = import_node_path13.posix.dirname(folder2)) {
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder2}/.git`)?.toString() ?? "")?.[1];
     if (pointer === void 0) continue;
@@ -2914,7 +2913,7 @@ function accountsForPresent(git, name) {
   return status2 === "" || holdsContent(git, name) || MERGING.some((ref) => git(["rev-parse", "-q", "--verify", ref]));
 }
 function historyOf(path, earlierOf) {
-  const removed = gitOfRemovedWorktree(path, earlierOf);
+  const removed = gitOfClearedFolder(path, earlierOf);
   const [git, name] = removed ?? gitNear(path);
   if (removed && name === ".git") return { followsGit: true, isOrphaned: false };
   const earlier = earlierOf(path);
@@ -4365,9 +4364,9 @@ var init_restore = __esm({
 });
 
 // pkg-js/features/workflow/timeline.ts
-function timelineOf(root, changes, entries) {
+function timelineOf(git, changes, entries) {
   const files = changes.flatMap(({ path }) => {
-    const stats = orNothing(() => (0, import_node_fs17.lstatSync)((0, import_node_path22.join)(root, fromBytes(path))));
+    const stats = git.stats(path);
     return stats ? [[shown(path), stats.ctimeMs]] : [];
   });
   const calls = [];
@@ -4382,15 +4381,11 @@ function timelineOf(root, changes, entries) {
   }
   return { files, calls };
 }
-var import_node_fs17, import_node_path22, mayWrite;
+var mayWrite;
 var init_timeline = __esm({
   "pkg-js/features/workflow/timeline.ts"() {
     "use strict";
-    import_node_fs17 = require("node:fs");
-    import_node_path22 = require("node:path");
     init_calls();
-    init_disk();
-    init_git2();
     init_restore();
     mayWrite = (tool) => tool === "codemode" || !READERS.has(tool);
   }
@@ -4490,7 +4485,7 @@ async function situationOf(runner, ctx, entries, isCompacting = false) {
     words: [],
     read: [...new Set(read2)],
     changed: progress?.changed ?? [],
-    timeline: timelineOf(toNative(workspace.root), progress?.changes ?? [], entries),
+    timeline: timelineOf(workspace.store.git, progress?.changes ?? [], entries),
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
     diff,
     isCompacting,
@@ -4514,7 +4509,6 @@ var init_context = __esm({
     import_pi_coding_agent12 = require("@earendil-works/pi-coding-agent");
     init_archive();
     init_digests();
-    init_disk();
     init_messages();
     init_stored_task();
     init_flow();
@@ -4579,14 +4573,14 @@ var init_ending = __esm({
 });
 
 // pkg-js/features/workflow/read-only/git-state.ts
-var import_node_child_process3, import_node_fs18, import_node_os8, import_node_path23, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
+var import_node_child_process3, import_node_fs17, import_node_os8, import_node_path22, OWN_FILES, SHARED_FILES, SHARED_FOLDERS, GitState;
 var init_git_state = __esm({
   "pkg-js/features/workflow/read-only/git-state.ts"() {
     "use strict";
     import_node_child_process3 = require("node:child_process");
-    import_node_fs18 = require("node:fs");
+    import_node_fs17 = require("node:fs");
     import_node_os8 = require("node:os");
-    import_node_path23 = require("node:path");
+    import_node_path22 = require("node:path");
     init_disk();
     init_versions();
     OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
@@ -4599,7 +4593,7 @@ var init_git_state = __esm({
       constructor(root) {
         this.#root = root;
         const folders = statsOf(`${root}/.git`) && ask(root, "git", ["rev-parse", "--git-dir", "--git-common-dir"]);
-        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path23.posix.resolve(root, toEngine(folder2)));
+        const [own, shared] = (folders || "").split("\n").map((folder2) => folder2 && import_node_path22.posix.resolve(root, toEngine(folder2)));
         this.#own = own || void 0;
         this.#shared = own === shared && !statsOf(`${shared}/worktrees`) ? shared : void 0;
       }
@@ -4609,7 +4603,7 @@ var init_git_state = __esm({
         if (this.#shared) {
           paths.push(...SHARED_FILES.map((name) => `${this.#shared}/${name}`));
           for (const folder2 of SHARED_FOLDERS.map((name) => `${this.#shared}/${name}`)) {
-            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs18.readdirSync)(toNative(folder2), { recursive: true }) : [];
+            const names = statsOf(folder2)?.isDirectory() ? (0, import_node_fs17.readdirSync)(toNative(folder2), { recursive: true }) : [];
             for (const name of names) paths.push(`${folder2}/${toEngine(`${name}`)}`);
           }
         }
@@ -4630,14 +4624,14 @@ var init_git_state = __esm({
         return changed.filter((path) => !isRefreshed(path));
       }
       #staged(index) {
-        const folder2 = (0, import_node_fs18.mkdtempSync)((0, import_node_path23.join)((0, import_node_os8.tmpdir)(), "toolflow-index-"));
+        const folder2 = (0, import_node_fs17.mkdtempSync)((0, import_node_path22.join)((0, import_node_os8.tmpdir)(), "toolflow-index-"));
         try {
-          if (index?.content) (0, import_node_fs18.writeFileSync)((0, import_node_path23.join)(folder2, "index"), index.content);
-          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path23.join)(folder2, "index") } };
+          if (index?.content) (0, import_node_fs17.writeFileSync)((0, import_node_path22.join)(folder2, "index"), index.content);
+          const options = { cwd: toNative(this.#root), env: { ...process.env, GIT_INDEX_FILE: (0, import_node_path22.join)(folder2, "index") } };
           const args = ["-c", "core.fsmonitor=false", "ls-files", "--stage", "-v"];
           return (0, import_node_child_process3.spawnSync)("git", args, { ...options, encoding: "latin1", maxBuffer: Number.POSITIVE_INFINITY }).stdout;
         } finally {
-          (0, import_node_fs18.rmSync)(folder2, { recursive: true, force: true });
+          (0, import_node_fs17.rmSync)(folder2, { recursive: true, force: true });
         }
       }
     };
@@ -4657,7 +4651,7 @@ async function undo(workspace, { files, gitState, gitFiles }, endWatch, asker, o
   const list2 = listed([
     ...changes.map(({ kind, path }) => `${DEEDS[kind]} ${shown(path)}`),
     ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
-    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path24.posix.relative(root, path)))}`)
+    ...inGit.map((path) => `changed ${shown(toBytes(import_node_path23.posix.relative(root, path)))}`)
   ]);
   const head = `This phase is read-only, but while this call or one beside it ran, something:
 ${list2}`;
@@ -4683,7 +4677,7 @@ The user chose to keep that.`;
       if (exists && present) copies.push(displaced.keep(path, present, REASON));
       return true;
     } catch (error) {
-      failures.push(`${import_node_path24.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
+      failures.push(`${import_node_path23.posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
       return false;
     }
   };
@@ -4698,7 +4692,7 @@ The user chose to keep that.`;
   for (const path of inGit.filter((path2) => isSafe(path2))) {
     const earlier = gitFiles.get(path);
     if (earlier) restore(path, earlier);
-    else (0, import_node_fs19.rmSync)(toNative(path), { force: true });
+    else (0, import_node_fs18.rmSync)(toNative(path), { force: true });
   }
   onRestored(Math.max(0, changes.length + inGit.length - failures.length));
   const kept = copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
@@ -4713,12 +4707,12 @@ function listed(lines) {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   return [...lines.slice(0, MOST_LISTED), ...more].map((line2) => `- ${line2}`).join("\n");
 }
-var import_node_fs19, import_node_path24, MOST_LISTED, DEEDS, REASON;
+var import_node_fs18, import_node_path23, MOST_LISTED, DEEDS, REASON;
 var init_undo = __esm({
   "pkg-js/features/workflow/read-only/undo.ts"() {
     "use strict";
-    import_node_fs19 = require("node:fs");
-    import_node_path24 = require("node:path");
+    import_node_fs18 = require("node:fs");
+    import_node_path23 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -4841,13 +4835,13 @@ ${host.engine.wayOut(task)}` : account);
 });
 
 // pkg-js/features/workflow/checkpoints/store.ts
-var import_node_crypto6, fs2, import_node_path25, import_pi_coding_agent13, CACHES, INSTALLED, ATTRIBUTES, Store;
+var import_node_crypto6, fs2, import_node_path24, import_pi_coding_agent13, CACHES, INSTALLED, ATTRIBUTES, Store;
 var init_store = __esm({
   "pkg-js/features/workflow/checkpoints/store.ts"() {
     "use strict";
     import_node_crypto6 = require("node:crypto");
     fs2 = __toESM(require("node:fs"), 1);
-    import_node_path25 = require("node:path");
+    import_node_path24 = require("node:path");
     import_pi_coding_agent13 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_git2();
@@ -4865,14 +4859,14 @@ var init_store = __esm({
       #isNew = true;
       /** `own` are Pi's folders, which change all the time and may lie within the project. */
       constructor(root, maxFiles, own = []) {
-        this.git = new Git(root, (0, import_node_path25.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto6.hash)("sha256", root).slice(0, 20)));
+        this.git = new Git(root, (0, import_node_path24.join)((0, import_pi_coding_agent13.getAgentDir)(), "toolflow", "checkpoints", (0, import_node_crypto6.hash)("sha256", root).slice(0, 20)));
         this.#maxFiles = maxFiles;
-        const isRepository = fs2.existsSync((0, import_node_path25.join)(root, ".git"));
+        const isRepository = fs2.existsSync((0, import_node_path24.join)(root, ".git"));
         const askGit = (...args) => isRepository ? ask(root, "git", args)?.trim() : void 0;
         const exclude = askGit("rev-parse", "--git-path", "info/exclude");
-        this.#excludeFile = exclude && (0, import_node_path25.resolve)(root, exclude);
+        this.#excludeFile = exclude && (0, import_node_path24.resolve)(root, exclude);
         this.git.excludesFile = askGit("config", "--path", "core.excludesFile");
-        const within = [(0, import_pi_coding_agent13.getAgentDir)(), ...own].map((path) => (0, import_node_path25.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path25.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
+        const within = [(0, import_pi_coding_agent13.getAgentDir)(), ...own].map((path) => (0, import_node_path24.relative)(root, fs2.existsSync(path) ? fs2.realpathSync(path) : path).replaceAll(import_node_path24.sep, "/")).filter((path) => path && !path.startsWith("../")).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
         this.#fixedRules = [...CACHES, ...isRepository ? [] : INSTALLED, ...within, ""].join("\n");
       }
       /** The project as it is now. It lasts only if it is kept. */
@@ -4904,7 +4898,7 @@ var init_store = __esm({
       }
       /** When a checkpoint was kept, by the file system's clock. */
       timeOf(id) {
-        return fs2.statSync((0, import_node_path25.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
+        return fs2.statSync((0, import_node_path24.join)(this.git.folder, "points", id), { throwIfNoEntry: false })?.mtimeMs;
       }
       /** Those of the paths that are not the project's own. */
       async ignored(paths) {
@@ -4927,15 +4921,15 @@ var init_store = __esm({
       async prune(keepDays) {
         const { folder: folder2 } = this.git;
         const older = (parent, days) => fs2.readdirSync(parent).filter((name) => {
-          const stats = fs2.statSync((0, import_node_path25.join)(parent, name), { throwIfNoEntry: false });
+          const stats = fs2.statSync((0, import_node_path24.join)(parent, name), { throwIfNoEntry: false });
           return stats && Date.now() - stats.mtimeMs > days * DAY_MS;
         });
-        const remove = (...path) => fs2.promises.rm((0, import_node_path25.join)(...path), { recursive: true, force: true });
+        const remove = (...path) => fs2.promises.rm((0, import_node_path24.join)(...path), { recursive: true, force: true });
         const latest = this.#latest()?.index;
-        const expired = older((0, import_node_path25.join)(folder2, "points"), keepDays);
+        const expired = older((0, import_node_path24.join)(folder2, "points"), keepDays);
         await Promise.all([
-          ...older((0, import_node_path25.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path25.dirname)(folder2), name)),
-          ...older((0, import_node_path25.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
+          ...older((0, import_node_path24.dirname)(folder2), keepDays).map((name) => remove((0, import_node_path24.dirname)(folder2), name)),
+          ...older((0, import_node_path24.join)(folder2, "indexes"), 1).map((name) => name !== latest && remove(folder2, "indexes", name)),
           ...older(folder2, 1).map((name) => name.startsWith("draft-") && remove(folder2, name)),
           ...expired.flatMap((id) => [remove(folder2, "points", id), remove(folder2, "refs", "points", id)])
         ]);
@@ -4948,7 +4942,7 @@ var init_store = __esm({
       }
       async #repair() {
         await this.git.repair();
-        fs2.rmSync((0, import_node_path25.join)(this.git.folder, "latest"), { force: true });
+        fs2.rmSync((0, import_node_path24.join)(this.git.folder, "latest"), { force: true });
       }
       async #take({ also = [], isForRollback }) {
         const rules = await this.#prepare();
@@ -4987,7 +4981,7 @@ var init_store = __esm({
         const rules = `${read2(this.#excludeFile)}
 ${this.#fixedRules}`;
         for (const [name, text2] of Object.entries({ "info/exclude": rules, "info/attributes": ATTRIBUTES })) {
-          if (read2((0, import_node_path25.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
+          if (read2((0, import_node_path24.join)(this.git.folder, name)) !== text2) this.#write(name, text2);
         }
         return rules;
       }
@@ -5009,17 +5003,17 @@ ${this.#fixedRules}`;
       }
       #read(name) {
         try {
-          return JSON.parse(fs2.readFileSync((0, import_node_path25.join)(this.git.folder, name), "utf8"));
+          return JSON.parse(fs2.readFileSync((0, import_node_path24.join)(this.git.folder, name), "utf8"));
         } catch {
           return void 0;
         }
       }
       /** Whole or not at all. The draft lies at the top, which also marks the store as in use. */
       #write(name, content) {
-        const draft = (0, import_node_path25.join)(this.git.folder, `draft-${(0, import_node_crypto6.randomUUID)()}`);
+        const draft = (0, import_node_path24.join)(this.git.folder, `draft-${(0, import_node_crypto6.randomUUID)()}`);
         try {
           fs2.writeFileSync(draft, content, { mode: 384 });
-          fs2.renameSync(draft, (0, import_node_path25.join)(this.git.folder, name));
+          fs2.renameSync(draft, (0, import_node_path24.join)(this.git.folder, name));
         } catch (error) {
           fs2.rmSync(draft, { force: true });
           throw error;
@@ -5030,11 +5024,11 @@ ${this.#fixedRules}`;
 });
 
 // pkg-js/features/workflow/workspace.ts
-var import_node_fs20, CONSEQUENCE, Workspace;
+var import_node_fs19, CONSEQUENCE, Workspace;
 var init_workspace = __esm({
   "pkg-js/features/workflow/workspace.ts"() {
     "use strict";
-    import_node_fs20 = require("node:fs");
+    import_node_fs19 = require("node:fs");
     init_disk();
     init_output();
     init_restore();
@@ -5054,7 +5048,7 @@ var init_workspace = __esm({
       constructor(flow2, ctx) {
         this.#flow = flow2;
         this.place = placeOf(ctx.cwd);
-        this.cwd = toEngine(import_node_fs20.realpathSync.native(ctx.cwd));
+        this.cwd = toEngine(import_node_fs19.realpathSync.native(ctx.cwd));
         const top = this.guard.root();
         const isApart = top !== this.cwd && ask(this.cwd, "git", ["check-ignore", "-q", "."]) !== void 0;
         this.root = isApart ? this.cwd : top;
@@ -5120,7 +5114,7 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
   if (argument && !isConfirmed) throw new Error("export takes only --yes.");
   const { task } = flow2;
   if (!task?.text) throw new Error("there is no task to export. /toolflow <task> starts one.");
-  const file2 = (0, import_node_path26.join)(ctx.cwd, NAME);
+  const file2 = (0, import_node_path25.join)(ctx.cwd, NAME);
   const present = versionOf(toEngine(file2));
   if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
   let kept = "";
@@ -5139,8 +5133,8 @@ async function exportBlueprint({ flow: flow2, workspace }, argument, ctx) {
       changed?.filter((line2) => !line2.endsWith(NAME))
     )
   );
-  (0, import_node_fs21.rmSync)(file2, { force: true });
-  (0, import_node_fs21.writeFileSync)(file2, `${text2}
+  (0, import_node_fs20.rmSync)(file2, { force: true });
+  (0, import_node_fs20.writeFileSync)(file2, `${text2}
 <!-- toolflow blueprint 1 ${sealOf(text2)} -->
 `, { flag: "wx" });
   await print(ctx, `Wrote ${NAME}.${kept}`);
@@ -5150,13 +5144,13 @@ function isOurs2(content) {
   const seal = SEAL.exec(text2);
   return seal !== null && seal[1] === sealOf(text2.slice(0, seal.index));
 }
-var import_node_crypto7, import_node_fs21, import_node_path26, NAME, SEAL, sealOf;
+var import_node_crypto7, import_node_fs20, import_node_path25, NAME, SEAL, sealOf;
 var init_export = __esm({
   "pkg-js/features/workflow/export.ts"() {
     "use strict";
     import_node_crypto7 = require("node:crypto");
-    import_node_fs21 = require("node:fs");
-    import_node_path26 = require("node:path");
+    import_node_fs20 = require("node:fs");
+    import_node_path25 = require("node:path");
     init_disk();
     init_displaced();
     init_output();
@@ -5181,7 +5175,7 @@ async function rollback(runner, argument, ctx) {
   if (!target) throw new Error(`the checkpoint of the files as they were ${moment} has been pruned, or is damaged.`);
   const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
   function preview(plan2) {
-    const timeline = timelineOf(toNative(root), plan2.changes, ctx.sessionManager.getBranch());
+    const timeline = timelineOf(store.git, plan2.changes, ctx.sessionManager.getBranch());
     const others = name === "undo" ? void 0 : flow2.host.engine.changedByOthers(timeline);
     const warning = others ? [`Last changed while the agent made no call, so perhaps your own work: ${others}`] : [];
     return [...changesOf(plan2), ...warning, ...caveats(plan2)].join("\n");
@@ -5191,9 +5185,10 @@ async function rollback(runner, argument, ctx) {
     const hint = index ? " To go further back, name a phase, or start." : "";
     return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
   }
-  for (let confirmed = name !== words.join(" ") ? preview(plan) : ""; confirmed !== preview(plan); ) {
+  const hasYes = name !== words.join(" ");
+  for (let confirmed = "", latest = hasYes ? "" : preview(plan); latest !== confirmed; latest = preview(plan)) {
     const question = `Put the files back as they were ${moment}?`;
-    confirmed = preview(plan);
+    confirmed = latest;
     if (!ctx.hasUI) return print(ctx, `${question}
 ${confirmed}
 Nothing was changed. Add --yes to do it.`);
@@ -6313,25 +6308,25 @@ var init_loader = __esm({
 // pkg-js/host/exposures.ts
 function serversIn(folder2) {
   try {
-    const { mcpServers } = JSON.parse((0, import_node_fs22.readFileSync)((0, import_node_path27.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
+    const { mcpServers } = JSON.parse((0, import_node_fs21.readFileSync)((0, import_node_path26.join)(folder2, "mcp.json"), "utf8").replace(/^\ufeff/, ""));
     return Object.entries(mcpServers).filter(([, config]) => config instanceof Object);
   } catch {
     return [];
   }
 }
-var import_node_fs22, import_node_path27, import_pi_coding_agent14, identifier, McpExposures;
+var import_node_fs21, import_node_path26, import_pi_coding_agent14, identifier, McpExposures;
 var init_exposures = __esm({
   "pkg-js/host/exposures.ts"() {
     "use strict";
-    import_node_fs22 = require("node:fs");
-    import_node_path27 = require("node:path");
+    import_node_fs21 = require("node:fs");
+    import_node_path26 = require("node:path");
     import_pi_coding_agent14 = require("@earendil-works/pi-coding-agent");
     identifier = (name) => name.replace(/[^\w*]/g, "_");
     McpExposures = class {
       /** By namespace. */
       #servers = /* @__PURE__ */ new Map();
       constructor(pi, ctx) {
-        const folders = [(0, import_pi_coding_agent14.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path27.join)(ctx.cwd, import_pi_coding_agent14.CONFIG_DIR_NAME)] : []];
+        const folders = [(0, import_pi_coding_agent14.getAgentDir)(), ...ctx?.isProjectTrusted() ? [(0, import_node_path26.join)(ctx.cwd, import_pi_coding_agent14.CONFIG_DIR_NAME)] : []];
         const registered = pi.getMcpServers().map(({ name, config }) => [name, config]);
         for (const [name, config] of [...registered, ...folders.flatMap(serversIn)]) {
           const namespace = `mcp__${identifier(name)}`;
@@ -7089,7 +7084,7 @@ function countWrittenLines(pi) {
   const replaced = /* @__PURE__ */ new Map();
   pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     if (toolName !== "write" || parentToolCallId) return;
-    const path = (0, import_node_path28.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os9.homedir));
+    const path = (0, import_node_path27.resolve)(ctx.cwd, String(input.path).replace(/^~(?=\/)/, import_node_os9.homedir));
     const file2 = await (0, import_promises7.stat)(path).catch(() => void 0);
     if (file2?.isFile() && file2.size <= LARGEST_FILE)
       replaced.set(toolCallId, await (0, import_promises7.readFile)(path, "utf8").catch(() => ""));
@@ -7117,13 +7112,13 @@ function compare2(before, after) {
 function linesOf(text2) {
   return text2 ? text2.replace(/\r?\n$/, "").split(/\r?\n/) : [];
 }
-var import_promises7, import_node_os9, import_node_path28, LARGEST_FILE;
+var import_promises7, import_node_os9, import_node_path27, LARGEST_FILE;
 var init_writes = __esm({
   "pkg-js/features/rows/writes.ts"() {
     "use strict";
     import_promises7 = require("node:fs/promises");
     import_node_os9 = require("node:os");
-    import_node_path28 = require("node:path");
+    import_node_path27 = require("node:path");
     LARGEST_FILE = 2 << 20;
   }
 });
@@ -7993,9 +7988,9 @@ function contentOf(template) {
 }
 function read(path) {
   try {
-    const file2 = (0, import_node_fs23.statSync)(path);
+    const file2 = (0, import_node_fs22.statSync)(path);
     if (!file2.isFile() || file2.size > LARGEST_TEMPLATE) throw new Error("it is not a file of at most 1 MB");
-    const text2 = (0, import_node_fs23.readFileSync)(path, "utf8");
+    const text2 = (0, import_node_fs22.readFileSync)(path, "utf8");
     if (text2.includes("\0")) throw new Error("it is not UTF-8 text");
     const { frontmatter, body } = (0, import_pi_coding_agent18.parseFrontmatter)(text2);
     const field = (name) => typeof frontmatter[name] === "string" ? frontmatter[name] : void 0;
@@ -8009,29 +8004,29 @@ function read(path) {
   }
 }
 function folderOf(scope, ctx) {
-  return scope === "user" ? (0, import_node_path29.join)((0, import_pi_coding_agent18.getAgentDir)(), "prompts") : (0, import_node_path29.join)(ctx.cwd, import_pi_coding_agent18.CONFIG_DIR_NAME, "prompts");
+  return scope === "user" ? (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "prompts") : (0, import_node_path28.join)(ctx.cwd, import_pi_coding_agent18.CONFIG_DIR_NAME, "prompts");
 }
 function filesIn(folder2) {
   try {
-    return (0, import_node_fs23.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
+    return (0, import_node_fs22.readdirSync)(folder2).filter((name) => name.endsWith(".md") && !name.startsWith("."));
   } catch {
     return [];
   }
 }
 function readRecent() {
   try {
-    const { version, recent } = JSON.parse((0, import_node_fs23.readFileSync)(recentFile(), "utf8"));
+    const { version, recent } = JSON.parse((0, import_node_fs22.readFileSync)(recentFile(), "utf8"));
     return version > 1 ? void 0 : [...recent];
   } catch {
     return [];
   }
 }
-var import_node_fs23, import_node_path29, import_pi_coding_agent18, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
+var import_node_fs22, import_node_path28, import_pi_coding_agent18, LARGEST_TEMPLATE, MOST_RECENT, ORDER, NAME2, Library, recentFile;
 var init_library = __esm({
   "pkg-js/features/overlay/library.ts"() {
     "use strict";
-    import_node_fs23 = require("node:fs");
-    import_node_path29 = require("node:path");
+    import_node_fs22 = require("node:fs");
+    import_node_path28 = require("node:path");
     import_pi_coding_agent18 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_placeholders();
@@ -8058,16 +8053,16 @@ var init_library = __esm({
           const { path, scope } = sourceInfo;
           const origin = sourceInfo.origin === "package" ? "package" : scope === "temporary" ? "other" : scope;
           templates.push({ name, description, origin, path });
-          if (origin === "package" && (0, import_node_path29.basename)((0, import_node_path29.dirname)(path)) === "prompts") folders.set((0, import_node_path29.dirname)(path), origin);
+          if (origin === "package" && (0, import_node_path28.basename)((0, import_node_path28.dirname)(path)) === "prompts") folders.set((0, import_node_path28.dirname)(path), origin);
         }
         const known = new Set(templates.map(({ path }) => path));
         for (const [folder2, origin] of folders) {
           for (const file2 of filesIn(folder2)) {
-            const path = folder2 + import_node_path29.sep + file2;
+            const path = folder2 + import_node_path28.sep + file2;
             if (known.has(path)) continue;
             const content = read(path);
-            if (!content.problem && (0, import_node_fs23.statSync)(path).ctimeMs < this.#loadedAt) continue;
-            templates.push({ name: (0, import_node_path29.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
+            if (!content.problem && (0, import_node_fs22.statSync)(path).ctimeMs < this.#loadedAt) continue;
+            templates.push({ name: (0, import_node_path28.basename)(file2, ".md"), description: content.description ?? "", origin, path, content });
           }
         }
         const names = new Set(templates.map(({ name }) => name));
@@ -8083,10 +8078,10 @@ var init_library = __esm({
         const earlier = readRecent();
         if (!earlier) return;
         const file2 = recentFile();
-        (0, import_node_fs23.mkdirSync)((0, import_node_path29.dirname)(file2), { recursive: true, mode: 448 });
+        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(file2), { recursive: true, mode: 448 });
         const recent = [.../* @__PURE__ */ new Set([path, ...earlier])].slice(0, MOST_RECENT);
-        (0, import_node_fs23.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-        (0, import_node_fs23.renameSync)(`${file2}.${process.pid}`, file2);
+        (0, import_node_fs22.writeFileSync)(`${file2}.${process.pid}`, JSON.stringify({ version: 1, recent }));
+        (0, import_node_fs22.renameSync)(`${file2}.${process.pid}`, file2);
       }
       /** Throws if a template cannot have this name there. Returns its path. */
       place(name, scope, ctx) {
@@ -8096,19 +8091,19 @@ var init_library = __esm({
           throw new Error("This project is not trusted, so Pi would not read it.");
         const folder2 = folderOf(scope, ctx);
         const isSame2 = (other) => other.normalize().toLowerCase() === name.normalize().toLowerCase();
-        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path29.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
+        if (filesIn(folder2).some((file2) => isSame2((0, import_node_path28.basename)(file2, ".md")))) throw new Error(`${name}.md exists already.`);
         if (this.#pi.getCommands().some((command) => isSame2(command.name))) throw new Error(`/${name} exists already.`);
         if (scope === "project") {
-          const existing = [folder2, (0, import_node_path29.dirname)(folder2)].find((path) => (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false }));
-          const isInside = !existing || (0, import_node_fs23.realpathSync)(existing).startsWith((0, import_node_fs23.realpathSync)(ctx.cwd) + import_node_path29.sep);
+          const existing = [folder2, (0, import_node_path28.dirname)(folder2)].find((path) => (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false }));
+          const isInside = !existing || (0, import_node_fs22.realpathSync)(existing).startsWith((0, import_node_fs22.realpathSync)(ctx.cwd) + import_node_path28.sep);
           if (!isInside) throw new Error(`${import_pi_coding_agent18.CONFIG_DIR_NAME}/prompts is a link that leads out of the project.`);
         }
-        return (0, import_node_path29.join)(folder2, `${name}.md`);
+        return (0, import_node_path28.join)(folder2, `${name}.md`);
       }
       create(name, scope, description, body, ctx) {
         const path = this.place(name, scope, ctx);
-        (0, import_node_fs23.mkdirSync)((0, import_node_path29.dirname)(path), { recursive: true });
-        (0, import_node_fs23.writeFileSync)(path, `---
+        (0, import_node_fs22.mkdirSync)((0, import_node_path28.dirname)(path), { recursive: true });
+        (0, import_node_fs22.writeFileSync)(path, `---
 description: ${JSON.stringify(description)}
 ---
 ${body}
@@ -8122,7 +8117,7 @@ ${body}
         return { name, description: content.description ?? "", origin: scope, path, content };
       }
     };
-    recentFile = () => (0, import_node_path29.join)((0, import_pi_coding_agent18.getAgentDir)(), "toolflow", "recent-templates.json");
+    recentFile = () => (0, import_node_path28.join)((0, import_pi_coding_agent18.getAgentDir)(), "toolflow", "recent-templates.json");
   }
 });
 
@@ -8942,21 +8937,21 @@ function ends(text2, { lines, characters }) {
 }
 function save(text2) {
   try {
-    const path = (0, import_node_path30.join)((0, import_node_fs24.mkdtempSync)((0, import_node_path30.join)((0, import_node_os10.tmpdir)(), "toolflow-tool-")), "output.txt");
-    (0, import_node_fs24.writeFileSync)(path, `${text2}
+    const path = (0, import_node_path29.join)((0, import_node_fs23.mkdtempSync)((0, import_node_path29.join)((0, import_node_os10.tmpdir)(), "toolflow-tool-")), "output.txt");
+    (0, import_node_fs23.writeFileSync)(path, `${text2}
 `, { mode: 384 });
     return `All of the output is in ${path}`;
   } catch (error) {
     return `The whole output could not be saved: ${messageOf(error)}`;
   }
 }
-var import_node_fs24, import_node_os10, import_node_path30, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
+var import_node_fs23, import_node_os10, import_node_path29, import_pi_tui19, STORED, UNFOLDED, LONGEST_CALL, LONGEST_SUMMARY, STATUS3, line, cut, summaryOf, callText2, duration2, aboutField;
 var init_reports2 = __esm({
   "pkg-js/features/manual/reports.ts"() {
     "use strict";
-    import_node_fs24 = require("node:fs");
+    import_node_fs23 = require("node:fs");
     import_node_os10 = require("node:os");
-    import_node_path30 = require("node:path");
+    import_node_path29 = require("node:path");
     import_pi_tui19 = require("@earendil-works/pi-tui");
     init_output();
     init_lines();
@@ -9621,23 +9616,23 @@ function openDebugLog(host, ctx) {
 }
 function append(line2) {
   const path = debugLogPath();
-  const stats = (0, import_node_fs25.statSync)(path, { throwIfNoEntry: false });
-  if (!stats) (0, import_node_fs25.mkdirSync)((0, import_node_path31.dirname)(path), { recursive: true, mode: 448 });
-  else if (stats.isFile() && stats.mode & 63) (0, import_node_fs25.chmodSync)(path, 384);
-  if (stats && stats.size + Buffer.byteLength(line2) > MAX_BYTES) (0, import_node_fs25.renameSync)(path, `${path}.1`);
-  (0, import_node_fs25.appendFileSync)(path, line2, { mode: 384 });
+  const stats = (0, import_node_fs24.statSync)(path, { throwIfNoEntry: false });
+  if (!stats) (0, import_node_fs24.mkdirSync)((0, import_node_path30.dirname)(path), { recursive: true, mode: 448 });
+  else if (stats.isFile() && stats.mode & 63) (0, import_node_fs24.chmodSync)(path, 384);
+  if (stats && stats.size + Buffer.byteLength(line2) > MAX_BYTES) (0, import_node_fs24.renameSync)(path, `${path}.1`);
+  (0, import_node_fs24.appendFileSync)(path, line2, { mode: 384 });
 }
 function bounded(_key, value) {
   if (typeof value === "string") return oneLine(value).slice(0, LONGEST_TEXT);
   if (!Array.isArray(value) || value.length <= LONGEST_LIST) return value;
   return [...value.slice(0, LONGEST_LIST), `and ${value.length - LONGEST_LIST} more`];
 }
-var import_node_fs25, import_node_path31, import_pi_coding_agent21, FORMAT2, MAX_BYTES, LONGEST_TEXT, LONGEST_LIST, debugLogPath;
+var import_node_fs24, import_node_path30, import_pi_coding_agent21, FORMAT2, MAX_BYTES, LONGEST_TEXT, LONGEST_LIST, debugLogPath;
 var init_debug_log = __esm({
   "pkg-js/features/doctor/debug-log.ts"() {
     "use strict";
-    import_node_fs25 = require("node:fs");
-    import_node_path31 = require("node:path");
+    import_node_fs24 = require("node:fs");
+    import_node_path30 = require("node:path");
     import_pi_coding_agent21 = require("@earendil-works/pi-coding-agent");
     init_output();
     init_lines();
@@ -9645,7 +9640,7 @@ var init_debug_log = __esm({
     MAX_BYTES = 1 << 20;
     LONGEST_TEXT = 120;
     LONGEST_LIST = 100;
-    debugLogPath = () => (0, import_node_path31.join)((0, import_pi_coding_agent21.getAgentDir)(), "toolflow", "debug.log");
+    debugLogPath = () => (0, import_node_path30.join)((0, import_pi_coding_agent21.getAgentDir)(), "toolflow", "debug.log");
   }
 });
 
@@ -9656,8 +9651,8 @@ __export(extensions_exports, {
   tellName: () => tellName
 });
 function extensionsOf(pi) {
-  const own = [(0, import_node_path32.join)("bundle", "toolflow.ts"), "index.ts"].map(
-    (entry) => (0, import_node_fs26.realpathSync)((0, import_node_path32.join)(PACKAGE_ROOT, "pkg-js", entry))
+  const own = [(0, import_node_path31.join)("bundle", "toolflow.ts"), "index.ts"].map(
+    (entry) => (0, import_node_fs25.realpathSync)((0, import_node_path31.join)(PACKAGE_ROOT, "pkg-js", entry))
   );
   const found = /* @__PURE__ */ new Map();
   function owner({ path, source, origin, scope }) {
@@ -9665,7 +9660,7 @@ function extensionsOf(pi) {
     const extension = found.get(path) ?? {
       path: path.replaceAll("\\", "/"),
       package: isInstalled ? `${scope === "project" ? "-l " : ""}${source}` : void 0,
-      isThis: (0, import_node_fs26.existsSync)(path) && own.includes((0, import_node_fs26.realpathSync)(path)),
+      isThis: (0, import_node_fs25.existsSync)(path) && own.includes((0, import_node_fs25.realpathSync)(path)),
       commands: [],
       tools: []
     };
@@ -9686,22 +9681,22 @@ function tellName(host, ctx) {
   if (name)
     host.warnOnce(ctx, "name", `another extension has /toolflow too, so this one is /${name}. See /${name} doctor.`);
 }
-var import_node_fs26, import_node_path32;
+var import_node_fs25, import_node_path31;
 var init_extensions = __esm({
   "pkg-js/features/doctor/extensions.ts"() {
     "use strict";
-    import_node_fs26 = require("node:fs");
-    import_node_path32 = require("node:path");
+    import_node_fs25 = require("node:fs");
+    import_node_path31 = require("node:path");
     init_engine();
   }
 });
 
 // pkg-js/features/doctor/stores.ts
 function storesOf(cwd) {
-  const home = (name) => (0, import_node_path33.join)((0, import_pi_coding_agent22.getAgentDir)(), "toolflow", name);
-  const logs = (0, import_node_path33.join)(cwd, import_pi_coding_agent22.CONFIG_DIR_NAME, "toolflow", "runs");
-  const spare = (0, import_node_path33.join)((0, import_node_os11.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
-  const isLinked = [logs, (0, import_node_path33.dirname)(logs)].some((path) => statsOf(path)?.isSymbolicLink());
+  const home = (name) => (0, import_node_path32.join)((0, import_pi_coding_agent22.getAgentDir)(), "toolflow", name);
+  const logs = (0, import_node_path32.join)(cwd, import_pi_coding_agent22.CONFIG_DIR_NAME, "toolflow", "runs");
+  const spare = (0, import_node_path32.join)((0, import_node_os11.tmpdir)(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
+  const isLinked = [logs, (0, import_node_path32.dirname)(logs)].some((path) => statsOf(path)?.isSymbolicLink());
   return [
     { ...measure("Full logs", logs, "toolflow.dehydrate.archive.maxTotalMegabytes"), isLinked },
     measure("Checkpoints", home("checkpoints"), "toolflow.workflow.keepDays"),
@@ -9726,23 +9721,23 @@ function measure(name, path, bound) {
     exists: stats !== void 0,
     ...stats?.isDirectory() ? count3(path) : { files: stats ? 1 : 0, bytes: stats?.size ?? 0, isCutShort: false },
     mode: modeOf(stats),
-    outerMode: modeOf(followed((0, import_node_path33.dirname)(path))),
+    outerMode: modeOf(followed((0, import_node_path32.dirname)(path))),
     isWritable: isWritable(path),
     isLinked: false
   };
 }
 function followed(path) {
-  return (0, import_node_fs27.existsSync)(path) ? (0, import_node_fs27.statSync)(path, { throwIfNoEntry: false }) : void 0;
+  return (0, import_node_fs26.existsSync)(path) ? (0, import_node_fs26.statSync)(path, { throwIfNoEntry: false }) : void 0;
 }
 function count3(root) {
   const total = { files: 0, bytes: 0, isCutShort: false };
   const deadline = performance.now() + COUNTING_MS;
   const isLate = () => total.isCutShort ||= total.files >= 100 && performance.now() > deadline;
   function walk2(folder2) {
-    const entries = (0, import_node_fs27.opendirSync)(folder2);
+    const entries = (0, import_node_fs26.opendirSync)(folder2);
     try {
       for (let entry = entries.readSync(); entry && !isLate(); entry = entries.readSync()) {
-        const path = (0, import_node_path33.join)(folder2, entry.name);
+        const path = (0, import_node_path32.join)(folder2, entry.name);
         if (entry.isDirectory()) walk2(path);
         else [total.files, total.bytes] = [total.files + 1, total.bytes + (statsOf(path)?.size ?? 0)];
       }
@@ -9759,19 +9754,19 @@ function count3(root) {
 }
 function isWritable(path) {
   try {
-    (0, import_node_fs27.accessSync)(path, import_node_fs27.constants.W_OK);
+    (0, import_node_fs26.accessSync)(path, import_node_fs26.constants.W_OK);
     return true;
   } catch (error) {
-    return error.code === "ENOENT" && (0, import_node_path33.dirname)(path) !== path && isWritable((0, import_node_path33.dirname)(path));
+    return error.code === "ENOENT" && (0, import_node_path32.dirname)(path) !== path && isWritable((0, import_node_path32.dirname)(path));
   }
 }
-var import_node_fs27, import_node_os11, import_node_path33, import_pi_coding_agent22, COUNTING_MS;
+var import_node_fs26, import_node_os11, import_node_path32, import_pi_coding_agent22, COUNTING_MS;
 var init_stores = __esm({
   "pkg-js/features/doctor/stores.ts"() {
     "use strict";
-    import_node_fs27 = require("node:fs");
+    import_node_fs26 = require("node:fs");
     import_node_os11 = require("node:os");
-    import_node_path33 = require("node:path");
+    import_node_path32 = require("node:path");
     import_pi_coding_agent22 = require("@earendil-works/pi-coding-agent");
     init_disk();
     init_debug_log();
@@ -9789,7 +9784,7 @@ async function examine(host, ctx) {
   const { pi } = host;
   if (!ctx.hasUI) await waitForServers(host, ctx);
   const { packages, toolRouter = null } = pi.getSettings();
-  const packaged = (...path) => (0, import_node_fs28.readFileSync)((0, import_node_path34.join)(PACKAGE_ROOT, ...path), "utf8");
+  const packaged = (...path) => (0, import_node_fs27.readFileSync)((0, import_node_path33.join)(PACKAGE_ROOT, ...path), "utf8");
   const report = host.engine.doctor({
     version: JSON.parse(packaged("package.json")).version,
     build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
@@ -9831,20 +9826,20 @@ function displayFacts({ display: { options, inherited } }) {
 function settingsFiles(ctx) {
   const folders = [
     { folder: (0, import_pi_coding_agent23.getAgentDir)(), isTrusted: true },
-    { folder: (0, import_node_path34.join)(ctx.cwd, import_pi_coding_agent23.CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() }
+    { folder: (0, import_node_path33.join)(ctx.cwd, import_pi_coding_agent23.CONFIG_DIR_NAME), isTrusted: ctx.isProjectTrusted() }
   ];
   return folders.flatMap(({ folder: folder2, isTrusted }) => {
-    const path = (0, import_node_path34.join)(folder2, "settings.json");
+    const path = (0, import_node_path33.join)(folder2, "settings.json");
     const text2 = disk.read(path);
     return text2 === void 0 ? [] : { path, text: text2, isTrusted };
   });
 }
-var import_node_fs28, import_node_path34, import_pi_coding_agent23;
+var import_node_fs27, import_node_path33, import_pi_coding_agent23;
 var init_examine = __esm({
   "pkg-js/features/doctor/examine.ts"() {
     "use strict";
-    import_node_fs28 = require("node:fs");
-    import_node_path34 = require("node:path");
+    import_node_fs27 = require("node:fs");
+    import_node_path33 = require("node:path");
     import_pi_coding_agent23 = require("@earendil-works/pi-coding-agent");
     init_engine();
     init_disk();

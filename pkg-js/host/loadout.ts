@@ -1,7 +1,7 @@
 // The only caller of `pi.setActiveTools`. Features state claims, and the active tools are the user's own with the
 // claims laid over them. It needs no engine, so that a resumed session gets its tools without loading the module.
 import type { ExtensionAPI, ExtensionContext, SessionEntry, ToolInfo } from "@earendil-works/pi-coding-agent";
-import { PLAN_MODE, PLAN_MODE_TAKES, type PlanMode, planModeIn } from "./plan-mode.ts";
+import { isPlanModeOn, PLAN_MODE, PLAN_MODE_TAKES, savedByPlanMode } from "./plan-mode.ts";
 
 /** Where claims disagree, the earlier field here wins. A name may be that of a tool that registers later. */
 export type Claim = Readonly<{
@@ -127,7 +127,7 @@ export class Loadout {
     const active = new Set(this.#pi.getActiveTools());
     const wanted = this.#observe(tools, active);
     // What plan mode found forbidden stays so until it ends.
-    if (held.get("write") && this.#planMode().isOn) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
+    if (held.get("write") && isPlanModeOn(this.#pi, this.#session)) claims.set(PLAN_MODE, { forbid: PLAN_MODE_TAKES });
     else claims.delete(PLAN_MODE);
     const next = this.#lay([...claims.values()], tools, wanted);
     const differs = next.length !== active.size || next.some((name) => !active.has(name));
@@ -166,7 +166,7 @@ export class Loadout {
     const isStale = this.#left.get("write") === false && active.has("write");
     const mounted = new Set(isStale ? this.#books.claims.values().flatMap(({ mount = [] }) => mount) : []);
     // Nor does a list that was saved under a phase's claim say what the user wants.
-    const saved = this.#books.claims.has(PLAN_MODE) ? this.#planMode().saved : undefined;
+    const saved = this.#books.claims.has(PLAN_MODE) ? savedByPlanMode(this.#session) : undefined;
     for (const tool of tools) {
       const { name, exposure } = tool;
       const isActive = active.has(name);
@@ -187,10 +187,6 @@ export class Loadout {
       if (isWanted) wanted.add(name);
     }
     return wanted;
-  }
-
-  #planMode(): PlanMode {
-    return planModeIn(this.#pi, this.#session?.getEntries() ?? []);
   }
 
   /** Whether an inactive tool is so by Pi's default, and not because someone switched it off. */

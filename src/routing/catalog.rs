@@ -93,6 +93,9 @@ pub struct Catalog {
 impl ToolSpec {
     /// What stands for a missing namespace, if other tools share it: the `github` of `github_get_issue`.
     fn prefix(&self) -> Option<&str> {
+        if !self.server.is_empty() || self.exposure == Exposure::Core {
+            return None;
+        }
         let name = self.name.strip_prefix("mcp__").unwrap_or(&self.name);
         let (word, rest) = name.split_once('_')?;
         let kinds = LEXICON.kinds(words::term(word.as_bytes()));
@@ -100,8 +103,7 @@ impl ToolSpec {
         // The `web` of `web_search` is part of what the tool does.
         let next = words::term(rest.split('_').next()?.as_bytes());
         let is_phrase = kinds & kind::THING != 0 && LEXICON.kinds(words::join(words::term(word.as_bytes()), next)) != 0;
-        let is_stray = self.server.is_empty() && self.exposure != Exposure::Core;
-        (is_stray && !is_verb && !is_phrase && !word.is_empty() && !rest.is_empty())
+        (!is_verb && !is_phrase && !word.is_empty() && !rest.is_empty())
             .then(|| &self.name[..self.name.len() - rest.len() - 1])
     }
 }

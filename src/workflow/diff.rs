@@ -2,6 +2,8 @@
 
 pub struct FileDiff<'a> {
     pub path: String,
+    /// Before the change. Like `path`, it is empty if the diff has no lines of the file.
+    earlier_path: &'a str,
     pub is_new: bool,
     /// The lines of the new file that the diff shows.
     pub lines: Vec<Line<'a>>,
@@ -23,7 +25,7 @@ impl<'a> FileDiff<'a> {
     }
 
     fn new(text: &'a str) -> Self {
-        let mut file = Self { path: String::new(), is_new: false, lines: Vec::new(), text };
+        let mut file = Self { path: String::new(), earlier_path: "", is_new: false, lines: Vec::new(), text };
         let mut next = None;
         for line in text.lines() {
             if let Some(ranges) = line.strip_prefix("@@ ") {
@@ -34,14 +36,19 @@ impl<'a> FileDiff<'a> {
                     next = Some(number + 1);
                 }
             } else if let Some(name) = line.strip_prefix("+++ ") {
-                let name = name.trim_end_matches('\t').trim_matches('"');
-                file.path = name.strip_prefix("b/").unwrap_or_default().into();
+                file.path = path_in(name, "b/").into();
+            } else if let Some(name) = line.strip_prefix("--- ") {
+                file.earlier_path = path_in(name, "a/");
             } else {
                 file.is_new |= line.starts_with("new file mode");
             }
         }
         file
     }
+}
+
+fn path_in<'a>(name: &'a str, side: &str) -> &'a str {
+    name.trim_end_matches('\t').trim_matches('"').strip_prefix(side).unwrap_or_default()
 }
 
 pub fn files(diff: &str) -> Vec<FileDiff<'_>> {
@@ -54,11 +61,8 @@ pub fn files(diff: &str) -> Vec<FileDiff<'_>> {
 pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
     let mut text = String::new();
     for file in files(diff) {
-        let head = file.text.split("\n@@ ").next().unwrap_or_default();
-        let names = head.lines().filter_map(|line| line.strip_prefix("--- ").or(line.strip_prefix("+++ ")));
-        let mut paths = names.filter_map(|name| name.trim_end_matches('\t').trim_matches('"').split_once('/'));
-        if paths.any(|(_, path)| is_withheld(path)) {
-            text.extend([head.lines().next().unwrap_or_default(), "\n[Changed. Protected, so not quoted.]\n"]);
+        if [file.earlier_path, &file.path].into_iter().any(|path| !path.is_empty() && is_withheld(path)) {
+            text.extend([file.text.lines().next().unwrap_or_default(), "\n[Changed. Protected, so not quoted.]\n"]);
         } else {
             text += file.text;
         }

@@ -22,7 +22,7 @@ function gitNear(path: string): [Git, string] {
 }
 
 /** If the path lay in a worktree or submodule that git has cleared away: git in its repository, and the path's name there. */
-function gitOfRemovedWorktree(path: string, earlierOf: ContentOf): [Git, string] | undefined {
+function gitOfClearedFolder(path: string, earlierOf: ContentOf): [Git, string] | undefined {
   for (
     let folder = posix.dirname(path);
     !statsOf(`${folder}/.git`) && folder !== posix.dirname(folder);
@@ -56,7 +56,7 @@ function accountsForPresent(git: Git, name: string): boolean {
 
 /** Whether git's history holds what the file was and accounts for what it is now, and whether only by a reflog. */
 export function historyOf(path: string, earlierOf: ContentOf): { followsGit: boolean; isOrphaned: boolean } {
-  const removed = gitOfRemovedWorktree(path, earlierOf);
+  const removed = gitOfClearedFolder(path, earlierOf);
   const [git, name] = removed ?? gitNear(path);
   if (removed && name === ".git") return { followsGit: true, isOrphaned: false };
   const earlier = earlierOf(path);

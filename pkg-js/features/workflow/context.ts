@@ -9,7 +9,6 @@ import {
 import type { Situation, Task } from "../../engine.ts";
 import { Archive } from "../../host/archive.ts";
 import { digestsOf, lastLogNumber } from "../../host/digests.ts";
-import { toNative } from "../../host/disk.ts";
 import { textOf } from "../../host/messages.ts";
 import { TASK_ENTRY } from "../../host/stored-task.ts";
 import { titleOf } from "./flow.ts";
@@ -150,7 +149,7 @@ async function situationOf(runner: Runner, ctx: ExtensionContext, entries: Sessi
     words: [],
     read: [...new Set(read)],
     changed: progress?.changed ?? [],
-    timeline: timelineOf(toNative(workspace.root), progress?.changes ?? [], entries),
+    timeline: timelineOf(workspace.store.git, progress?.changes ?? [], entries),
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
     diff,
     isCompacting,

@@ -1,6 +1,6 @@
 // `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { ask, toNative } from "../../host/disk.ts";
+import { ask } from "../../host/disk.ts";
 import { inert, messageOf, print, warn } from "../../host/output.ts";
 import { printToStay } from "../../host/reports.ts";
 import { fromBytes } from "./checkpoints/git.ts";
@@ -30,7 +30,7 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
   const makePlan = () => planRestore(store, target, store.timeOf(id)).catch(giveUp);
 
   function preview(plan: Plan): string {
-    const timeline = timelineOf(toNative(root), plan.changes, ctx.sessionManager.getBranch());
+    const timeline = timelineOf(store.git, plan.changes, ctx.sessionManager.getBranch());
     // What a rollback itself wrote was not written in a call either.
     const others = name === "undo" ? undefined : flow.host.engine.changedByOthers(timeline);
     const warning = others ? [`Last changed while the agent made no call, so perhaps your own work: ${others}`] : [];
@@ -42,9 +42,10 @@ export async function rollback(runner: Runner, argument: string, ctx: ExtensionC
     const hint = index ? " To go further back, name a phase, or start." : "";
     return print(ctx, [`The files are already as they were ${moment}.${hint}`, ...caveats(plan)].join("\n"));
   }
-  for (let confirmed = name !== words.join(" ") ? preview(plan) : ""; confirmed !== preview(plan); ) {
+  const hasYes = name !== words.join(" ");
+  for (let confirmed = "", latest = hasYes ? "" : preview(plan); latest !== confirmed; latest = preview(plan)) {
     const question = `Put the files back as they were ${moment}?`;
-    confirmed = preview(plan);
+    confirmed = latest;
     if (!ctx.hasUI) return print(ctx, `${question}\n${confirmed}\nNothing was changed. Add --yes to do it.`);
     if (!(await ctx.ui.confirm(inert(question), inert(confirmed)))) return print(ctx, "Nothing was changed.");
     // The user may have saved a file while being asked.

@@ -1,19 +1,16 @@
 // When the changed files were last changed, and when the agent could have done it.
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Timeline } from "../../engine.ts";
 import { READERS } from "../../host/calls.ts";
-import { orNothing } from "../../host/disk.ts";
-import { fromBytes } from "./checkpoints/git.ts";
+import type { Git } from "./checkpoints/git.ts";
 import { type Change, shown } from "./checkpoints/restore.ts";
 
 /** A codemode script writes through calls that the session does not hold. */
 const mayWrite = (tool: string) => tool === "codemode" || !READERS.has(tool);
 
-export function timelineOf(root: string, changes: Change[], entries: SessionEntry[]): Timeline {
+export function timelineOf(git: Git, changes: Change[], entries: SessionEntry[]): Timeline {
   const files = changes.flatMap(({ path }): Timeline["files"] => {
-    const stats = orNothing(() => lstatSync(join(root, fromBytes(path))));
+    const stats = git.stats(path);
     return stats ? [[shown(path), stats.ctimeMs]] : [];
   });
   const calls: Timeline["calls"] = [];

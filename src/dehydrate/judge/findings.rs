@@ -77,8 +77,7 @@ impl Finding {
     /// Whether the line at `index`, so far from the last telling one, is still a part of this.
     fn continues(&self, log: &Log, index: usize, role: Role, distance: f32) -> bool {
         let (line, above, head) = (&log.lines[index], &log.lines[index - 1], &log.lines[self.head()]);
-        let follows_gap = line.number > above.number + 1;
-        if follows_gap || distance > if self.is_report() { REPORT_REACH } else { MESSAGE_REACH } {
+        if log.follows_gap(index) || distance > if self.is_report() { REPORT_REACH } else { MESSAGE_REACH } {
             return false;
         }
         let is_sure = self.kind.reports_failure();

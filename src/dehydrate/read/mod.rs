@@ -53,6 +53,11 @@ impl Log {
         &self.text[range.start as usize..range.end as usize]
     }
 
+    /// Whether lines of the output were left out just above this one, which is not the first.
+    pub fn follows_gap(&self, index: usize) -> bool {
+        self.lines[index].number > self.lines[index - 1].number + 1
+    }
+
     /// Whether every line of the output is in `lines`.
     pub fn is_complete(&self) -> bool {
         self.lines.len() as u64 == self.total_lines

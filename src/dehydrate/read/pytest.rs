@@ -1,6 +1,6 @@
 //! pytest prints whole functions in its reports, and whole tracebacks among its warnings. Neither reports anything.
 
-use memchr::memmem;
+use memchr::memchr_iter;
 
 use super::cues::Cues;
 use super::{Cue, Line, Log, Role};
@@ -15,9 +15,14 @@ pub fn opens_report(text: &[u8]) -> bool {
     text.starts_with(b"_") && text.trim_ascii_end().ends_with(b"_")
 }
 
+/// The next report's name does, or the next section's.
+fn ends_report(text: &[u8]) -> bool {
+    text.starts_with(b"__") || text.starts_with(b"==")
+}
+
 /// How much of what follows a report's first line belongs to the report.
 pub fn report_length(rest: &[u8]) -> Option<usize> {
-    [&b"\n__"[..], b"\n=="].iter().filter_map(|next| memmem::find(rest, next)).min().map(|at| at + 1)
+    memchr_iter(b'\n', rest).map(|at| at + 1).find(|&at| ends_report(&rest[at..]))
 }
 
 pub fn apply(log: &mut Log) {
@@ -41,24 +46,19 @@ fn quiet(line: &mut Line) {
     }
 }
 
-fn follows_gap(log: &Log, index: usize) -> bool {
-    log.lines[index].number > log.lines[index - 1].number + 1
-}
-
 /// Between a test's name and its first `E` line, only the frames and the marked lines tell anything.
 fn quiet_listing(log: &mut Log, head: usize) {
     let is_error = |index: usize| log.unlabelled(&log.lines[index]).starts_with("E ");
     let is_end = |&index: &usize| {
         let text = log.unlabelled(&log.lines[index]);
         is_error(index)
-            || follows_gap(log, index)
-            || text.starts_with("__")
-            || text.starts_with("==")
+            || log.follows_gap(index)
+            || ends_report(text.as_bytes())
             || log.lines[index].cues.has(Cue::Chained)
     };
     let Some(end) = (head + 1..log.lines.len()).find(is_end) else { return };
     // Of a report whose error was not kept, only the name is of use.
-    let is_cut = follows_gap(log, end);
+    let is_cut = log.follows_gap(end);
     if !is_cut && (!is_error(end) || end - head <= LONG_LISTING) {
         return;
     }
@@ -78,7 +78,7 @@ fn quiet_listing(log: &mut Log, head: usize) {
 }
 
 fn quiet_warnings(log: &mut Log, section: usize) {
-    let is_end = |&index: &usize| follows_gap(log, index) || log.unlabelled(&log.lines[index]).starts_with(['=', '-']);
+    let is_end = |&index: &usize| log.follows_gap(index) || log.unlabelled(&log.lines[index]).starts_with(['=', '-']);
     let end = (section + 1..log.lines.len()).find(is_end).unwrap_or(log.lines.len());
     for index in section + 1..end {
         let line = &mut log.lines[index];
