@@ -141,3 +141,28 @@ test("a message that is typed during the first checkpoint reaches the model", as
   await waitFor("Only those?");
   assert.match(JSON.stringify(cli.requests().at(-1)), /only the MIT ones/);
 });
+
+test("the Enter of a message in the making does not approve a plan", async (t) => {
+  const go = join(scratchFolder("signal"), "go");
+  const cli = scripted(bash(`until [ -e '${go}' ]; do sleep 0.05; done`), end("Write 42"));
+  const { submit, type, waitFor, press, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow --approve Make the answer 42");
+  await waitFor("until [", { steady: false });
+  type("wait, not the API");
+  await waitFor("wait, not the API", { steady: false });
+  writeFileSync(go, "");
+  await waitFor("Go ahead with this plan?", { steady: false });
+  press("Enter");
+  await waitFor(/The plan awaits you.*wait, not the API.*awaiting approval/s);
+});
+
+test("a task's report outlasts the next notice, and the model's cue is not shown", async (t) => {
+  const cli = scripted(write("answer.txt", "42\n"), end("Wrote it."), "The answer is 42.");
+  const { submit, waitFor, close } = await openTerminal({ cli, rows: 40 });
+  t.after(close);
+  submit("/toolflow --quick Make the answer 42");
+  await waitFor("Task complete.");
+  submit("/toolflow displaced");
+  assert.doesNotMatch(await waitFor(/Task complete\..*No version of/s), /Tell the user/);
+});

@@ -147,3 +147,10 @@ test("another Pi's work in the same project is not undone", async (t) => {
   await waiting;
   assert.deepEqual([pi.file("other.txt"), pi.file("notes.md")], ["Mine", "Notes\n"]);
 });
+
+test("a protected database counts even in an ignored folder, and with the guard off", async (t) => {
+  const pi = await review(t, { settings: { toolflow: { guard: { enabled: false, protect: ["*.db"] } } } });
+  put(pi.cwd, { "dist/shop.db": "rows" });
+  const [result] = await pi.play("Go on", bash("rm dist/shop.db"));
+  assert.match(result.text, /^Review is read-only, so nothing ran: it would delete dist\/shop\.db/);
+});

@@ -37,9 +37,11 @@ pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn 
         };
         let mut excuses = Vec::new();
         let extension = relative.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-        if extension.is_some_and(|it| is_any(DATABASES, &it)) && disk.entry(&effect.path).is_some() {
+        let is_database = extension.is_some_and(|it| is_any(DATABASES, &it)) && disk.entry(&effect.path).is_some();
+        let may_be_excused = !relative.is_empty() && !matters(&effect.path);
+        if may_be_excused && is_database {
             excuses.extend(relative.rsplit_once('/').map(|(folder, _)| format!("{folder}/")));
-        } else if !relative.is_empty() && !matters(&effect.path) {
+        } else if may_be_excused {
             excuses.push(relative.to_string());
             // What does not exist yet may be a folder, which rules such as `dist/` match only by its slash.
             excuses.extend(disk.entry(&effect.path).is_none().then(|| format!("{relative}/")));
