@@ -14,7 +14,7 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     return;
   }
   // Imported only now, because an older Pi may lack what these modules import from it.
-  const host = new (await import("./host/host.ts")).Host(pi);
+  const host = new (await import("./core/host.ts")).Host(pi);
   const features = [
     import("./features/dehydrate/index.ts"),
     import("./features/read-cache/index.ts"),

@@ -1,8 +1,9 @@
-//! ToolFlow's engine: every judgement that the extension makes, with no I/O and no clock.
+//! ToolFlow's engine: every judgement that the extension makes. It has no clock, and sees the disk only through a trait.
 //!
 //! `docs/architecture.md` is the map.
 
 pub mod config;
+pub mod dehydrate;
 pub mod display;
 pub mod doctor;
 pub mod guard;
@@ -10,13 +11,13 @@ pub mod inspect;
 pub mod ledger;
 pub mod manual;
 pub mod reads;
+pub mod regex;
 pub mod report;
+pub mod routing;
+pub mod shell;
 pub mod spelling;
+pub mod tokens;
+pub mod tool_names;
 pub mod usage;
 mod wasm;
-
-pub use toolflow_common::tokens;
-pub use toolflow_dehydrate as dehydrate;
-pub use toolflow_routing as routing;
-pub use toolflow_shell as shell;
-pub use toolflow_workflow as workflow;
+pub mod workflow;

@@ -4,8 +4,8 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { ARCHIVE, buildLog, FAILURE } from "../testkit/logs.ts";
-import { openPi, scratchFolder } from "../testkit/pi.ts";
+import { ARCHIVE, buildLog, FAILURE } from "../dev/testkit/logs.ts";
+import { openPi, scratchFolder } from "../dev/testkit/pi.ts";
 import { open } from "./support/project.js";
 import { trapNext } from "./support/trap.js";
 

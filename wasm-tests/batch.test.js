@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { encode } from "gpt-tokenizer";
-import { openPi } from "../testkit/pi.ts";
-import { end, openTaskPi, project } from "../testkit/tasks.ts";
+import { openPi } from "../dev/testkit/pi.ts";
+import { end, openTaskPi, project } from "../dev/testkit/tasks.ts";
 
 const ALL = ["edit_files", "find_files", "grep_files", "read_files"];
 const settings = (batchToolsEnabled) => ({ toolflow: { display: { batchToolsEnabled } } });

@@ -5,9 +5,9 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { test } from "node:test";
 import { contentText } from "@earendil-works/pi-ai";
-import { createCli, noticesOf } from "../testkit/cli.ts";
-import { ARCHIVE, buildLog, FAILURE, failingRun } from "../testkit/logs.ts";
-import { openTerminal } from "../testkit/tmux.ts";
+import { createCli, noticesOf } from "../dev/testkit/cli.ts";
+import { ARCHIVE, buildLog, FAILURE, failingRun } from "../dev/testkit/logs.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 
 const runsOf = (cli) => join(cli.cwd, ".pi/toolflow/runs");
 const numbered = (log) => {

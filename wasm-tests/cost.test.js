@@ -1,13 +1,13 @@
 // The benchmark of whole tasks: its prices, its model's detours, and the control.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ARMS } from "../bench/tasks/arms.ts";
-import { Meter } from "../bench/tasks/meter.ts";
-import { Model } from "../bench/tasks/model.ts";
-import { play } from "../bench/tasks/runs.ts";
-import { bash, facts, failing, step } from "../bench/tasks/script.ts";
-import { failingRun } from "../testkit/logs.ts";
-import { openPi } from "../testkit/pi.ts";
+import { ARMS } from "../dev/bench/tasks/arms.ts";
+import { Meter } from "../dev/bench/tasks/meter.ts";
+import { Model } from "../dev/bench/tasks/model.ts";
+import { play } from "../dev/bench/tasks/runs.ts";
+import { bash, facts, failing, step } from "../dev/bench/tasks/script.ts";
+import { failingRun } from "../dev/testkit/logs.ts";
+import { openPi } from "../dev/testkit/pi.ts";
 
 test("a prefix that was sent before costs a tenth, and a new tool list leaves none", () => {
   const system = (...names) => ({ role: "system", content: "Be brief.", toolsAdded: names.map((name) => ({ name })) });

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { PACKAGE } from "../testkit/pi.ts";
+import { PACKAGE } from "../dev/testkit/pi.ts";
 
 function demo(...args) {
   // Node's test runner runs no files when it finds itself inside another.
   const env = { ...process.env, NODE_TEST_CONTEXT: undefined, FORCE_COLOR: undefined };
-  const output = execFileSync(process.execPath, ["demo/run.ts", ...args], { cwd: PACKAGE, env, encoding: "utf8" });
+  const output = execFileSync(process.execPath, ["dev/demo/run.ts", ...args], { cwd: PACKAGE, env, encoding: "utf8" });
   const parts = /== Without.*?([\d,]+) tokens ==\n(.*)\n\n== With .*?([\d,]+) tokens ==\n(.*)\n\n.*fewer/s.exec(output);
   assert.ok(parts, output);
   const [plainTokens, digestTokens] = [parts[1], parts[3]].map((count) => Number(count.replaceAll(",", "")));

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import * as sdk from "@earendil-works/pi-coding-agent";
-import { ARCHIVE, buildLog, FAILURE } from "../testkit/logs.ts";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
+import { ARCHIVE, buildLog, FAILURE } from "../dev/testkit/logs.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 import { open } from "./support/project.js";
 
 const SHORT = buildLog("unit", 300);

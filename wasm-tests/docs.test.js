@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { test } from "node:test";
+import { openPi, PACKAGE } from "../dev/testkit/pi.ts";
 import { BUILTIN_SLASH_COMMANDS } from "../node_modules/@earendil-works/pi-coding-agent/dist/core/slash-commands.js";
 import { createEngine } from "../pkg-js/engine.ts";
-import { openPi, PACKAGE } from "../testkit/pi.ts";
 
 const read = (path) => readFileSync(join(PACKAGE, path), "utf8");
 const PAGES = new Map(globSync(["*.md", "docs/*.md"], { cwd: PACKAGE }).map((path) => [path, read(path)]));

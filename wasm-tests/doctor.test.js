@@ -4,10 +4,10 @@ import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, statSync, symli
 import { join } from "node:path";
 import { test } from "node:test";
 import { VERSION } from "@earendil-works/pi-coding-agent";
-import { install } from "../testkit/catalog.ts";
-import { createCli } from "../testkit/cli.ts";
-import { agentDir, PACKAGE, scratchFolder } from "../testkit/pi.ts";
-import { bash, project, put, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { install } from "../dev/testkit/catalog.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { agentDir, PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, project, put, SMALL_PROJECT, write } from "../dev/testkit/tasks.ts";
 import { openScreen } from "./support/screens.js";
 import { shopFiles } from "./support/shop.js";
 import { opaque, open, snapshot, withTools } from "./support/tasks.js";

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { CATALOG } from "../testkit/catalog.ts";
-import { bash, end, write } from "../testkit/tasks.ts";
+import { CATALOG } from "../dev/testkit/catalog.ts";
+import { bash, end, write } from "../dev/testkit/tasks.ts";
 import { disguised, keptIn, openProject, SECRET } from "./support/guard-project.js";
 import { openRouted } from "./support/routing.js";
 import { open, READING_TOOLS, USERS_TOOLS } from "./support/tasks.js";

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { agentDir } from "../testkit/pi.ts";
+import { agentDir } from "../dev/testkit/pi.ts";
 import { disguised, keptIn, openProject, SECRET, waitFor } from "./support/guard-project.js";
 
 const COUNT_ORDERS = "import sqlite3; print(len(list(sqlite3.connect('shop.db').execute('select * from orders'))))";

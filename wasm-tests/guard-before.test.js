@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createCodemodeExtension, createMcpExtension } from "@earendil-works/pi-coding-agent";
-import { agentDir, PACKAGE, scratchFolder } from "../testkit/pi.ts";
+import { agentDir, PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 import { disguised, openProject, SECRET } from "./support/guard-project.js";
 import { trapNext } from "./support/trap.js";
 

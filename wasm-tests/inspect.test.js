@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { getCurrentSystemPrompt, getCurrentTools } from "@earendil-works/pi-ai";
+import { install } from "../dev/testkit/catalog.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { bash, end, project, put, read } from "../dev/testkit/tasks.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 import { createEngine } from "../pkg-js/engine.ts";
-import { install } from "../testkit/catalog.ts";
-import { createCli } from "../testkit/cli.ts";
-import { bash, end, project, put, read } from "../testkit/tasks.ts";
-import { openTerminal } from "../testkit/tmux.ts";
 import { numbered, numberIn, open, tokensOf } from "./support/inspect.js";
 
 const COMMANDS = ["/show-sysprompt", "/show-context", "/llm-stats", "/toolflow stats"];

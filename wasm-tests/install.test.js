@@ -8,9 +8,9 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { contentText } from "@earendil-works/pi-ai";
-import { createCli } from "../testkit/cli.ts";
-import { ARCHIVE, buildLog, FAILURE, failingRun } from "../testkit/logs.ts";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { ARCHIVE, buildLog, FAILURE, failingRun } from "../dev/testkit/logs.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 
 const MODULE = "pkg-js/wasm/toolflow_bg.wasm";
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });

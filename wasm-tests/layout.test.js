@@ -11,22 +11,25 @@ const TYPESCRIPT = sourcesOf("pkg-js/**/*.ts");
 const RUST = sourcesOf("src/**/*.rs");
 const holding = (sources, pattern) => sources.filter(([, text]) => pattern.test(text)).map(([path]) => path);
 
+/** Types and late imports count too. */
+const IMPORTS = TYPESCRIPT.flatMap(([path, text]) =>
+  [...text.matchAll(/(?:\bfrom |\bimport\(|^import )"([^"]+)"/gm)].map(([, target]) => [path, target]),
+);
+
 /** Each layer imports from itself and from these. */
 const LAYERS = {
   bundle: [],
-  "index.ts": ["features", "host"],
-  features: ["host", "ui", "engine.ts"],
-  host: ["ui", "engine.ts"],
-  ui: ["host", "engine.ts"],
+  "index.ts": ["features", "core"],
+  features: ["core", "ui", "pi", "engine.ts"],
+  core: ["ui", "pi", "engine.ts"],
+  ui: ["pi", "engine.ts"],
+  pi: ["engine.ts"],
   "engine.ts": ["wasm"],
 };
 
 test("TypeScript imports run one way, and no feature imports another", () => {
   const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  const imports = TYPESCRIPT.flatMap(([path, text]) =>
-    [...text.matchAll(/(?:\bfrom |\bimport\(|^import )"([^"]+)"/gm)].map(([, target]) => [path, target]),
-  );
-  assert.ok(imports.length > 300);
+  assert.ok(IMPORTS.length > 300);
   const isAllowed = ([path, target]) => {
     if (!target.startsWith(".")) return target.startsWith("node:") || target in peerDependencies;
     const [, layer, feature] = path.split("/");
@@ -35,17 +38,33 @@ test("TypeScript imports run one way, and no feature imports another", () => {
     return layer === toLayer ? layer !== "features" || feature === toFeature : LAYERS[layer].includes(toLayer);
   };
   assert.deepEqual(
-    imports.filter((it) => !isAllowed(it)),
+    IMPORTS.filter((it) => !isAllowed(it)),
     [],
   );
 });
 
-test("only the loadout changes the active tools", () => {
-  assert.deepEqual(holding(TYPESCRIPT, /\.setActiveTools\(/), ["pkg-js/host/loadout.ts"]);
+test("no file imports itself by way of others", () => {
+  const edges = Map.groupBy(
+    IMPORTS.filter(([, target]) => target.startsWith(".")),
+    ([path]) => path,
+  );
+  const [circles, visited] = [[], new Set()];
+  function visit(path, trail) {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(" > "));
+    if (visited.has(path)) return;
+    visited.add(path);
+    for (const [, target] of edges.get(path) ?? []) visit(posix.join(path, "..", target), [...trail, path]);
+  }
+  for (const path of edges.keys()) visit(path, []);
+  assert.deepEqual(circles, []);
 });
 
-/** What any module may use. Crates of their own are held by their Cargo.toml. */
-const SHARED = ["report", "reads", "shell", "spelling", "tokens", "usage"];
+test("only the loadout changes the active tools", () => {
+  assert.deepEqual(holding(TYPESCRIPT, /\.setActiveTools\(/), ["pkg-js/core/loadout.ts"]);
+});
+
+/** What any module may use. */
+const SHARED = ["regex", "report", "reads", "shell", "spelling", "tokens", "tool_names", "usage"];
 const ALSO = {
   config: ["dehydrate", "display", "guard", "routing", "workflow"],
   doctor: ["config", "display", "routing"],
@@ -53,10 +72,9 @@ const ALSO = {
 };
 
 test("the engine's modules use only what lies below them", () => {
-  const isOwnCrate = (module) => globSync(`src/${module}/Cargo.toml`, { cwd: ROOT }).length > 0;
   const uses = RUST.flatMap(([path, text]) => {
     const [module] = /\w+/.exec(path.slice("src/".length));
-    if (module === "wasm" || isOwnCrate(module)) return [];
+    if (module === "wasm") return [];
     return [...text.matchAll(/\bcrate::(\w+|\{)/g)].map(([, used]) => [module, used]);
   });
   assert.ok(uses.length > 10);

@@ -4,10 +4,10 @@ import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, statSync } fr
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { install } from "../testkit/catalog.ts";
-import { ARCHIVE, buildLog } from "../testkit/logs.ts";
-import { agentDir, openPi, scratchFolder } from "../testkit/pi.ts";
-import { bash, end, project, read } from "../testkit/tasks.ts";
+import { install } from "../dev/testkit/catalog.ts";
+import { ARCHIVE, buildLog } from "../dev/testkit/logs.ts";
+import { agentDir, openPi, scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, end, project, read } from "../dev/testkit/tasks.ts";
 import { numbered, numberIn, open, tokensOf } from "./support/inspect.js";
 import { opaque } from "./support/tasks.js";
 

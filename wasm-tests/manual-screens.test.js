@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PACKAGE } from "../testkit/pi.ts";
-import { openTerminal } from "../testkit/tmux.ts";
+import { PACKAGE } from "../dev/testkit/pi.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 import { ESCAPES, extension, openScreen } from "./support/screens.js";
 import { shopFiles } from "./support/shop.js";
 

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import * as sdk from "@earendil-works/pi-coding-agent";
-import { createCli, noticesOf } from "../testkit/cli.ts";
-import { bash, project, put, SMALL_PROJECT } from "../testkit/tasks.ts";
+import { createCli, noticesOf } from "../dev/testkit/cli.ts";
+import { bash, project, put, SMALL_PROJECT } from "../dev/testkit/tasks.ts";
 import { shop, shopFiles } from "./support/shop.js";
 import { opaque, open, withTools } from "./support/tasks.js";
 

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { BUNDLE, bundleOf } from "../dev/scripts/bundle.ts";
+import { STAMP_FILE, stampOf } from "../dev/scripts/stamp.ts";
+import { buildLog, FAILURE } from "../dev/testkit/logs.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 import { createEngine } from "../pkg-js/engine.ts";
-import { BUNDLE, bundleOf } from "../scripts/bundle.ts";
-import { STAMP_FILE, stampOf } from "../scripts/stamp.ts";
-import { buildLog, FAILURE } from "../testkit/logs.ts";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
 
 test("the committed module was built from today's sources", () => {
   const stamp = readFileSync(join(PACKAGE, STAMP_FILE), "utf8");

@@ -6,10 +6,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import * as ai from "@earendil-works/pi-ai";
-import { cachedPackage } from "../scripts/cached-package.ts";
-import { CATALOG } from "../testkit/catalog.ts";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
-import { bash, end, project, put, write } from "../testkit/tasks.ts";
+import { cachedPackage } from "../dev/scripts/cached-package.ts";
+import { CATALOG } from "../dev/testkit/catalog.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, end, project, put, write } from "../dev/testkit/tasks.ts";
 import { scripted } from "./support/faults.js";
 import { disguised, SECRET } from "./support/guard-project.js";
 import { call, example, FILES, ORDERS } from "./support/neighbours.js";
@@ -23,7 +23,7 @@ const support = (name) => join(import.meta.dirname, "support", name);
 for (const [order, beside] of ORDERS) {
   /** On the command line, installed as a user has them, so that a child Pi finds them too. */
   function installBeside(other, agentFiles = {}) {
-    const extensions = ["scripted-model.ts", "catalog.ts"].map((name) => join(PACKAGE, "testkit", name));
+    const extensions = ["scripted-model.ts", "catalog.ts"].map((name) => join(PACKAGE, "dev/testkit", name));
     const cli = scripted({
       cwd: project(FILES),
       packages: [],

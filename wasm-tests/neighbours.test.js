@@ -1,8 +1,8 @@
 // ToolFlow beside Pi's example extensions, in both orders. Those that start processes are in neighbours-cli.test.js.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { install } from "../testkit/catalog.ts";
-import { bash, end, project, put, read, write } from "../testkit/tasks.ts";
+import { install } from "../dev/testkit/catalog.ts";
+import { bash, end, project, put, read, write } from "../dev/testkit/tasks.ts";
 import { SECRET } from "./support/guard-project.js";
 import { call, example, FILES, ORDERS } from "./support/neighbours.js";
 import { extension } from "./support/screens.js";

@@ -4,9 +4,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { contentText } from "@earendil-works/pi-ai";
-import { cachedPackage } from "../scripts/cached-package.ts";
-import { createCli, noticesOf } from "../testkit/cli.ts";
-import { buildLog, failingRun } from "../testkit/logs.ts";
+import { cachedPackage } from "../dev/scripts/cached-package.ts";
+import { createCli, noticesOf } from "../dev/testkit/cli.ts";
+import { buildLog, failingRun } from "../dev/testkit/logs.ts";
 
 const VERSION = "1.10.0";
 const MESSAGE = `ToolFlow needs Pi 1.11 or later, and this is Pi ${VERSION}. It is off until you update Pi.`;

@@ -3,11 +3,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { createCli } from "../dev/testkit/cli.ts";
+import { PACKAGE } from "../dev/testkit/pi.ts";
+import { project, put } from "../dev/testkit/tasks.ts";
 import { expandPromptTemplate } from "../node_modules/@earendil-works/pi-coding-agent/dist/core/prompt-templates.js";
 import { expand } from "../pkg-js/features/overlay/placeholders.ts";
-import { createCli } from "../testkit/cli.ts";
-import { PACKAGE } from "../testkit/pi.ts";
-import { project, put } from "../testkit/tasks.ts";
 import { ESCAPES, extension, openScreen } from "./support/screens.js";
 
 const files = {

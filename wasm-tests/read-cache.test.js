@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage, fauxToolCall } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { bash, end, project, put, read } from "../testkit/tasks.ts";
+import { bash, end, project, put, read } from "../dev/testkit/tasks.ts";
 import { numbered, open } from "./support/inspect.js";
 
 const A = numbered("a", 200);

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import * as sdk from "@earendil-works/pi-coding-agent";
-import { CATALOG } from "../testkit/catalog.ts";
-import { createCli } from "../testkit/cli.ts";
-import { scratchFolder } from "../testkit/pi.ts";
+import { CATALOG } from "../dev/testkit/catalog.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { scratchFolder } from "../dev/testkit/pi.ts";
 import { declaredIn, extrasIn, openRouted } from "./support/routing.js";
 
 const hub = (name) => `mcp__hub__${name}`;

@@ -11,10 +11,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
+import { CATALOG, fullName, install } from "../dev/testkit/catalog.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { agentDir } from "../dev/testkit/pi.ts";
 import readOnlyFirst from "../docs/examples/read-only-first.ts";
-import { CATALOG, fullName, install } from "../testkit/catalog.ts";
-import { createCli } from "../testkit/cli.ts";
-import { agentDir } from "../testkit/pi.ts";
 import { openRouted } from "./support/routing.js";
 
 const [KAGI, TAVILY, TIDES] = ["kagi/web_search", "tavily/search", "meteo/get_tides"].map(fullName);

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createCli } from "../testkit/cli.ts";
-import { PACKAGE } from "../testkit/pi.ts";
-import { openTerminal } from "../testkit/tmux.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { PACKAGE } from "../dev/testkit/pi.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 import { extrasIn } from "./support/routing.js";
 
 async function open(t, settings) {
-  const cli = createCli({ packages: [PACKAGE, join(PACKAGE, "testkit/catalog.ts")], settings });
+  const cli = createCli({ packages: [PACKAGE, join(PACKAGE, "dev/testkit/catalog.ts")], settings });
   const terminal = await openTerminal({ cli });
   t.after(terminal.close);
   return terminal;

@@ -4,9 +4,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { CATALOG, fullName, install } from "../testkit/catalog.ts";
-import { createCli } from "../testkit/cli.ts";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
+import { CATALOG, fullName, install } from "../dev/testkit/catalog.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 import { declaredIn, extrasIn, openRouted } from "./support/routing.js";
 
 const CORE = ["read", "bash", "edit", "write"];
@@ -37,7 +37,7 @@ test("neither start-up nor a plain prompt loads the module", async () => {
   );
   const run = async (...more) => (await createCli({ packages: [PACKAGE, probe, ...more] }).print("hello")).stderr;
   assert.equal(await run(), "session_start false\nagent_end false\n");
-  assert.equal(await run(join(PACKAGE, "testkit/catalog.ts")), "session_start false\nagent_end true\n");
+  assert.equal(await run(join(PACKAGE, "dev/testkit/catalog.ts")), "session_start false\nagent_end true\n");
 });
 
 test("the first request has what the prompt needs, and nothing when it needs nothing", async (t) => {
@@ -99,7 +99,7 @@ test("others' choices stand: what they switch off stays off, and what they switc
 });
 
 test("with no way to get a tool back, none is unmounted", async () => {
-  const cli = createCli({ packages: [PACKAGE, join(PACKAGE, "testkit/catalog.ts")] });
+  const cli = createCli({ packages: [PACKAGE, join(PACKAGE, "dev/testkit/catalog.ts")] });
   await cli.print("--exclude-tools", "mount_tools", "hello");
   assert.equal(extrasIn(cli.requests().at(-1)).length, CATALOG.length);
 });

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as ai from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { PACKAGE, scratchFolder } from "../testkit/pi.ts";
-import { bash, put, read, write } from "../testkit/tasks.ts";
+import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, put, read, write } from "../dev/testkit/tasks.ts";
 import { ESCAPES, extension, openScreen, transcript } from "./support/screens.js";
 
 const edit = (path, oldText, newText) => ({ tool: "edit", input: { path, edits: [{ oldText, newText }] } });

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createCli } from "../testkit/cli.ts";
-import { ARCHIVE, buildLog, failingRun } from "../testkit/logs.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { ARCHIVE, buildLog, failingRun } from "../dev/testkit/logs.ts";
 import { open } from "./support/project.js";
 
 const LOG = buildLog("unit", 300);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { win32 } from "node:path";
 import { test } from "node:test";
-import { spellingOn } from "../pkg-js/host/spelling.ts";
+import { spellingOn } from "../pkg-js/core/spelling.ts";
 
 test("a Windows path goes to the engine and comes back as the same file", () => {
   const { toEngine, toNative } = spellingOn("win32");

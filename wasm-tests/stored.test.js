@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CATALOG } from "../testkit/catalog.ts";
-import { end, put, write } from "../testkit/tasks.ts";
+import { CATALOG } from "../dev/testkit/catalog.ts";
+import { end, put, write } from "../dev/testkit/tasks.ts";
 import { openInspected, openStored, sample } from "./support/stored.js";
 import { snapshot } from "./support/tasks.js";
 

@@ -4,9 +4,9 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { contentText } from "@earendil-works/pi-ai";
-import { createCli } from "../testkit/cli.ts";
-import { ARCHIVE, buildLog, FAILURE, failingRun } from "../testkit/logs.ts";
-import { openTerminal } from "../testkit/tmux.ts";
+import { createCli } from "../dev/testkit/cli.ts";
+import { ARCHIVE, buildLog, FAILURE, failingRun } from "../dev/testkit/logs.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 
 /** On 24 rows, the viewer shows 22 of the log. */
 async function openViewer(t, log, options = {}) {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
-import { bash, end, project, put, read, SMALL_PROJECT, sendBack, write } from "../testkit/tasks.ts";
+import { bash, end, project, put, read, SMALL_PROJECT, sendBack, write } from "../dev/testkit/tasks.ts";
 import { ALL_TOOLS, open } from "./support/tasks.js";
 
 const names = Array.from({ length: 30 }, (_, index) => `src/part${index}.txt`);

@@ -4,10 +4,10 @@ import { execSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createCli, noticesOf } from "../testkit/cli.ts";
-import { scratchFolder } from "../testkit/pi.ts";
-import { bash, end, project, write } from "../testkit/tasks.ts";
-import { openTerminal } from "../testkit/tmux.ts";
+import { createCli, noticesOf } from "../dev/testkit/cli.ts";
+import { scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, end, project, write } from "../dev/testkit/tasks.ts";
+import { openTerminal } from "../dev/testkit/tmux.ts";
 import { opaque } from "./support/tasks.js";
 
 const WORK = [write("answer.txt", "42\n"), end("Wrote it."), end("It is right."), "The answer is 42."];

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { bash, git, project, put, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { bash, git, project, put, SMALL_PROJECT, write } from "../dev/testkit/tasks.ts";
 import { opaque, open, snapshot, withTools } from "./support/tasks.js";
 
 const files = (cwd) => snapshot(cwd, (path) => [".git", ".pi", "dist"].includes(path) || path.endsWith(".log"));

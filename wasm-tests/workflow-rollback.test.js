@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { bash, end, git, project, put, SMALL_PROJECT, write } from "../testkit/tasks.ts";
+import { bash, end, git, project, put, SMALL_PROJECT, write } from "../dev/testkit/tasks.ts";
 import { chance, open, READING_TOOLS, snapshot } from "./support/tasks.js";
 
 const { Store } = await import("../pkg-js/features/workflow/checkpoints/store.ts");

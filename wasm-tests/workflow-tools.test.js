@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { scratchFolder } from "../testkit/pi.ts";
-import { end, openTaskPi, project, sendBack } from "../testkit/tasks.ts";
+import { scratchFolder } from "../dev/testkit/pi.ts";
+import { end, openTaskPi, project, sendBack } from "../dev/testkit/tasks.ts";
 import { ALL_TOOLS, chance, open, READING_TOOLS, USERS_TOOLS, withTools } from "./support/tasks.js";
 
 test("a tool that the user left out is never mounted", async (t) => {

@@ -6,8 +6,8 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { scratchFolder } from "../testkit/pi.ts";
-import { bash, end, project, read, SMALL_PROJECT, sendBack, write } from "../testkit/tasks.ts";
+import { scratchFolder } from "../dev/testkit/pi.ts";
+import { bash, end, project, read, SMALL_PROJECT, sendBack, write } from "../dev/testkit/tasks.ts";
 import { ALL_TOOLS, open, READING_TOOLS, snapshot, USERS_TOOLS } from "./support/tasks.js";
 
 const workflow = (settings) => ({ settings: { toolflow: { workflow: settings } } });

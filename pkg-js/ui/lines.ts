@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
-import { inert } from "../host/output.ts";
+import { inert } from "../pi/output.ts";
 
 /** No terminal is this wide, and measuring a longer line would only cost time. */
 const LONGEST_LINE = 2000;

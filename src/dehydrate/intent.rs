@@ -3,7 +3,7 @@
 //! A command's name can only protect output. Whether the rest is a log is decided by the output itself.
 
 use super::Call;
-use toolflow_shell::{Invocation, printing_pipelines};
+use crate::shell::{Invocation, printing_pipelines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
@@ -101,7 +101,7 @@ fn of_command(command: &str) -> Intent {
 }
 
 fn tool_reads(name: &str) -> bool {
-    toolflow_common::names::words(name).iter().any(|word| has(READING_TOOL_WORDS, word))
+    crate::tool_names::words(name).iter().any(|word| has(READING_TOOL_WORDS, word))
 }
 
 /// The last stage that shapes the output decides: `make | tail` is a run, and `make | grep x` a search.

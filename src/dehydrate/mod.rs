@@ -1,7 +1,7 @@
 //! Turns a long log into a digest of its failure: intent -> read -> judge -> select -> render.
 //!
 //! ```
-//! use toolflow_dehydrate::{Call, Closing, Dehydrator};
+//! use toolflow::dehydrate::{Call, Closing, Dehydrator};
 //!
 //! let log = format!("src/cart.c:7:3: error: 'total' undeclared\n{}", "Compiling another file\n".repeat(200));
 //! let call = Call { tool: "bash".into(), is_shell: true, input: "make".into(), ..Call::default() };
@@ -23,8 +23,8 @@ mod settings;
 
 use std::rc::Rc;
 
+use crate::tokens;
 use serde::{Deserialize, Serialize};
-use toolflow_common::tokens;
 use tsify::Tsify;
 
 pub use cause::cause;

@@ -1,7 +1,6 @@
 //! Decides which archived logs to delete.
 
 use serde::Deserialize;
-use toolflow_common::sort;
 use tsify::Tsify;
 
 use super::settings::ArchiveSettings;
@@ -19,7 +18,7 @@ pub struct ArchivedLog {
 
 /// The logs that are too old, and the oldest of those that pass the total size.
 pub fn expired(mut logs: Vec<ArchivedLog>, limits: &ArchiveSettings) -> Vec<String> {
-    sort::by(&mut logs, |a, b| a.age_seconds.total_cmp(&b.age_seconds));
+    logs.sort_by(|a, b| a.age_seconds.total_cmp(&b.age_seconds));
     let mut room = u64::from(limits.max_total_megabytes.get()) * 1_000_000;
     let mut names = Vec::new();
     for (rank, log) in logs.into_iter().enumerate() {

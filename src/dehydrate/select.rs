@@ -1,7 +1,7 @@
 //! Chooses the lines to quote, best first, for as long as they are worth their tokens.
 
+use crate::tokens;
 use rustc_hash::FxHashSet;
-use toolflow_common::{sort, tokens};
 
 use super::judge::{ESSENTIAL, Judgement, Weights};
 use super::read::{Cue, Log, Role};
@@ -33,7 +33,7 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
             offers.push((offer, index, cost));
         }
     }
-    sort::by(&mut offers, |a, b| b.0.total_cmp(&a.0));
+    offers.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let halfway = weights.halfway * (log.total_bytes as f32 / 100_000.0).min(1.0).powf(weights.size_effect);
     let budget = settings.budget_tokens.get() as usize;

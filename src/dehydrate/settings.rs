@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use crate::regex::{Flags, Regex};
 use serde::{Deserialize, Serialize};
-use toolflow_common::regex::{Flags, Regex};
 use tsify::Tsify;
 
 /// The most that a compiled pattern may take.

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::tool_names;
 use serde::{Deserialize, Serialize};
-use toolflow_common::names;
 use tsify::Tsify;
 
 use super::messages::{Damage, Deed};
@@ -77,7 +77,7 @@ impl Guard {
         }
         let actors = Actors {
             // A tool such as `git_checkout` is git at work, as the command would be.
-            git: !analysis.git_changes.is_empty() || names::words(&call.tool).iter().any(|word| word == "git"),
+            git: !analysis.git_changes.is_empty() || tool_names::words(&call.tool).iter().any(|word| word == "git"),
             blind: analysis.opaque && !analysis.runs_unknown_code,
             scripts: analysis.runs_unknown_code,
             others: analysis.opaque || !analysis.effects.is_empty(),

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use toolflow_common::sort;
 use tsify::Tsify;
 
 use super::{UNFOLDED_ROWS, shortened};
@@ -156,7 +155,7 @@ fn row(File { latest, lines, current, stale, .. }: File) -> Line {
 }
 
 fn merged(mut ranges: Vec<Range>) -> Vec<Range> {
-    sort::by_key(&mut ranges, |range| *range);
+    ranges.sort_by_key(|range| *range);
     ranges.dedup_by(|next, kept| {
         let joins = next.0 <= kept.1 + 1;
         if joins {

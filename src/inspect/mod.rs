@@ -5,8 +5,6 @@ pub mod context;
 mod coverage;
 pub mod prompt;
 
-use toolflow_common::sort;
-
 use crate::report::grouped;
 
 /// Rows past this many are folded.
@@ -28,6 +26,6 @@ fn shortened(text: &str, width: usize) -> String {
 /// The indexes of `sizes`, the largest first.
 fn largest_first(sizes: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut sizes: Vec<_> = sizes.enumerate().collect();
-    sort::by(&mut sizes, |a, b| b.1.cmp(&a.1));
+    sizes.sort_by(|a, b| b.1.cmp(&a.1));
     sizes.into_iter().map(|(at, _)| at).collect()
 }

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use toolflow_common::sort;
 use tsify::Tsify;
 
 const VERSION: u32 = 1;
@@ -127,7 +126,7 @@ impl Analytics {
             cost: totals.cost,
         };
         let mut tools: Vec<_> = self.tools.iter().map(row).collect();
-        sort::by(&mut tools, |a, b| b.calls.cmp(&a.calls).then_with(|| a.name.cmp(&b.name)));
+        tools.sort_by(|a, b| b.calls.cmp(&a.calls).then_with(|| a.name.cmp(&b.name)));
         Statistics {
             calls: tools.iter().map(|row| row.calls).sum(),
             tools,

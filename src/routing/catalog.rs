@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 use super::lexicon::{LEXICON, kind};
 use super::words::{self, Term, Word};
-use crate::tokens;
+use crate::routing::tokens;
 
 /// Only this much of a description and of a schema is indexed, so that a huge one gains nothing and costs little.
 const DESCRIPTION_BYTES: usize = 600;

@@ -4,7 +4,7 @@
 
 use super::catalog::Server;
 use super::{LOADER, Router};
-use crate::tokens;
+use crate::routing::tokens;
 
 const LONGEST_NAME: usize = 64;
 /// The colon, the count of what is left out, and the line's end.

@@ -1,6 +1,6 @@
 //! The user's routing rules: patterns for the prompt, and a chain of tools for when one matches.
 
-use toolflow_common::regex::{Flags, Regex};
+use crate::regex::{Flags, Regex};
 
 use super::catalog::Catalog;
 use super::settings::RuleSettings;

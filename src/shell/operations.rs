@@ -1,7 +1,5 @@
 //! The few things that any program does to files. Each takes words, records effects and updates the picture.
 
-use toolflow_common::sort;
-
 use super::files::Made;
 use super::machine::{Machine, Status, UNKNOWN, is_known};
 use super::pattern::{self, Wildcard};
@@ -251,7 +249,7 @@ impl Machine<'_> {
         if !pattern::has_wildcard(pattern.rsplit('/').next().unwrap_or(pattern)) {
             prefixes.retain(|path| self.real(path, false).is_some_and(|real| self.files.entry(&real).is_some()));
         }
-        sort::by(&mut prefixes, Ord::cmp);
+        prefixes.sort();
         prefixes
     }
 }

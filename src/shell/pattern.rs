@@ -1,7 +1,7 @@
 //! The shell's patterns, translated for the libraries that match them.
 
+use crate::regex::{Flags, Regex};
 use glob::{MatchOptions, Pattern};
-use toolflow_common::regex::{Flags, Regex};
 
 const MAX_ALTERNATIVES: usize = 4096;
 const MAX_PATTERN_BYTES: usize = 4096;

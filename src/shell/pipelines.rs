@@ -19,7 +19,7 @@ pub struct Invocation {
 /// The stages of each pipeline that is not redirected to a file or captured by `$(...)`.
 ///
 /// ```
-/// let pipelines = toolflow_shell::printing_pipelines("cat a > b && timeout 60 make | tail").unwrap();
+/// let pipelines = toolflow::shell::printing_pipelines("cat a > b && timeout 60 make | tail").unwrap();
 /// let programs: Vec<_> = pipelines[0].iter().map(|stage| stage.program.as_str()).collect();
 /// assert_eq!((pipelines.len(), programs), (1, vec!["make", "tail"]));
 /// ```

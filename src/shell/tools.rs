@@ -1,8 +1,8 @@
 //! From a call of any of Pi's tools to its effects.
 
+use crate::tool_names::words;
 use serde::Deserialize;
 use serde_json::Value;
-use toolflow_common::names::words;
 use tsify::Tsify;
 
 use super::machine::Machine;

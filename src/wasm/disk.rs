@@ -1,4 +1,4 @@
-//! The `Disk` that `host/disk.ts` implements.
+//! The `Disk` that `core/disk.ts` implements.
 
 use tsify::Ts;
 use wasm_bindgen::prelude::*;

@@ -7,7 +7,7 @@ use tsify::Tsify;
 use super::settings::PROJECT_CHECKS;
 use super::text::{add_new, has_any};
 use super::{Task, WorkflowSettings};
-use toolflow_shell::{Disk, path};
+use crate::shell::{Disk, path};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct CheckRun {

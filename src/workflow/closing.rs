@@ -11,9 +11,9 @@ pub struct ClosingWords {
 }
 
 /// ```
-/// let closing = toolflow_workflow::closing_words("Two faults.\n**SEND BACK**.\n").unwrap();
+/// let closing = toolflow::workflow::closing_words("Two faults.\n**SEND BACK**.\n").unwrap();
 /// assert_eq!((closing.summary.as_str(), closing.send_back), ("Two faults.", true));
-/// assert_eq!(toolflow_workflow::closing_words("I will write END PHASE"), None);
+/// assert_eq!(toolflow::workflow::closing_words("I will write END PHASE"), None);
 /// ```
 pub fn closing_words(answer: &str) -> Option<ClosingWords> {
     let is_markup = |it: char| it.is_whitespace() || "*_`.".contains(it);

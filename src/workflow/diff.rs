@@ -76,7 +76,7 @@ pub fn fit(diff: &str, budget: usize, tokens: fn(&str) -> usize) -> (String, boo
     const LEAST_SHARE: usize = 200;
     let mut files = files(diff);
     // A deleted folder must not crowd out what was written.
-    toolflow_common::sort::by_key(&mut files, |file| file.path.is_empty());
+    files.sort_by_key(|file| file.path.is_empty());
     let costs: Vec<_> = files.iter().map(|file| tokens(file.text)).collect();
     let total = |share: usize| costs.iter().map(|cost| *cost.min(&share)).sum::<usize>();
     if total(usize::MAX) <= budget {

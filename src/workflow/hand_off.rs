@@ -1,7 +1,6 @@
 //! Whether a finished phase's work leaves the context, and what of it stays.
 
 use serde::Deserialize;
-use toolflow_common::sort;
 use tsify::Tsify;
 
 use super::{Role, Task};
@@ -42,7 +41,7 @@ pub fn kept_readings(task: &Task, Readings { turns }: &Readings) -> Vec<usize> {
     let is_named = |path: &String| named.iter().any(|name| ends_in(path, name) || ends_in(name, path));
     let mut wanted: Vec<usize> = (0..turns.len()).filter(|&at| turns[at].paths.iter().any(is_named)).collect();
     // Each saves one turn, so the small ones come first.
-    sort::by_key(&mut wanted, |&at| turns[at].tokens);
+    wanted.sort_by_key(|&at| turns[at].tokens);
     let mut spent = 0;
     wanted.retain(|&at| {
         spent += turns[at].tokens;

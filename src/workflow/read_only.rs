@@ -1,7 +1,7 @@
 //! What a read-only phase makes of a call before it runs. The host then drops the suspects that git ignores.
 
+use crate::shell::{Analysis, Certainty, Change, Disk, path};
 use serde::{Deserialize, Serialize};
-use toolflow_shell::{Analysis, Certainty, Change, Disk, path};
 use tsify::Tsify;
 
 use super::text::{add_new, is_any, some_of};

@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::text::{is_any, words};
 use super::{Phase, Task, Toolchain};
-use toolflow_shell::pattern::Wildcard;
+use crate::shell::pattern::Wildcard;
 
 pub const END_TOOL: &str = "end_phase";
 const CORE: &str = "read|grep|find|ls|bash|powershell|edit|write";

@@ -4,9 +4,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { install } from "../../testkit/catalog.ts";
-import { agentDir, scratchFolder } from "../../testkit/pi.ts";
-import { bash, end, openTaskPi, project, put, read, write } from "../../testkit/tasks.ts";
+import { install } from "../../dev/testkit/catalog.ts";
+import { agentDir, scratchFolder } from "../../dev/testkit/pi.ts";
+import { bash, end, openTaskPi, project, put, read, write } from "../../dev/testkit/tasks.ts";
 import { disguised } from "../support/guard-project.js";
 import { openScreen } from "../support/screens.js";
 

@@ -9,7 +9,7 @@ import {
   ListResourcesRequestSchema,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { CATALOG } from "../../testkit/catalog.ts";
+import { CATALOG } from "../../dev/testkit/catalog.ts";
 
 let tools = CATALOG.map(({ server, name, ...rest }) => ({ name: `${server}_${name}`, ...rest }));
 const server = new Server({ name: "hub", version: "1.0.0" }, { capabilities: { tools: { listChanged: true } } });

@@ -2,8 +2,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { createCli } from "../../testkit/cli.ts";
-import { scratchFolder } from "../../testkit/pi.ts";
+import { createCli } from "../../dev/testkit/cli.ts";
+import { scratchFolder } from "../../dev/testkit/pi.ts";
 
 /** Options for a test that needs Linux's own tools. */
 export const ON_LINUX = { skip: process.platform !== "linux" && "it needs Linux" };

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { openPi, scratchFolder } from "../../testkit/pi.ts";
+import { openPi, scratchFolder } from "../../dev/testkit/pi.ts";
 
 export const SECRET = "KEY=hunter2\n";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { PACKAGE } from "../../testkit/pi.ts";
-import { SMALL_PROJECT } from "../../testkit/tasks.ts";
+import { PACKAGE } from "../../dev/testkit/pi.ts";
+import { SMALL_PROJECT } from "../../dev/testkit/tasks.ts";
 import { SECRET } from "./guard-project.js";
 
 export const FILES = { ...SMALL_PROJECT, ".env": SECRET };

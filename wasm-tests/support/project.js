@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ARCHIVE } from "../../testkit/logs.ts";
-import { openPi } from "../../testkit/pi.ts";
+import { ARCHIVE } from "../../dev/testkit/logs.ts";
+import { openPi } from "../../dev/testkit/pi.ts";
 
 /** A Pi that closes with the test, and `run`, which has the model run a script that prints `output`. */
 export async function open(t, options) {

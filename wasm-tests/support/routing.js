@@ -1,6 +1,6 @@
 import { getCurrentSystemPrompt, getCurrentTools } from "@earendil-works/pi-ai";
-import { install } from "../../testkit/catalog.ts";
-import { openPi } from "../../testkit/pi.ts";
+import { install } from "../../dev/testkit/catalog.ts";
+import { openPi } from "../../dev/testkit/pi.ts";
 
 export const declaredIn = (messages) => getCurrentTools(messages).map(({ name }) => name);
 export const extrasIn = (messages) => declaredIn(messages).filter((name) => name.startsWith("mcp__"));

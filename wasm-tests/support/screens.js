@@ -1,10 +1,10 @@
 // A terminal whose model plays the given turns.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createCli } from "../../testkit/cli.ts";
-import { scratchFolder } from "../../testkit/pi.ts";
-import { put } from "../../testkit/tasks.ts";
-import { openTerminal } from "../../testkit/tmux.ts";
+import { createCli } from "../../dev/testkit/cli.ts";
+import { scratchFolder } from "../../dev/testkit/pi.ts";
+import { put } from "../../dev/testkit/tasks.ts";
+import { openTerminal } from "../../dev/testkit/tmux.ts";
 
 /** Would set the title and clear the screen. */
 export const ESCAPES = "\x1b]2;taken\x07\x1b[2J\x1b[H";

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { bash, openTaskPi } from "../../testkit/tasks.ts";
+import { bash, openTaskPi } from "../../dev/testkit/tasks.ts";
 
 export const USERS_TOOLS = ["bash", "edit", "read", "write"];
 export const READING_TOOLS = ["bash", "end_phase", "find", "grep", "ls", "read"];

@@ -1,8 +1,8 @@
 // Mounts the batch tools. They are registered only when first wanted, so most sessions never load them.
-import { BATCH_TOOLS } from "../../host/batch.ts";
-import { READERS } from "../../host/calls.ts";
-import type { Host } from "../../host/host.ts";
-import type { Claim } from "../../host/loadout.ts";
+import { BATCH_TOOLS } from "../../core/batch.ts";
+import { READERS } from "../../core/calls.ts";
+import type { Host } from "../../core/host.ts";
+import type { Claim } from "../../core/loadout.ts";
 import { definitionOf } from "./tools.ts";
 
 const OWNER = "batch";

@@ -6,8 +6,8 @@ import {
   type ExtensionToolContext,
   truncateHead,
 } from "@earendil-works/pi-coding-agent";
-import { BATCH_TOOLS, type BatchItem, type BatchRecord } from "../../host/batch.ts";
-import { textOf } from "../../host/messages.ts";
+import { BATCH_TOOLS, type BatchItem, type BatchRecord } from "../../core/batch.ts";
+import { textOf } from "../../pi/messages.ts";
 
 interface Input {
   paths?: string[];

@@ -1,10 +1,10 @@
 // `/toolflow logs` and `reset`.
 import { existsSync } from "node:fs";
 import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-agent";
-import type { Archive } from "../../host/archive.ts";
-import type { DigestRecord } from "../../host/digests.ts";
-import type { Host } from "../../host/host.ts";
-import { inert, print } from "../../host/output.ts";
+import type { Archive } from "../../core/archive.ts";
+import type { DigestRecord } from "../../core/digests.ts";
+import type { Host } from "../../core/host.ts";
+import { inert, print } from "../../pi/output.ts";
 
 interface Logs {
   archiveOf(ctx: ExtensionContext): Archive;

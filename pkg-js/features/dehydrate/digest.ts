@@ -1,11 +1,11 @@
 // Runs one tool result through the engine, archives its output, and builds the result that replaces it.
 import { hash } from "node:crypto";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import type { Archive } from "../../core/archive.ts";
+import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../core/digests.ts";
 import type { Engine } from "../../engine.ts";
-import type { Archive } from "../../host/archive.ts";
-import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../host/digests.ts";
+import { resultOf } from "../../pi/result.ts";
 import type { History } from "./history.ts";
-import { resultOf } from "./result.ts";
 
 export async function digest(
   event: ToolResultEvent,

@@ -1,7 +1,7 @@
 // What ToolFlow has made of this session's results. It lives in their `details`, which Pi stores and never sends.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type DigestRecord, lastLogNumber, type RunRecord, recordsOf } from "../../core/digests.ts";
 import type { Findings } from "../../engine.ts";
-import { type DigestRecord, lastLogNumber, type RunRecord, recordsOf } from "../../host/digests.ts";
 
 export class History {
   /** The digests on the current branch, oldest first. */

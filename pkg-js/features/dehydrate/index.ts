@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Archive } from "../../host/archive.ts";
-import { recordOf } from "../../host/digests.ts";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import { Archive } from "../../core/archive.ts";
+import { recordOf } from "../../core/digests.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf } from "../../pi/output.ts";
 import { addCommands } from "./commands.ts";
 import { digest } from "./digest.ts";
 import { History } from "./history.ts";

@@ -2,8 +2,8 @@
 import { appendFileSync, chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type ExtensionContext, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf } from "../../pi/output.ts";
 import { oneLine } from "../../ui/lines.ts";
 
 const FORMAT = 1;

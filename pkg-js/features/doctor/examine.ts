@@ -2,13 +2,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_DIR_NAME, type ExtensionContext, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
+import { ask, disk } from "../../core/disk.ts";
+import { CALM, type Display } from "../../core/display.ts";
+import type { Host } from "../../core/host.ts";
+import { showReport } from "../../core/reports.ts";
 import type { DisplayFacts, SettingsFile } from "../../engine.ts";
 import { PACKAGE_ROOT } from "../../engine.ts";
-import { ask, disk } from "../../host/disk.ts";
-import { CALM, type Display } from "../../host/display.ts";
-import type { Host } from "../../host/host.ts";
-import { showReport } from "../../host/reports.ts";
-import { connecting, waitForServers } from "../../host/servers.ts";
+import { connecting, waitForServers } from "../../pi/servers.ts";
 import { debugLogPath } from "./debug-log.ts";
 import { extensionsOf } from "./extensions.ts";
 import { storesOf } from "./stores.ts";

@@ -2,8 +2,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext, SourceInfo } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../core/host.ts";
 import { type Extension, PACKAGE_ROOT } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
 
 export function extensionsOf(pi: ExtensionAPI): Extension[] {
   const own = [join("bundle", "toolflow.ts"), "index.ts"].map((entry) =>

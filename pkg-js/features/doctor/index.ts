@@ -1,4 +1,4 @@
-import type { Host } from "../../host/host.ts";
+import type { Host } from "../../core/host.ts";
 
 export function register(host: Host): void {
   const { pi } = host;

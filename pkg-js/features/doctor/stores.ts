@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, opendirSync, type Stats, statSync } 
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { statsOf } from "../../core/disk.ts";
 import type { Store } from "../../engine.ts";
-import { statsOf } from "../../host/disk.ts";
 import { debugLogPath } from "./debug-log.ts";
 
 /** The time for counting one store. Checkpoints can hold a million files. */

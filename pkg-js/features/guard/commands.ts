@@ -1,9 +1,9 @@
 // `/toolflow allow`, `disallow` and `displaced`.
 import { relative } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Displaced } from "../../host/displaced.ts";
-import type { Host } from "../../host/host.ts";
-import { print } from "../../host/output.ts";
+import { Displaced } from "../../core/displaced.ts";
+import type { Host } from "../../core/host.ts";
+import { print } from "../../pi/output.ts";
 import type { Project } from "./project.ts";
 
 const MAX_LISTED = 50;

@@ -1,6 +1,6 @@
 // What git knows about a protected file.
 import { posix } from "node:path";
-import { ask, statsOf, toEngine } from "../../host/disk.ts";
+import { ask, statsOf, toEngine } from "../../core/disk.ts";
 
 /** The refs that exist while git waits for a conflict to be resolved. */
 const MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];

@@ -1,8 +1,8 @@
 import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { callOf, READERS } from "../../core/calls.ts";
+import type { Host } from "../../core/host.ts";
 import type { Account } from "../../engine.ts";
-import { callOf, READERS } from "../../host/calls.ts";
-import type { Host } from "../../host/host.ts";
-import { messageOf, warn } from "../../host/output.ts";
+import { messageOf, warn } from "../../pi/output.ts";
 import { addCommands } from "./commands.ts";
 import { MAX_FOLDERS } from "./inventory.ts";
 import { Project } from "./project.ts";

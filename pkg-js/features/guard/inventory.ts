@@ -1,8 +1,8 @@
 // Where the project's protected files are. It is kept up between calls, so that no call waits for a walk but the first.
 import { posix } from "node:path";
+import { runSliced, type Steps } from "../../core/sliced.ts";
+import { isSameStamp, type Stamp, stampOf } from "../../core/versions.ts";
 import type { Folder, Guard, Watched } from "../../engine.ts";
-import { runSliced, type Steps } from "../../host/sliced.ts";
-import { isSameStamp, type Stamp, stampOf } from "../../host/versions.ts";
 
 export const MAX_FOLDERS = 50_000;
 /** So many folders from the top are looked at again before every call, along with those that hold protected files. */

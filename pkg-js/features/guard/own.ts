@@ -1,9 +1,9 @@
 // The protected files that the agent's own calls have made, as those calls left them. In doubt a file is not among them.
 import type { Stats } from "node:fs";
 import { posix } from "node:path";
+import { statsOf } from "../../core/disk.ts";
+import { isSameVersion, stampOf, type Version, versionOf } from "../../core/versions.ts";
 import type { Actors, Guard, Watched } from "../../engine.ts";
-import { statsOf } from "../../host/disk.ts";
-import { isSameVersion, stampOf, type Version, versionOf } from "../../host/versions.ts";
 import { mayComeFromGit } from "./git.ts";
 
 /** How far the file system's clock may lag behind ours. */

@@ -1,6 +1,6 @@
+import { disk, placeOf } from "../../core/disk.ts";
+import type { Host } from "../../core/host.ts";
 import type { Engine, Guard } from "../../engine.ts";
-import { disk, placeOf } from "../../host/disk.ts";
-import type { Host } from "../../host/host.ts";
 import { Watch } from "./watch.ts";
 
 /** The guard's state in one Pi session. It outlives a trap, after which the engine's part is built again. */

@@ -1,9 +1,9 @@
 // Carries out the engine's findings. No version leaves the project before a copy of it is safe.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Displaced } from "../../core/displaced.ts";
+import { isSameVersion, restore, type Version, versionOf } from "../../core/versions.ts";
 import type { Finding, Handled } from "../../engine.ts";
-import type { Displaced } from "../../host/displaced.ts";
-import { confirmUnbidden, messageOf } from "../../host/output.ts";
-import { isSameVersion, restore, type Version, versionOf } from "../../host/versions.ts";
+import { confirmUnbidden, messageOf } from "../../pi/output.ts";
 
 /** `asker` is missing when there is nobody to ask. */
 export async function remedy(

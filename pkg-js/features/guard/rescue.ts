@@ -1,7 +1,7 @@
 // Versions of protected files that exist only in memory, because the disk was full or the engine failed after a call.
 import { posix } from "node:path";
-import { Displaced } from "../../host/displaced.ts";
-import type { Version } from "../../host/versions.ts";
+import { Displaced } from "../../core/displaced.ts";
+import type { Version } from "../../core/versions.ts";
 
 interface Held {
   root: string;

@@ -2,10 +2,10 @@
 // any earlier, and the half-done work of a package manager or of git would pass for damage.
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { statsOf } from "../../core/disk.ts";
+import { Displaced } from "../../core/displaced.ts";
+import { stampOf, type Version, versionOf } from "../../core/versions.ts";
 import type { Account, Actors, Difference, Guard } from "../../engine.ts";
-import { statsOf } from "../../host/disk.ts";
-import { Displaced } from "../../host/displaced.ts";
-import { stampOf, type Version, versionOf } from "../../host/versions.ts";
 import { historyOf } from "./git.ts";
 import { Inventory } from "./inventory.ts";
 import { type Calls, isUnchanged, type Memory, Own } from "./own.ts";

@@ -1,8 +1,8 @@
 // The model calls of the branch, each with what led to it.
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../core/host.ts";
+import { BRIEF } from "../../core/names.ts";
 import type { ModelCall, Report, Upset, Usage } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
-import { BRIEF } from "../../host/names.ts";
 import { shortName } from "../../ui/lines.ts";
 
 const UPSETS: Partial<Record<SessionEntry["type"], Upset>> = {

@@ -7,11 +7,11 @@ import {
   type ExtensionCommandContext,
   parseSkillBlock,
 } from "@earendil-works/pi-coding-agent";
+import { disk, toEngine } from "../../core/disk.ts";
+import type { Host } from "../../core/host.ts";
+import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../core/reads.ts";
 import type { Excerpt, Item, ItemSource, Origin, Preface, Report } from "../../engine.ts";
-import { disk, toEngine } from "../../host/disk.ts";
-import type { Host } from "../../host/host.ts";
-import { callText, declarationOf, type Message, textOf } from "../../host/messages.ts";
-import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../host/reads.ts";
+import { callText, declarationOf, type Message, textOf } from "../../pi/messages.ts";
 import { shortPath } from "../../ui/lines.ts";
 
 /** How Pi puts `@file` arguments into the first message. */

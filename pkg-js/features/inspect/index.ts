@@ -1,7 +1,7 @@
 import type { BuildSystemPromptOptions, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../core/host.ts";
+import { showReport } from "../../core/reports.ts";
 import type { Report } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
-import { showReport } from "../../host/reports.ts";
 
 export function register(host: Host): void {
   const { pi } = host;

@@ -3,10 +3,10 @@ import { hash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { orNothing } from "../../host/disk.ts";
-import type { Host } from "../../host/host.ts";
-import { appendLines } from "../../host/records.ts";
-import { showReport } from "../../host/reports.ts";
+import { orNothing } from "../../core/disk.ts";
+import type { Host } from "../../core/host.ts";
+import { appendLines } from "../../core/records.ts";
+import { showReport } from "../../core/reports.ts";
 import { happeningsOf } from "./happenings.ts";
 
 const file = () => join(getAgentDir(), "toolflow", "ledger.jsonl");

@@ -1,13 +1,13 @@
 // Translates a session's entries, of every branch, into the deeds that the engine's ledger adds up.
 import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
 import { DEFAULT_COMPACTION_SETTINGS, type ExtensionContext, type SessionEntry } from "@earendil-works/pi-coding-agent";
+import { ARCHIVE_FOLDER } from "../../core/archive.ts";
+import { recordOf } from "../../core/digests.ts";
+import type { Host } from "../../core/host.ts";
+import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../core/names.ts";
+import { pointerOf } from "../../core/reads.ts";
 import type { Deed, Errand, Happening, ModelRequest } from "../../engine.ts";
-import { ARCHIVE_FOLDER } from "../../host/archive.ts";
-import { recordOf } from "../../host/digests.ts";
-import type { Host } from "../../host/host.ts";
-import { callText, type Message, textOf } from "../../host/messages.ts";
-import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../host/names.ts";
-import { pointerOf } from "../../host/reads.ts";
+import { callText, type Message, textOf } from "../../pi/messages.ts";
 
 export function happeningsOf(host: Host, ctx: ExtensionContext): Happening[] {
   const { sessionManager } = ctx;

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf } from "../../pi/output.ts";
 import { record, showStatement } from "./book.ts";
 import { Schemas } from "./schemas.ts";
 

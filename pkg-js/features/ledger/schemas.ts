@@ -1,9 +1,9 @@
 // A schema that is never declared leaves no trace in the session, so its size is noted while the tool is at hand.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
-import { orNothing } from "../../host/disk.ts";
-import type { Host } from "../../host/host.ts";
-import { declarationOf } from "../../host/messages.ts";
-import { markIn } from "../../host/names.ts";
+import { orNothing } from "../../core/disk.ts";
+import type { Host } from "../../core/host.ts";
+import { markIn } from "../../core/names.ts";
+import { declarationOf } from "../../pi/messages.ts";
 
 export class Schemas {
   readonly #host: Host;

@@ -2,8 +2,8 @@
 import { type ToolCall, validateToolArguments } from "@earendil-works/pi-ai";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Arguments, Engine, Fault, Signature } from "../../engine.ts";
-import { messageOf } from "../../host/output.ts";
-import type { Tool } from "./reach.ts";
+import { messageOf } from "../../pi/output.ts";
+import type { Tool } from "../../pi/reach.ts";
 
 export type Input = ToolCall["arguments"];
 export type Checked = { input: Input; fault?: undefined } | { fault: Fault };

@@ -1,15 +1,15 @@
 // `/tool [name] [arguments]`.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
 import { type AutocompleteItem, fuzzyFilter } from "@earendil-works/pi-tui";
-import { READERS } from "../../host/calls.ts";
-import type { Host } from "../../host/host.ts";
-import { END_TOOL } from "../../host/names.ts";
-import { print } from "../../host/output.ts";
-import { showReport } from "../../host/reports.ts";
-import { connecting, waitForServers } from "../../host/servers.ts";
+import { READERS } from "../../core/calls.ts";
+import type { Host } from "../../core/host.ts";
+import { END_TOOL } from "../../core/names.ts";
+import { showReport } from "../../core/reports.ts";
+import { print } from "../../pi/output.ts";
+import { HELPER, reachTools, type Tool } from "../../pi/reach.ts";
+import { connecting, waitForServers } from "../../pi/servers.ts";
 import { oneLine } from "../../ui/lines.ts";
 import { check, type Input, signatureOf } from "./arguments.ts";
-import { HELPER, reachTools, type Tool } from "./reach.ts";
 import { aboutField, help, listing, outcomeReport, summaryOf, usageOf } from "./reports.ts";
 import { Run } from "./run.ts";
 import { askForInput } from "./screens/form.ts";

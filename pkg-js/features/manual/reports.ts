@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import { getImageDimensions } from "@earendil-works/pi-tui";
 import type { Field, Line, Report, Tone } from "../../engine.ts";
-import { inert, messageOf } from "../../host/output.ts";
+import { inert, messageOf } from "../../pi/output.ts";
 import { counted, oneLine } from "../../ui/lines.ts";
 import type { Input } from "./arguments.ts";
 import type { Outcome, Result } from "./run.ts";

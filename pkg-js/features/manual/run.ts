@@ -3,11 +3,11 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { contentText } from "@earendil-works/pi-ai";
 import type { AgentToolResult, ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
-import { READERS } from "../../host/calls.ts";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import { READERS } from "../../core/calls.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf } from "../../pi/output.ts";
+import { reachTools, type Tool } from "../../pi/reach.ts";
 import { type Input, validate } from "./arguments.ts";
-import { reachTools, type Tool } from "./reach.ts";
 
 /** How long an aborted tool gets to stop and give what it has. */
 const GRACE_MS = 2000;

@@ -1,11 +1,11 @@
 // The overlay's task side: the four options and what they would lead to, or the state of the task in hand.
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import type { Host } from "../../core/host.ts";
+import type { Claim } from "../../core/loadout.ts";
+import { storedTask } from "../../core/stored-task.ts";
 import type { Options, Task } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
-import type { Claim } from "../../host/loadout.ts";
-import { messageOf } from "../../host/output.ts";
-import { storedTask } from "../../host/stored-task.ts";
+import { messageOf } from "../../pi/output.ts";
 import { fit, flow, oneLine, plain } from "../../ui/lines.ts";
 
 /** In the order of the keys 1 to 4. */

@@ -1,5 +1,5 @@
 // `/toolflow` with no argument.
-import type { Host } from "../../host/host.ts";
+import type { Host } from "../../core/host.ts";
 import type { Library } from "./library.ts";
 
 export function register(host: Host): void {

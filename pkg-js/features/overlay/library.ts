@@ -8,7 +8,7 @@ import {
   getAgentDir,
   parseFrontmatter,
 } from "@earendil-works/pi-coding-agent";
-import { messageOf } from "../../host/output.ts";
+import { messageOf } from "../../pi/output.ts";
 import { expand } from "./placeholders.ts";
 import { STARTERS } from "./starters.ts";
 

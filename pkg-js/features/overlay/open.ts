@@ -1,8 +1,8 @@
 // Opens the overlay and acts on the choice. Without a terminal UI, prints what it would have listed.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
-import type { Host } from "../../host/host.ts";
-import { messageOf, print } from "../../host/output.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf, print } from "../../pi/output.ts";
 import { oneLine } from "../../ui/lines.ts";
 import { Cockpit } from "./cockpit.ts";
 import type { Library, Template } from "./library.ts";

@@ -10,7 +10,7 @@ import {
   visibleWidth,
   wrapTextWithAnsi,
 } from "@earendil-works/pi-tui";
-import { messageOf } from "../../host/output.ts";
+import { messageOf } from "../../pi/output.ts";
 import { cell, fit, flow, oneLine, plain } from "../../ui/lines.ts";
 import type { Cockpit } from "./cockpit.ts";
 import { Form, type FormPlan } from "./form.ts";

@@ -1,6 +1,6 @@
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
-import { withSoundPointers } from "../../host/reads.ts";
+import type { Host } from "../../core/host.ts";
+import { withSoundPointers } from "../../core/reads.ts";
+import { messageOf } from "../../pi/output.ts";
 import { pointerFor } from "./repeat.ts";
 
 export function register(host: Host): void {

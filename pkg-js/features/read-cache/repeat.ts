@@ -1,8 +1,8 @@
 // Looks for a read's text in the model's context. Nothing is remembered, so nothing can outlast a compaction or `/tree`.
 import type { ExtensionContext, ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../host/host.ts";
-import { textOf } from "../../host/messages.ts";
-import { firstLineOf, isReader, lastChangeOf, type PointerRecord, pathOf, readsOf } from "../../host/reads.ts";
+import type { Host } from "../../core/host.ts";
+import { firstLineOf, isReader, lastChangeOf, type PointerRecord, pathOf, readsOf } from "../../core/reads.ts";
+import { textOf } from "../../pi/messages.ts";
 
 export function pointerFor(
   event: ToolResultEvent,

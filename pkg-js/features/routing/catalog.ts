@@ -1,8 +1,8 @@
 // Pi's tools, as the engine is told of them.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+import { LOADER } from "../../core/names.ts";
 import type { Exposure, ToolSpec } from "../../engine.ts";
-import type { McpExposures } from "../../host/exposures.ts";
-import { LOADER } from "../../host/names.ts";
+import type { McpExposures } from "../../pi/exposures.ts";
 
 /** By name too, since an extension can replace them. */
 const PIS_OWN = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);

@@ -1,7 +1,7 @@
 // `/toolflow tools`, `/toolflow route` and `/tool-router-stats`.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { DAY_MS } from "../../host/disk.ts";
-import { print } from "../../host/output.ts";
+import { DAY_MS } from "../../core/disk.ts";
+import { print } from "../../pi/output.ts";
 import type { Parts } from "./index.ts";
 import type { Overview } from "./screens/overview.ts";
 

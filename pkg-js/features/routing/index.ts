@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
-import { Records } from "../../host/records.ts";
+import type { Host } from "../../core/host.ts";
+import { Records } from "../../core/records.ts";
+import { messageOf } from "../../pi/output.ts";
 import { watchCalls } from "./calls.ts";
 import { addCommands } from "./commands.ts";
 import { Journal } from "./journal.ts";

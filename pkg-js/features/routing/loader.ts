@@ -1,7 +1,7 @@
 // The tool with which the model mounts others. It is declared only while routing is on.
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { LOADER } from "../../core/names.ts";
 import type { Loaded, Wanted } from "../../engine.ts";
-import { LOADER } from "../../host/names.ts";
 import type { Parts } from "./index.ts";
 
 const PARAMETERS = {

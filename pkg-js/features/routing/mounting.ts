@@ -1,11 +1,11 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../core/host.ts";
+import type { Claim } from "../../core/loadout.ts";
+import { LOADER } from "../../core/names.ts";
+import { phaseOf } from "../../core/stored-task.ts";
 import { type Engine, isTrap, type Mounts, type Router, type Task, type ToolRegistration } from "../../engine.ts";
-import { McpExposures } from "../../host/exposures.ts";
-import type { Host } from "../../host/host.ts";
-import type { Claim } from "../../host/loadout.ts";
-import { LOADER } from "../../host/names.ts";
-import { phaseOf } from "../../host/stored-task.ts";
+import { McpExposures } from "../../pi/exposures.ts";
 import { Catalog } from "./catalog.ts";
 
 const ENTRY = "toolflow-routing";

@@ -1,7 +1,8 @@
 // Strategies and tool traits that other extensions register. Their mistakes are reported and never stop a prompt.
+
+import type { Host } from "../../core/host.ts";
 import type { Request, Router } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import { messageOf } from "../../pi/output.ts";
 import type { Mounting } from "./mounting.ts";
 import type { RoutingContext, RoutingStrategy, ToolRegistration, ToolSelection } from "./types.ts";
 

@@ -1,8 +1,8 @@
 // When routing decides: at a prompt, at a phase's start, when the tools change, and when the cache breaks.
 import { setTimeout } from "node:timers/promises";
 import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { INDEX_SECTION } from "../../core/names.ts";
 import type { Decision, Request } from "../../engine.ts";
-import { INDEX_SECTION } from "../../host/names.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Parts } from "./index.ts";
 

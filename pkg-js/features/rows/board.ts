@@ -1,7 +1,7 @@
 // Draws the transcript's calls. The first call of a group draws all of it, and the others take no space.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Display } from "../../host/display.ts";
-import type { Host } from "../../host/host.ts";
+import type { Display } from "../../core/display.ts";
+import type { Host } from "../../core/host.ts";
 import { fit, oneLine } from "../../ui/lines.ts";
 import { detailLines } from "./detail.ts";
 import { type Facts, factsOf } from "./facts.ts";

@@ -1,9 +1,10 @@
 // What a row says of one call, taken from its arguments and its result alone.
+
+import { BATCH_TOOLS, batchOf } from "../../core/batch.ts";
+import { recordOf } from "../../core/digests.ts";
+import type { Host } from "../../core/host.ts";
 import type { Saving } from "../../engine.ts";
-import { BATCH_TOOLS, batchOf } from "../../host/batch.ts";
-import { recordOf } from "../../host/digests.ts";
-import type { Host } from "../../host/host.ts";
-import { textOf } from "../../host/messages.ts";
+import { textOf } from "../../pi/messages.ts";
 import { oneLine, shortPath } from "../../ui/lines.ts";
 import type { Call } from "./index.ts";
 import { type LineChanges, writtenLinesOf } from "./writes.ts";

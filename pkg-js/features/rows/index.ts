@@ -2,8 +2,8 @@
 // draws is loaded when the session has a call to show.
 import type { AgentToolResult, ExtensionContext, Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
+import type { Host } from "../../core/host.ts";
 import type { OutputMode } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
 import type { Board } from "./board.ts";
 import { outputModeOf } from "./ownership.ts";
 

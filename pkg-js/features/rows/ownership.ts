@@ -1,7 +1,7 @@
 // Which tools get compact rows.
 import * as sdk from "@earendil-works/pi-coding-agent";
+import type { Display } from "../../core/display.ts";
 import type { OutputMode, ToolOverride } from "../../engine.ts";
-import type { Display } from "../../host/display.ts";
 
 export const BUILT_IN = new Map<string, (cwd: string) => Pick<sdk.ToolRenderers, never>>([
   ["read", sdk.createReadToolDefinition],

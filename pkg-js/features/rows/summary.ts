@@ -1,8 +1,8 @@
 // A group's row, and the lines that stay under it while it is collapsed.
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { BATCH_TOOLS } from "../../host/batch.ts";
-import type { Display } from "../../host/display.ts";
+import { BATCH_TOOLS } from "../../core/batch.ts";
+import type { Display } from "../../core/display.ts";
 import { counted, fit, oneLine } from "../../ui/lines.ts";
 import type { Facts, Item } from "./facts.ts";
 

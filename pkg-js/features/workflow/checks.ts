@@ -4,12 +4,12 @@ import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createLocalBashOperations, type ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Archive } from "../../core/archive.ts";
+import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../core/digests.ts";
+import { disk } from "../../core/disk.ts";
+import { baselineOf } from "../../core/stored-task.ts";
 import type { CheckRun } from "../../engine.ts";
-import { Archive } from "../../host/archive.ts";
-import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../host/digests.ts";
-import { disk } from "../../host/disk.ts";
-import { inert, messageOf } from "../../host/output.ts";
-import { baselineOf } from "../../host/stored-task.ts";
+import { inert, messageOf } from "../../pi/output.ts";
 import { type Flow, tell } from "./flow.ts";
 import type { Workspace } from "./workspace.ts";
 

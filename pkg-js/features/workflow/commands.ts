@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { print } from "../../host/output.ts";
-import { storedTask } from "../../host/stored-task.ts";
+import { storedTask } from "../../core/stored-task.ts";
+import { print } from "../../pi/output.ts";
 import { shortName } from "../../ui/lines.ts";
 import { titleOf } from "./flow.ts";
 import { OWNER } from "./names.ts";

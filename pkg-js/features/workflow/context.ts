@@ -6,11 +6,11 @@ import {
   type SessionBoundaryDraft,
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
+import { Archive } from "../../core/archive.ts";
+import { digestsOf, lastLogNumber } from "../../core/digests.ts";
+import { TASK_ENTRY } from "../../core/stored-task.ts";
 import type { Situation, Task } from "../../engine.ts";
-import { Archive } from "../../host/archive.ts";
-import { digestsOf, lastLogNumber } from "../../host/digests.ts";
-import { textOf } from "../../host/messages.ts";
-import { TASK_ENTRY } from "../../host/stored-task.ts";
+import { textOf } from "../../pi/messages.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
 import { keptReadings, pathsReadIn } from "./readings.ts";

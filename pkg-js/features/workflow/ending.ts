@@ -1,9 +1,9 @@
 // The model's attempt to end a phase. Its word is not proof, so the project is examined before the engine decides.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { DigestRecord } from "../../core/digests.ts";
+import { disk } from "../../core/disk.ts";
 import type { Step } from "../../engine.ts";
-import type { DigestRecord } from "../../host/digests.ts";
-import { disk } from "../../host/disk.ts";
-import { print } from "../../host/output.ts";
+import { print } from "../../pi/output.ts";
 import { tell } from "./flow.ts";
 import type { Runner } from "./runner.ts";
 

@@ -3,10 +3,10 @@ import { hash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { toEngine } from "../../host/disk.ts";
-import { Displaced } from "../../host/displaced.ts";
-import { inert, print } from "../../host/output.ts";
-import { versionOf } from "../../host/versions.ts";
+import { toEngine } from "../../core/disk.ts";
+import { Displaced } from "../../core/displaced.ts";
+import { versionOf } from "../../core/versions.ts";
+import { inert, print } from "../../pi/output.ts";
 import type { Runner } from "./runner.ts";
 
 const NAME = "BLUEPRINT.md";

@@ -1,9 +1,9 @@
 // One session's task: its state, which only the engine changes, and how that shows in the tools and the footer.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../core/host.ts";
+import { phaseOf, storedTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { PhaseRules, PhaseTool, Step, Task, TaskEvent, WorkflowSettings } from "../../engine.ts";
-import type { Host } from "../../host/host.ts";
-import { inert } from "../../host/output.ts";
-import { phaseOf, storedTask, TASK_ENTRY } from "../../host/stored-task.ts";
+import { inert } from "../../pi/output.ts";
 import { END_TOOL, NOTE, OWNER } from "./names.ts";
 
 export class Flow {

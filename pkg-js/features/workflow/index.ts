@@ -1,9 +1,9 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { READERS } from "../../host/calls.ts";
-import type { Subcommand } from "../../host/commands.ts";
-import { RECORD_VERSION, type RunRecord } from "../../host/digests.ts";
-import type { Host } from "../../host/host.ts";
-import { messageOf } from "../../host/output.ts";
+import { READERS } from "../../core/calls.ts";
+import type { Subcommand } from "../../core/commands.ts";
+import { RECORD_VERSION, type RunRecord } from "../../core/digests.ts";
+import type { Host } from "../../core/host.ts";
+import { messageOf } from "../../pi/output.ts";
 import type { Request } from "./ending.ts";
 import { Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, OWNER } from "./names.ts";

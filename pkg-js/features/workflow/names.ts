@@ -1,4 +1,4 @@
-export { BRIEF, END_TOOL } from "../../host/names.ts";
+export { BRIEF, END_TOOL } from "../../core/names.ts";
 
 /** The type of ToolFlow's other messages to the model. */
 export const NOTE = "toolflow-note";

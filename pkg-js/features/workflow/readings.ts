@@ -1,6 +1,6 @@
 // The files that the model has read, and the turns of reading that outlast a hand-off.
 import { type BoundaryState, estimateTokens } from "@earendil-works/pi-coding-agent";
-import { pointerOf } from "../../host/reads.ts";
+import { pointerOf } from "../../core/reads.ts";
 import type { Flow } from "./flow.ts";
 import { BRIEF } from "./names.ts";
 

@@ -1,8 +1,8 @@
 // `/toolflow rollback [phase|start|undo|checkpoint] [--yes]`.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { ask } from "../../host/disk.ts";
-import { inert, messageOf, print, warn } from "../../host/output.ts";
-import { printToStay } from "../../host/reports.ts";
+import { ask } from "../../core/disk.ts";
+import { printToStay } from "../../core/reports.ts";
+import { inert, messageOf, print, warn } from "../../pi/output.ts";
 import { fromBytes } from "./checkpoints/git.ts";
 import { type Plan, planRestore, restore, shown } from "./checkpoints/restore.ts";
 import { titleOf } from "./flow.ts";

@@ -6,9 +6,9 @@ import {
   type ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Markdown, Text } from "@earendil-works/pi-tui";
-import type { Host } from "../../host/host.ts";
-import { textOf } from "../../host/messages.ts";
-import { inert } from "../../host/output.ts";
+import type { Host } from "../../core/host.ts";
+import { textOf } from "../../pi/messages.ts";
+import { inert } from "../../pi/output.ts";
 import { counted } from "../../ui/lines.ts";
 import type { BriefDetails } from "./context.ts";
 import type { Request } from "./ending.ts";

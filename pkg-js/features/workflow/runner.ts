@@ -7,9 +7,9 @@ import type {
   ToolCallEvent,
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
-import { READERS } from "../../host/calls.ts";
-import { textOf } from "../../host/messages.ts";
-import { printToStay } from "../../host/reports.ts";
+import { READERS } from "../../core/calls.ts";
+import { printToStay } from "../../core/reports.ts";
+import { textOf } from "../../pi/messages.ts";
 import { Checks } from "./checks.ts";
 import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
 import { endPhase } from "./ending.ts";

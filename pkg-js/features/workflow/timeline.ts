@@ -1,7 +1,7 @@
 // When the changed files were last changed, and when the agent could have done it.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { READERS } from "../../core/calls.ts";
 import type { Timeline } from "../../engine.ts";
-import { READERS } from "../../host/calls.ts";
 import type { Git } from "./checkpoints/git.ts";
 import { type Change, shown } from "./checkpoints/restore.ts";
 

@@ -1,9 +1,9 @@
 // The project's files as a task sees them: checkpoints at the start of phases, and what has changed since.
 import { realpathSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { ask, disk, placeOf, toEngine, toNative } from "../../core/disk.ts";
 import type { Engine, Guard, Place } from "../../engine.ts";
-import { ask, disk, placeOf, toEngine, toNative } from "../../host/disk.ts";
-import { messageOf, warn } from "../../host/output.ts";
+import { messageOf, warn } from "../../pi/output.ts";
 import { changesBetween, describe } from "./checkpoints/restore.ts";
 import { type Checkpoint, TooLarge } from "./checkpoints/scan.ts";
 import { Store } from "./checkpoints/store.ts";

@@ -1,12 +1,10 @@
 //! What is worth quoting from a run that failed: its findings, each as far as it is sure and prominent.
 
-use toolflow_common::sort;
-
 use super::likeness::{MOST_NAMED, Repeat, repeat};
 use super::steps::{Step, is_ci_job};
 use super::worth::{DETAIL, NEGLIGIBLE, Worth};
 use super::{Finding, Group, Weights};
-use crate::read::{Cue, Line, Role};
+use crate::dehydrate::read::{Cue, Line, Role};
 
 /// How many members of a folded group can still be named, as examples.
 const EXAMPLES: usize = 8;
@@ -87,7 +85,7 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
 
     let mut ranked: Vec<(usize, &Group)> = groups.iter().map(|group| (spokesman(group, &strengths), group)).collect();
     // Among equals, one fault that shows in many places comes first.
-    sort::by(&mut ranked, |a, b| strengths[b.0].total_cmp(&strengths[a.0]).then(b.1.is_folded.cmp(&a.1.is_folded)));
+    ranked.sort_by(|a, b| strengths[b.0].total_cmp(&strengths[a.0]).then(b.1.is_folded.cmp(&a.1.is_folded)));
     for (rank, (first, group)) in ranked.into_iter().enumerate() {
         // Each further failure is told more briefly, and past a dozen they begin to go unnamed.
         let naming = (MOST_NAMED as f32 / (rank + 1) as f32).min(1.0).powf(w.crowding);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Weights;
-use crate::read::{Cue, Line, Log, Role};
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 // Distances from a finding's last telling line, in strides.
 const ADJACENT: f32 = 1.0;

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Finding;
-use crate::read::{Cue, Line, Log, Role};
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// Up to this many alike are each named. More are folded into the first few and a count.
 pub const MOST_NAMED: usize = 12;

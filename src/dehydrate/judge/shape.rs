@@ -1,8 +1,8 @@
 //! Tells a log from data. In doubt about a call that succeeded, it is data.
 
 use super::{Finding, Judgement};
-use crate::Call;
-use crate::read::{Cue, Line, Log, Role};
+use crate::dehydrate::Call;
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// Totals count as a run's last word when they stand among this many last lines.
 const CLOSING_LINES: usize = 16;

@@ -1,6 +1,6 @@
 //! Finds the steps of a CI job that failed. Any other log is one step.
 
-use crate::read::{Line, Log, Role};
+use crate::dehydrate::read::{Line, Log, Role};
 
 /// A verdict quotes a long command only in part.
 const QUOTED_BYTES: usize = 24;

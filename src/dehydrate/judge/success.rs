@@ -1,11 +1,9 @@
 //! What is worth quoting from a run that passed: its totals, its distinct warnings, and what it said only once.
 
-use toolflow_common::sort;
-
 use super::shape::{MOST_UNKNOWN, counts_tests};
 use super::worth::{ESSENTIAL, Worth};
 use super::{Finding, Group};
-use crate::read::{Cue, Role};
+use crate::dehydrate::read::{Cue, Role};
 
 const NOTABLE: f32 = 0.8;
 const ASIDE: f32 = 0.25;
@@ -25,7 +23,7 @@ pub fn appraise_warnings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
     };
     let mut warnings: Vec<_> = groups.iter().filter(is_warning).collect();
     // Logged errors come first, and libraries' warnings last. What is said once matters more than what is said of every file.
-    sort::by_key(&mut warnings, |group| {
+    warnings.sort_by_key(|group| {
         let first = &findings[group.members[0]];
         (first.kind == Role::Warning, worth.log.lines[first.head()].cues.has(Cue::Library), group.members.len())
     });

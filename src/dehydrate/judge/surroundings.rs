@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use toolflow_common::sort;
 
 use super::steps::{Step, is_ci_job};
 use super::worth::Worth;
 use super::{Finding, Group};
-use crate::read::{Cue, Log, Role};
+use crate::dehydrate::read::{Cue, Log, Role};
 
 /// A line with this many copies is a part of the background.
 const MONOTONOUS: u32 = 4;
@@ -58,7 +57,7 @@ pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step],
 /// A failed run that complains in no known words still has its most frequent complaints shown.
 pub fn appraise_complaints(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
     let mut complaints: Vec<_> = groups.iter().filter(|group| findings[group.members[0]].kind == Role::Hint).collect();
-    sort::by_key(&mut complaints, |group| Reverse(group.members.len()));
+    complaints.sort_by_key(|group| Reverse(group.members.len()));
     for group in complaints.into_iter().take(COMPLAINTS) {
         group
             .members

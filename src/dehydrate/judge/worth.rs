@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Weights;
 use super::findings::stride;
-use crate::read::{Cue, Line, Log, Role};
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// Worth below this is not followed further.
 pub const NEGLIGIBLE: f32 = 0.02;

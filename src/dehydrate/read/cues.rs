@@ -6,8 +6,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use toolflow_common::sort;
-
 use super::lanes::{each, equal, within};
 use super::outline::Outline;
 
@@ -88,7 +86,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         }
     }
     let bucket_of = |phrase: &Phrase| bucket(phrase.start, phrase.left == Edge::Line);
-    sort::by_key(&mut phrases, bucket_of);
+    phrases.sort_by_key(bucket_of);
     let buckets = std::array::from_fn(|bucket| phrases.partition_point(|phrase| bucket_of(phrase) < bucket) as u16);
     Table { phrases, buckets }
 });

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::clean::CUT_MARK;
 use super::sieve::next_suspect;
 use super::{Classifier, Log, Role, context, pytest};
-use crate::settings::Pattern;
+use crate::dehydrate::settings::Pattern;
 
 const KB: usize = 1024;
 const HEAD: usize = 8 * KB;

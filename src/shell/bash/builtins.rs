@@ -1,7 +1,7 @@
 //! The commands that act on the shell itself.
 
-use crate::machine::{Jump, Machine, Status, UNKNOWN, is_known};
-use crate::programs::options::Options;
+use crate::shell::machine::{Jump, Machine, Status, UNKNOWN, is_known};
+use crate::shell::programs::options::Options;
 
 pub const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
 

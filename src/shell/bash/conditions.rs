@@ -3,9 +3,9 @@
 use rable::{Node, NodeKind};
 
 use super::raw;
-use crate::Kind;
-use crate::machine::{Machine, Status, is_known};
-use crate::pattern::Wildcard;
+use crate::shell::Kind;
+use crate::shell::machine::{Machine, Status, is_known};
+use crate::shell::pattern::Wildcard;
 
 impl Machine<'_> {
     pub(super) fn condition(&mut self, node: &Node) -> Status {

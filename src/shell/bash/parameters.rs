@@ -1,8 +1,8 @@
 //! Variables: `${...}` in its common forms, and assignments.
 
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::pattern::Wildcard;
-use crate::scan::end_of_piece;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::pattern::Wildcard;
+use crate::shell::scan::end_of_piece;
 
 /// Trimming and replacing try every cut of the value, so longer ones are unknown.
 const MAX_EDITED_BYTES: usize = 256;

@@ -3,10 +3,10 @@
 use rable::Node;
 
 use super::raw;
-use crate::files::Made;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::pattern::{self, has_wildcard, quote, unquote};
-use crate::scan::end_of_piece;
+use crate::shell::files::Made;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::pattern::{self, has_wildcard, quote, unquote};
+use crate::shell::scan::end_of_piece;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Quoting {

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::{Piece, Token};
 use super::{Values, boolean, truth, unknown};
-use crate::files::Made;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::operations::Transfer;
-use crate::pattern::{Wildcard, has_wildcard};
-use crate::programs::options::is_among;
-use crate::{Kind, path};
+use crate::shell::files::Made;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::operations::Transfer;
+use crate::shell::pattern::{Wildcard, has_wildcard};
+use crate::shell::programs::options::is_among;
+use crate::shell::{Kind, path};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Does {

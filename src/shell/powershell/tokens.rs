@@ -1,6 +1,6 @@
 //! Splits PowerShell into words, brackets and separators. No library parses it in a module of this size.
 
-use crate::MAX_NESTING;
+use crate::shell::MAX_NESTING;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

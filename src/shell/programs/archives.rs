@@ -2,10 +2,10 @@
 
 use super::Call;
 use super::options::Options;
-use crate::files::Made;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::path;
-use crate::pattern::Wildcard;
+use crate::shell::files::Made;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::path;
+use crate::shell::pattern::Wildcard;
 
 /// An archive in a pipe is unknown text: this mark, and then the names of its members.
 const PIPED: &str = "\u{FFFF}tar\n";

@@ -5,8 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::options::is_among;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::operations::Transfer;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::operations::Transfer;
 
 const MAX_CODE_BYTES: usize = 64 << 10;
 /// The most tokens of an expression that stands for a path.

@@ -2,7 +2,7 @@
 
 use super::Call;
 use super::options::is_among;
-use crate::machine::Machine;
+use crate::shell::machine::Machine;
 
 const WRITES: &str = "insert,update,delete,replace,create,alter,drop,truncate,vacuum,reindex,.import,.restore";
 

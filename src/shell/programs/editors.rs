@@ -1,11 +1,11 @@
 //! Programs that edit by a script: sed, awk, ed, ex and rename.
 
-use toolflow_common::regex;
+use crate::regex;
 
 use super::Call;
-use crate::machine::{Machine, is_known};
-use crate::operations::Transfer;
-use crate::pattern;
+use crate::shell::machine::{Machine, is_known};
+use crate::shell::operations::Transfer;
+use crate::shell::pattern;
 
 /// `s/pattern/replacement/flags`.
 struct Substitution<'a> {

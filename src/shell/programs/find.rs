@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::iter::Peekable;
 use std::slice::Iter;
 
-use toolflow_common::regex::Regex;
+use crate::regex::Regex;
 
 use super::options::is_among;
-use crate::bash::both;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::pattern::{self, Wildcard};
-use crate::{Certainty, Kind, path};
+use crate::shell::bash::both;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::pattern::{self, Wildcard};
+use crate::shell::{Certainty, Kind, path};
 
 const MAX_WORDS: usize = 256;
 /// Leaves steps for what is then done to the entries.

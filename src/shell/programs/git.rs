@@ -1,9 +1,9 @@
 //! Git: which subcommands change its state, and which delete or move files in the working tree.
 
 use super::options::{Options, is_among};
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::operations::Transfer;
-use crate::path;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::operations::Transfer;
+use crate::shell::path;
 
 const READING: &str = "annotate,archive,blame,cat-file,check-attr,check-ignore,check-ref-format,cherry,count-objects,\
     describe,diff,diff-files,diff-index,diff-tree,for-each-ref,fsck,grep,help,log,ls-files,ls-remote,ls-tree,merge-base,\

@@ -78,8 +78,8 @@ impl Machine<'_> {
     }
 
     fn upkeep(&mut self, program: &str, verb: &str, folder: &str) {
-        if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > crate::Certainty::Doubtful) {
-            self.analysis.upkeep.push(crate::Upkeep { command: format!("{program} {verb}"), folder });
+        if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > crate::shell::Certainty::Doubtful) {
+            self.analysis.upkeep.push(crate::shell::Upkeep { command: format!("{program} {verb}"), folder });
         }
     }
 

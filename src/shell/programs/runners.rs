@@ -3,8 +3,8 @@
 use super::Call;
 use super::options::is_among;
 use super::table::program_name;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::{PackageWork, path};
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::{PackageWork, path};
 
 impl Machine<'_> {
     /// Runs a command in a process of its own.
@@ -53,7 +53,7 @@ impl Machine<'_> {
         let is_parallel = call.name == "parallel";
         let has_mark = options.has("-i,--replace") || is_parallel && command.concat().contains("{}");
         let mark = options.value("-I,-i,--replace").filter(|mark| !mark.is_empty()).or(has_mark.then_some("{}"));
-        let items: Vec<&str> = match options.value("-d,--delimiter").map(crate::bash::unescape) {
+        let items: Vec<&str> = match options.value("-d,--delimiter").map(crate::shell::bash::unescape) {
             Some(delimiter) => text.split_terminator(&delimiter).collect(),
             None if options.has("-0,--null") => text.split_terminator('\0').collect(),
             None if mark.is_some() || is_parallel => text.lines().map(str::trim_start).collect(),

@@ -1,13 +1,13 @@
 //! What the programs print that commonly hand paths to others. Any form that is not plain prints the unknown.
 
-use toolflow_common::{regex, sort};
+use crate::regex;
 
 use super::Call;
-use crate::bash::unescape;
-use crate::files::Made;
-use crate::machine::{Machine, Status, UNKNOWN, is_known};
-use crate::pattern::{self, Wildcard};
-use crate::{Kind, path};
+use crate::shell::bash::unescape;
+use crate::shell::files::Made;
+use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
+use crate::shell::pattern::{self, Wildcard};
+use crate::shell::{Kind, path};
 
 fn lines<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().flat_map(|item| [item.as_ref().to_string(), "\n".into()]).collect()
@@ -123,7 +123,7 @@ impl Machine<'_> {
         let text = self.text_of(call.subjects());
         let end = if call.options.has("-z") { '\0' } else { '\n' };
         let mut sorted: Vec<String> = text.split_terminator(end).map(|line| format!("{line}{end}")).collect();
-        sort::by(&mut sorted, Ord::cmp);
+        sorted.sort();
         self.print(&sorted.concat());
         Status::Likely
     }

@@ -3,11 +3,11 @@
 use super::Call;
 use super::options::Options;
 use super::table::Action;
-use crate::files::Made;
-use crate::machine::{Machine, Status, is_known};
-use crate::operations::Transfer;
-use crate::pattern::Wildcard;
-use crate::{Kind, path};
+use crate::shell::files::Made;
+use crate::shell::machine::{Machine, Status, is_known};
+use crate::shell::operations::Transfer;
+use crate::shell::pattern::Wildcard;
+use crate::shell::{Kind, path};
 
 impl Machine<'_> {
     pub(super) fn copy_move_or_link(&mut self, call: &Call) {

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{Flaws, LONGEST_LINE, Project, extension, is_code, is_comment, is_foreign, is_test};
-use crate::diff::{FileDiff, Line};
-use crate::text::{has_any, is_any, starts_with_any, words};
-use toolflow_shell::path;
+use crate::shell::path;
+use crate::workflow::diff::{FileDiff, Line};
+use crate::workflow::text::{has_any, is_any, starts_with_any, words};
 
 const STYLES: &str = "css|scss|sass|less";
 const MARKUP: &str = "html|htm|jsx|tsx|vue|svelte|astro|erb|hbs|twig";

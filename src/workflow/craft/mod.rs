@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 use super::diff::{self, FileDiff};
 use super::text::{has_any, is_any, one_line, starts_with_any, words};
-use toolflow_shell::path;
+use crate::shell::path;
 
 pub const UI_GUIDANCE: &str = "For the UI, use the project's design system if it has one. Otherwise: a deliberate \
     palette with an accent colour, spacing on an 8 px grid, real copy and images in place of placeholders, styled \

@@ -1,8 +1,8 @@
 //! Code that stands in for work that was not done.
 
 use super::{Flaws, LONGEST_LINE, is_test};
-use crate::diff::FileDiff;
-use crate::text::{has_any, is_any, starts_with_any};
+use crate::workflow::diff::FileDiff;
+use crate::workflow::text::{has_any, is_any, starts_with_any};
 
 const MARKERS: &str = "TODO|FIXME|XXX";
 const ADMISSIONS: &str = "your code here|code goes here|logic goes here|implementation goes here|implement this|\

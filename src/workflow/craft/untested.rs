@@ -1,9 +1,9 @@
 //! Changed code that no runnable test reaches, as far as names can tell.
 
 use super::{Flaws, Project, extension, is_code, is_comment, is_foreign, is_test};
-use crate::diff::{FileDiff, Line};
-use crate::text::{has_any, is_any, starts_with_any};
-use toolflow_shell::path;
+use crate::shell::path;
+use crate::workflow::diff::{FileDiff, Line};
+use crate::workflow::text::{has_any, is_any, starts_with_any};
 
 const ASSERTING: &str = "assert|Assert|expect(|expect {|expect_|EXPECT_|ASSERT_|REQUIRE(|CHECK(|.should|t.Error|t.Fatal|\
     require.|t.is(|t.equal|t.deepEqual|pytest.raises|@test|exit 1";

@@ -1,6 +1,6 @@
 // Reads a log of any size by offset, in pieces: a piece is a line, or a few KB of a longer one.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import type { Steps } from "../../../host/sliced.ts";
+import type { Steps } from "../../../core/sliced.ts";
 import { decode, printable } from "./text.ts";
 
 /** A long line is cut near multiples of this offset, so it falls into the same pieces from either direction. */

@@ -1,6 +1,6 @@
 // A log as numbered plain text, for when there is no terminal UI.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { pipe, print } from "../../../host/output.ts";
+import { pipe, print } from "../../../pi/output.ts";
 import type { LogFile, Piece } from "./log-file.ts";
 
 /** Only a line that is longer than this goes on in a second, unnumbered one. */

@@ -1,5 +1,5 @@
 // Finds text as the viewer shows it: through colour codes, and across the cuts in a long line.
-import type { Steps } from "../../../host/sliced.ts";
+import type { Steps } from "../../../core/sliced.ts";
 import { BLOCK, type LogFile, MAX_PIECE, type Piece } from "./log-file.ts";
 import { decode, expandTabs } from "./text.ts";
 

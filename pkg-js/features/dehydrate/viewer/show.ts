@@ -1,6 +1,6 @@
 // Shows a full log to the user. Nothing here writes to the session, so none of it can reach the model.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { runSliced } from "../../../host/sliced.ts";
+import { runSliced } from "../../../core/sliced.ts";
 import { LogFile } from "./log-file.ts";
 import { printTail, printWhole } from "./plain.ts";
 import { printable } from "./text.ts";

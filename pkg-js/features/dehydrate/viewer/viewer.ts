@@ -10,7 +10,7 @@ import {
   type TuiMouseEventResult,
   truncateToWidth,
 } from "@earendil-works/pi-tui";
-import { runSliced, type Steps } from "../../../host/sliced.ts";
+import { runSliced, type Steps } from "../../../core/sliced.ts";
 import { type Action, actionOf, characterOf, keyTable } from "./keys.ts";
 import type { LogFile } from "./log-file.ts";
 import { paintHeader, paintHints, paintKeyTable, paintRows } from "./paint.ts";

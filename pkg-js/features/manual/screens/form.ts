@@ -2,9 +2,9 @@
 import { type ExtensionContext, getSelectListTheme } from "@earendil-works/pi-coding-agent";
 import { Editor, matchesKey, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Arguments, Field, Signature } from "../../../engine.ts";
+import type { Tool } from "../../../pi/reach.ts";
 import { cell, fit, flow, oneLine } from "../../../ui/lines.ts";
 import { check, type Input } from "../arguments.ts";
-import type { Tool } from "../reach.ts";
 import { aboutField } from "../reports.ts";
 import { type Frame, keyOf, showDialog, type View } from "./dialog.ts";
 

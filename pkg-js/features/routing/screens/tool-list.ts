@@ -1,6 +1,6 @@
 // `/toolflow tools` in the terminal: every extra tool, the mounted ones first, to filter and to pin.
 import { Input } from "@earendil-works/pi-tui";
-import { messageOf } from "../../../host/output.ts";
+import { messageOf } from "../../../pi/output.ts";
 import { oneLine, plainCell, shortName } from "../../../ui/lines.ts";
 import { type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
 import { headline, type Listed, type Overview, standing, tokensOf } from "./overview.ts";

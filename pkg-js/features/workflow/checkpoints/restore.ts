@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../../host/output.ts";
+import { messageOf } from "../../../pi/output.ts";
 import { fromBytes, type Git, isIgnoreFile } from "./git.ts";
 import { type Checkpoint, foldersAbove, usualMode } from "./scan.ts";
 import { olderFiles } from "./spare.ts";

@@ -4,7 +4,7 @@ import { hash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { ask, DAY_MS } from "../../../host/disk.ts";
+import { ask, DAY_MS } from "../../../core/disk.ts";
 import { fromBytes, Git } from "./git.ts";
 import { type Checkpoint, isCheckpoint, type Scanned, scan, TooLarge } from "./scan.ts";
 import { withIgnored } from "./spare.ts";

@@ -1,8 +1,8 @@
 // A read-only phase's two layers: a verdict before each call, and a comparison after those that are not understood.
 import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import { callOf } from "../../../host/calls.ts";
-import { toNative } from "../../../host/disk.ts";
-import { messageOf, warn } from "../../../host/output.ts";
+import { callOf } from "../../../core/calls.ts";
+import { toNative } from "../../../core/disk.ts";
+import { messageOf, warn } from "../../../pi/output.ts";
 import { toBytes } from "../checkpoints/git.ts";
 import type { Flow } from "../flow.ts";
 import type { Workspace } from "../workspace.ts";

@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import { ask, statsOf, toEngine, toNative } from "../../../host/disk.ts";
-import { isSameVersion, type Version, versionOf } from "../../../host/versions.ts";
+import { ask, statsOf, toEngine, toNative } from "../../../core/disk.ts";
+import { isSameVersion, type Version, versionOf } from "../../../core/versions.ts";
 
 const OWN_FILES = ["HEAD", "index", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 const SHARED_FILES = ["config", "packed-refs", "refs/stash", "logs/refs/stash"];

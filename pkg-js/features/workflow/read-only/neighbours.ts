@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { statsOf, toEngine } from "../../../host/disk.ts";
+import { statsOf, toEngine } from "../../../core/disk.ts";
 
 /** In place of a path, for a call that could change any. */
 const ANY = "*";

@@ -3,10 +3,10 @@
 import { rmSync } from "node:fs";
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { statsOf, toEngine, toNative } from "../../../host/disk.ts";
-import { Displaced } from "../../../host/displaced.ts";
-import { confirmUnbidden, messageOf } from "../../../host/output.ts";
-import { restore as restoreFile, versionOf } from "../../../host/versions.ts";
+import { statsOf, toEngine, toNative } from "../../../core/disk.ts";
+import { Displaced } from "../../../core/displaced.ts";
+import { restore as restoreFile, versionOf } from "../../../core/versions.ts";
+import { confirmUnbidden, messageOf } from "../../../pi/output.ts";
 import { fromBytes, isIgnoreFile, toBytes } from "../checkpoints/git.ts";
 import { type Change, planRestore, restore, shown } from "../checkpoints/restore.ts";
 import type { Checkpoint } from "../checkpoints/scan.ts";

@@ -1,0 +1,89 @@
+// Tasks: the tokens that a hand-off saves, a checkpoint beside `git status`, and the cost of a read-only phase.
+// `node bench/workflow.ts [files]`
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { PACKAGE } from "../testkit/pi.ts";
+import { bash, end, git, openTaskPi, project, put, read } from "../testkit/tasks.ts";
+import { clockHooks, median, millisecondsOf, rounded } from "./measure.ts";
+
+const FILES = Number(process.argv[2] ?? 50_000);
+const RUNS = 9;
+// After the test kit has given Pi a scratch folder.
+const { Store } = await import("../../pkg-js/features/workflow/checkpoints/store.ts");
+
+async function tokens(): Promise<void> {
+  const names = readdirSync(join(PACKAGE, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".rs"),
+  );
+  const chosen = names.sort().slice(0, 24);
+  const cwd = project(Object.fromEntries(chosen.map((name) => [name, readFileSync(join(PACKAGE, "src", name))])));
+  const searches = ["pub fn", "struct", "impl", "const", "enum", "match"].map((word) =>
+    bash(`grep -rn "${word}" --include=*.rs . | head -20`),
+  );
+  const plan = "Steps: add the setting, read it where digests are chosen, and cover it with a test.\n".repeat(20);
+  const pi = await openTaskPi({ cwd });
+  await pi.play("/toolflow Add a setting for the digest's width", ...chosen.map(read), ...searches, end(plan));
+  const sizes = pi.sent.map(({ messages }) => {
+    const system = JSON.stringify(messages.filter(({ role }) => role === "system"));
+    return countTokens(
+      system + JSON.stringify(messages.filter(({ role }) => role !== "system").map(({ content }) => content)),
+    );
+  });
+  const [before = 0, after = 0] = sizes.slice(-2);
+  console.table({ "after 30 calls": { research: before, implement: after, percent: rounded((100 * after) / before) } });
+  await pi.close();
+}
+
+async function readOnly(): Promise<void> {
+  const pi = await openTaskPi();
+  await pi.play("/toolflow phase review");
+  const clock = clockHooks(pi.extensions);
+  const rows: Record<string, object> = {};
+  for (const command of ["cat notes.md", "rm notes.md", "python3 -m this"]) {
+    const times = [];
+    for (let run = 0; run < RUNS; run++) {
+      clock.ms = 0;
+      await pi.play("Go on", bash(command));
+      times.push(clock.ms);
+    }
+    rows[command] = { "all hooks in Review, ms": rounded(median(times)) };
+  }
+  console.table(rows);
+  await pi.close();
+}
+
+async function checkpoints(): Promise<void> {
+  const nameOf = (index: number) => `pkg${index % 50}/part${index % 2500}/file${index}.ts`;
+  const cwd = project(
+    Object.fromEntries(
+      Array.from({ length: FILES }, (_, index) => [nameOf(index), `export const value = ${index % 500};\n`]),
+    ),
+  );
+  // Git reads again any file that is as new as the index, which would slow its side.
+  await setTimeout(2100);
+  git(cwd, "status");
+  const store = new Store(cwd, 2 * FILES);
+  const take = () => millisecondsOf(async () => store.keep(await store.take({ isForRollback: true })));
+  const rows: Record<string, object> = { first: { "checkpoint, ms": rounded(await take()) } };
+  for (const changed of [0, 10]) {
+    const [ours, status]: [number[], number[]] = [[], []];
+    for (let run = 0; run < RUNS; run++) {
+      for (let file = 0; file < changed; file++) put(cwd, { [nameOf(run * 97 + file)]: `changed ${run} ${file}\n` });
+      status.push(await millisecondsOf(() => git(cwd, "status")));
+      ours.push(await take());
+    }
+    const ratio = rounded(median(ours) / median(status));
+    rows[`${changed} changed`] = {
+      "checkpoint, ms": rounded(median(ours)),
+      "git status, ms": rounded(median(status)),
+      ratio,
+    };
+  }
+  console.table(rows);
+}
+
+await tokens();
+await readOnly();
+await checkpoints();

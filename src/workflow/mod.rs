@@ -1,0 +1,47 @@
+//! Tasks in phases: the state machine, what each phase may do, and all that the model and the user are told.
+//!
+//! A [`Task`] is plain data that the host stores in the session. [`Task::step`] is the only way in which it changes.
+//!
+//! ```
+//! use toolflow::workflow::{Attempt, Event, Next, Task, WorkflowSettings};
+//!
+//! let task = Task::start("1", "--quick Add a --json flag", &WorkflowSettings::default()).unwrap();
+//! assert_eq!(task.phase().unwrap().name, "implement");
+//! let step = task.step(Event::End(Attempt { summary: "Added.".into(), ..Attempt::default() }));
+//! assert_eq!(step.next, Next::Moved);
+//! assert!(step.task.phase().is_none() && step.reply.contains("No checks found"));
+//! ```
+
+mod authorship;
+mod blueprint;
+mod brief;
+mod checks;
+mod closing;
+pub mod craft;
+mod diff;
+mod hand_off;
+mod machine;
+mod options;
+mod read_only;
+mod rollback;
+mod settings;
+mod status;
+mod task;
+mod text;
+mod tools;
+
+pub use authorship::Timeline;
+pub use blueprint::blueprint;
+pub use brief::{Situation, brief};
+pub use checks::{CheckReport, CheckRun, Standing, detect_checks};
+pub use closing::{ClosingWords, closing_words};
+pub use diff::withholding;
+pub use hand_off::{Reading, Readings, is_hand_off_worthwhile, kept_readings};
+pub use machine::{Attempt, Event, MAX_HOLDS, Next, Step};
+pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};
+pub use read_only::{Suspect, suspects};
+pub use rollback::RollbackTarget;
+pub use settings::{Phase, Role, WorkflowSettings};
+pub use status::status;
+pub use task::{Ending, Outcome, Task, Visit};
+pub use tools::{END_TOOL, Tool, ToolClaim, claim};
