@@ -11,12 +11,26 @@ export const PACKAGE_ROOT = fileURLToPath(new URL("..", import.meta.url));
 const require = createRequire(import.meta.url);
 const BINDINGS = require.resolve("./wasm/toolflow.cjs");
 
+/** The module cannot be loaded at all, as under a tight limit on virtual memory. */
+export class EngineUnavailable extends Error {
+  constructor(cause: unknown) {
+    const why = String(cause).split("\n", 1).join();
+    super(`its engine could not be loaded (${why}). It stands aside: nothing is guarded, masked or shortened.`, {
+      cause,
+    });
+  }
+}
+
 /** One instance serves every session of the process, so that compiled code and the cue table are made once. */
 function load(): typeof Wasm {
-  // `/reload` after an update must not pair the new TypeScript with the old module.
-  const { ctimeMs } = statSync(BINDINGS.replace(/\.cjs$/, "_bg.wasm"));
-  if (require.cache[BINDINGS]?.exports.loadedFrom !== ctimeMs) discardModule();
-  return Object.assign(require(BINDINGS), { loadedFrom: ctimeMs });
+  try {
+    // `/reload` after an update must not pair the new TypeScript with the old module.
+    const { ctimeMs } = statSync(BINDINGS.replace(/\.cjs$/, "_bg.wasm"));
+    if (require.cache[BINDINGS]?.exports.loadedFrom !== ctimeMs) discardModule();
+    return Object.assign(require(BINDINGS), { loadedFrom: ctimeMs });
+  } catch (error) {
+    throw new EngineUnavailable(error);
+  }
 }
 
 export function createEngine(settings: unknown): Wasm.Engine {

@@ -19,11 +19,9 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     import("./features/dehydrate/index.ts"),
     import("./features/read-cache/index.ts"),
     import("./features/ledger/index.ts"),
-    // After the digests and the read cache, so that what the guard adds to a result is never replaced.
     import("./features/guard/index.ts"),
     // After the guard, so that a read-only phase finds protected files already put back.
     import("./features/workflow/index.ts"),
-    // After the workflow, so that a call which its phase refuses is not charged for.
     import("./features/routing/index.ts"),
     import("./features/rows/index.ts"),
     // After the workflow, since it follows the tools that a phase has mounted.

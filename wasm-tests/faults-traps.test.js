@@ -44,7 +44,10 @@ test("a call that traps a read-only phase's verdict is refused", async (t) => {
   await pi.play("/toolflow phase review");
   trapNext("Engine", "suspects");
   const results = await pi.play("Look", bash("rm notes.md"), bash("rm notes.md"), bash("cat notes.md"));
-  assert.match(results.map(({ text }) => text).join("\n"), /nothing ran: .*out of bounds\n.*read-only.*\nNotes\n$/s);
+  assert.match(
+    results.map(({ text }) => text).join("\n"),
+    /out of bounds\), so nothing ran.*\n.*read-only.*\nNotes\n$/s,
+  );
 });
 
 for (const [method, calls] of Object.entries({

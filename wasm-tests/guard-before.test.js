@@ -124,7 +124,7 @@ test("a call that traps the engine is refused, and the next is judged by a new e
 test("start-up does not load the module", () => {
   const script = `
     import { createRequire } from "node:module";
-    import { openPi } from "./testkit/pi.ts";
+    import { openPi } from "./dev/testkit/pi.ts";
     const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((file) => file.endsWith("toolflow.cjs"));
     const pi = await openPi();
     await new Promise((done) => setTimeout(done, 300));

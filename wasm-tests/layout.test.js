@@ -59,6 +59,10 @@ test("no file imports itself by way of others", () => {
   assert.deepEqual(circles, []);
 });
 
+test("every call passes one pair of handlers", () => {
+  assert.deepEqual(holding(TYPESCRIPT, /\.on\(\s*"tool_(call|result)"/), ["pkg-js/core/pipeline.ts"]);
+});
+
 test("only the loadout changes the active tools", () => {
   assert.deepEqual(holding(TYPESCRIPT, /\.setActiveTools\(/), ["pkg-js/core/loadout.ts"]);
 });

@@ -1,13 +1,15 @@
 // A tool call as the engine analyses it.
-import type { ExtensionAPI, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { ToolCall } from "../engine.ts";
 
 /** Pi's tools that change no file. A codemode script can do so only through calls, which are checked one by one. */
 export const READERS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
 const KNOWN_TOOLS = new Set(["bash", "powershell", "write", "edit"]);
 
-/** `prefix` is Pi's `shellCommandPrefix`. */
-export function callOf(pi: ExtensionAPI, event: ToolCallEvent, prefix: unknown): ToolCall {
+type Request = { toolName: string; input: unknown };
+
+export function callOf(pi: ExtensionAPI, event: Request): ToolCall {
+  const prefix: unknown = pi.getSettings().shellCommandPrefix;
   const { toolName, input } = throughGateway(event);
   const tool = KNOWN_TOOLS.has(toolName) ? undefined : pi.getAllTools().find(({ name }) => name === toolName);
   const isFileTool = toolName === "write" || toolName === "edit";
@@ -23,7 +25,7 @@ export function callOf(pi: ExtensionAPI, event: ToolCallEvent, prefix: unknown):
 }
 
 /** pi-mcp-adapter's one tool, `mcp`, stands for any of its servers' tools, and for actions such as `install`. */
-function throughGateway({ toolName, input }: ToolCallEvent): { toolName: string; input: unknown } {
+function throughGateway({ toolName, input }: Request): Request {
   if (toolName !== "mcp") return { toolName, input };
   const { tool, args = {}, action } = input as Record<string, unknown>;
   if (typeof action === "string") return { toolName: `mcp_${action}`, input };

@@ -1,7 +1,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { messageOf, print, warn } from "../pi/output.ts";
-import type { Host } from "./host.ts";
+import type { Runtime } from "./runtime.ts";
 
 export interface Subcommand {
   name: string;
@@ -29,11 +29,11 @@ export class Commands {
   readonly #subcommands = new Map<string, Subcommand>();
   readonly #resets: Reset[] = [];
   #bare: Bare | undefined;
-  readonly #host: Host;
+  readonly #runtime: Runtime;
 
-  constructor(host: Host) {
-    this.#host = host;
-    host.pi.registerCommand("toolflow", {
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    runtime.pi.registerCommand("toolflow", {
       description: "Run a task in phases, or see ToolFlow's logs, savings and help",
       getArgumentCompletions: (typed) => this.#complete(typed),
       handler: (typed, ctx) => this.run(typed, ctx),
@@ -72,7 +72,7 @@ export class Commands {
   }
 
   #fail(typed: string, error: unknown, ctx: ExtensionCommandContext): undefined {
-    this.#host.recover(error);
+    this.#runtime.recover(error);
     warn(ctx, `/toolflow ${typed.trim().replace(/^(.{60}).+/su, "$1…")}: ${messageOf(error)}`);
   }
 
@@ -107,7 +107,7 @@ export class Commands {
     const plain = rest.filter((word) => !word.startsWith("-")).length;
     const fits = ({ name, argument = "" }: Subcommand) =>
       (name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0)) &&
-      this.#host.engine.isSlip(word, name);
+      this.#runtime.engine.isSlip(word, name);
     return [...this.#subcommands.values()]
       .filter(fits)
       .map(({ name }) => name)

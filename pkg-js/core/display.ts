@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { createEngine, type DisplaySettings, type Preset, type ToolOverride } from "../engine.ts";
 import { messageOf } from "../pi/output.ts";
-import type { Host } from "./host.ts";
+import type { Runtime } from "./runtime.ts";
 
 type Filled = { [Key in keyof DisplaySettings]-?: NonNullable<DisplaySettings[Key]> };
 export type Display = Omit<Filled, "batchToolsEnabled"> & { batchToolsEnabled?: boolean };
@@ -45,11 +45,12 @@ export interface DisplayReading {
   inherited?: { path: string; problems: string[] };
 }
 
-/** `isSet` says whether settings.json has a `toolflow.display`. With nothing to validate, the module stays unloaded. */
-export function readDisplay(host: Host, isSet: boolean): DisplayReading {
+/** With nothing to validate, the module stays unloaded. */
+export function readDisplay(runtime: Runtime): DisplayReading {
+  const isSet = (runtime.userSettings as { display?: unknown } | undefined)?.display !== undefined;
   const path = join(getAgentDir(), "extensions", "pi-minimal-toolcall", "config.json");
   const file = existsSync(path) ? readInherited(path) : undefined;
-  const layers = [file?.settings ?? {}, (isSet && host.settings.display) || {}];
+  const layers = [file?.settings ?? {}, (isSet && runtime.settings.display) || {}];
   const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
   const chosen: Partial<Display> = Object.fromEntries(given);
   const options = { ...CALM, ...PRESETS[chosen.preset ?? "calm"], ...chosen };

@@ -44,30 +44,21 @@ export function register(host: Host): void {
   pi.on("session_start", (_event, ctx) => schedulePrune(ctx));
   pi.on("session_shutdown", (_event, ctx) => (pendingPrune ? prune(ctx) : undefined));
 
-  pi.on("tool_result", async (event, ctx) => {
-    // A script or tool that made the call needs all of its result, and the model never sees it.
-    if (event.parentToolCallId) return undefined;
-    // A failed check comes as a digest already.
-    const record = recordOf(event.details);
-    if (record) return void historyOf(ctx).add(record);
-    try {
-      const outcome = await digest(event, host.engine, archiveOf(ctx), historyOf(ctx));
+  host.pipeline.add({
+    name: "the digester",
+    async digest(_call, result, ctx) {
+      // A failed check comes as a digest already.
+      const record = recordOf(result.details);
+      if (record) return void historyOf(ctx).add(record);
+      const outcome = await digest(result, host.engine, archiveOf(ctx), historyOf(ctx));
       host.debug?.("result", {
-        tool: event.toolName,
-        failed: event.isError,
+        tool: result.toolName,
+        failed: result.isError,
         sent: outcome?.archived ? "digest" : "whole",
       });
       if (outcome?.archived) schedulePrune(ctx);
       return outcome?.patch;
-    } catch (error) {
-      host.recover(error);
-      host.warnOnce(
-        ctx,
-        "archive",
-        `a log could not be digested (${messageOf(error)}). The model got Pi's own output.`,
-      );
-      return undefined;
-    }
+    },
   });
 
   addCommands(host, { archiveOf, digests: () => (session ? historyOf(session).digests : []) });

@@ -5,6 +5,7 @@ import { ARCHIVE_FOLDER } from "../../core/archive.ts";
 import { recordOf } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
 import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../core/names.ts";
+import { outcomeIn } from "../../core/outcome.ts";
 import { pointerOf } from "../../core/reads.ts";
 import type { Deed, Errand, Happening, ModelRequest } from "../../engine.ts";
 import { callText, type Message, textOf } from "../../pi/messages.ts";
@@ -44,7 +45,13 @@ class Reader {
   }
 
   deedsOf(entry: SessionEntry): Deed[] {
-    if (entry.type === "message") return this.#deedsOfMessage(entry.message);
+    if (entry.type === "message") {
+      const outcome = entry.message.role === "toolResult" ? outcomeIn(entry.message.details) : undefined;
+      const deeds: Deed[] = Array(count(outcome?.refusals ?? 0)).fill("refusal");
+      if (outcome?.restored) deeds.push({ restores: count(outcome.restored) });
+      if (outcome?.addedTokens) deeds.push({ added: count(outcome.addedTokens) });
+      return [...deeds, ...this.#deedsOfMessage(entry.message)];
+    }
     if (entry.type === "compaction") return ["compaction"];
     if (entry.type === "custom_message" && entry.customType.startsWith("toolflow-")) {
       const added = { added: this.#tokens(textOf(entry.content)) };

@@ -1,5 +1,5 @@
 // What routing does around a call: the cost limit before it, a fallback and a record after it.
-import type { ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type { Call } from "../../core/stages.ts";
 import type { Parts } from "./index.ts";
 
 export function watchCalls({ host, mounting, journal, safely }: Parts): void {
@@ -8,7 +8,7 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
   const admitted = new Set<string>();
 
   /** A script can call a `direct` tool only while it is on. */
-  function mountForScript({ toolName, input }: ToolCallEvent): void {
+  function mountForScript({ toolName, input }: Call): void {
     if (toolName !== "codemode" || !mounting.isOn) return;
     const words = new Set(JSON.stringify(input).match(/\w+/g));
     const active = new Set(pi.getActiveTools());
@@ -18,30 +18,31 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
     if (names.length > 0) journal.modelMounted(mounting.current().load({ names }).mounted);
   }
 
-  pi.on("tool_call", (event, ctx) =>
-    safely(ctx, () => {
-      if (mounting.isIdle()) return undefined;
-      mountForScript(event);
-      const reason = mounting.indexed().admit(event.toolName);
-      if (reason || event.toolName === "codemode") mounting.apply(false);
-      else mounting.store();
-      if (reason) return host.refuse(reason);
-      admitted.add(event.toolCallId);
-      return undefined;
-    }),
-  );
-
-  pi.on("tool_result", (event, ctx) => {
-    const isOurs = admitted.delete(event.toolCallId);
-    // A script handles its own failures, and a call that the user stopped has not failed.
-    if (!isOurs || !event.isError || event.parentToolCallId || ctx.signal?.aborted) return undefined;
-    return safely(ctx, () => {
-      const fallback = mounting.current().fallBack(event.toolName);
-      if (!fallback) return undefined;
-      mounting.apply(false);
-      journal.fellBack(event.toolName, fallback.mounted);
-      return host.withNote(event, fallback.text);
-    });
+  host.pipeline.add({
+    name: "routing",
+    verdict: (call, ctx) =>
+      safely(ctx, () => {
+        if (call.origin === "toolflow" || mounting.isIdle()) return undefined;
+        mountForScript(call);
+        const reason = mounting.indexed().admit(call.toolName);
+        if (reason || call.toolName === "codemode") mounting.apply(false);
+        else mounting.store();
+        if (reason) return { reason };
+        admitted.add(call.toolCallId);
+        return undefined;
+      }),
+    notes({ toolCallId, toolName, origin }, { isError }, ctx) {
+      const isOurs = admitted.delete(toolCallId);
+      // A script handles its own failures, and a call that the user stopped has not failed.
+      if (!isOurs || !isError || origin === "script" || ctx.signal?.aborted) return undefined;
+      return safely(ctx, () => {
+        const fallback = mounting.current().fallBack(toolName);
+        if (!fallback) return undefined;
+        mounting.apply(false);
+        journal.fellBack(toolName, fallback.mounted);
+        return [{ model: fallback.text }];
+      });
+    },
   });
 
   pi.on("tool_execution_end", ({ toolCallId, toolName, isError, durationMs }, ctx) => {

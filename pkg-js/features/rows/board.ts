@@ -3,9 +3,9 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Display } from "../../core/display.ts";
 import type { Host } from "../../core/host.ts";
 import { fit, oneLine } from "../../ui/lines.ts";
+import type { Call } from "./call.ts";
 import { detailLines } from "./detail.ts";
 import { type Facts, factsOf } from "./facts.ts";
-import type { Call } from "./index.ts";
 import { type Run, Runs } from "./runs.ts";
 import { notices, summaryLine } from "./summary.ts";
 import { countWrittenLines } from "./writes.ts";
@@ -59,7 +59,7 @@ export class Board {
     pi.on("agent_end", () => this.#rest());
     pi.on("agent_settled", () => this.#runs.catchUp());
     pi.on("session_shutdown", () => clearTimeout(this.#timer));
-    countWrittenLines(pi);
+    host.pipeline.add(countWrittenLines);
   }
 
   changed(call: Call, isNew: boolean): void {

@@ -3,11 +3,12 @@
 import { BATCH_TOOLS, batchOf } from "../../core/batch.ts";
 import { recordOf } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
+import type { LineChanges } from "../../core/outcome.ts";
 import type { Saving } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
 import { oneLine, shortPath } from "../../ui/lines.ts";
-import type { Call } from "./index.ts";
-import { type LineChanges, writtenLinesOf } from "./writes.ts";
+import type { Call } from "./call.ts";
+import { writtenLinesOf } from "./writes.ts";
 
 export interface Facts {
   call: Call;
@@ -40,21 +41,21 @@ const KINDS = new Map<string, Kind>([
 ]);
 const LONGEST_CAUSE = 500;
 const MAIN_ARGUMENTS = ["command", "pattern", "query", "path", "url", "name"];
-const REFUSAL = /^ToolFlow's guard |^[^\n]* is read-only, so |^Tool execution was blocked/;
 const STATUS = /^Command (?:exited with code (-?\d+)$|aborted$|timed out |terminated )/;
 /** Notes that Pi or a digest put among the output. */
 const NOTE = /^\[(?:Digest\. |Showing |\+\d+ alike)|^L\d+(?:-\d+)?:$|^Since the last run: |^\(no output\)$|^$/;
 
 export function factsOf(call: Call, isLive: boolean, host: Host): Facts {
-  const { tool, result, context } = call;
+  const { tool, result, context, outcome } = call;
   const base = BATCH_TOOLS.get(tool) ?? tool;
   const text = textOf(result?.content ?? "");
   const describe = (args: unknown) => oneLine(argumentOf(base, args, context.cwd));
-  const diff = (result?.details as { diff?: unknown } | undefined)?.diff;
+  const { diff, toolflowLines } = (result?.details ?? {}) as { diff?: unknown; toolflowLines?: LineChanges };
+  const refusal = typeof outcome?.refusal === "string" && { cause: oneLine(outcome.refusal), isRefusal: true };
   const whole = {
     output: text,
     diff: typeof diff === "string" && base === "edit" ? diff : undefined,
-    failure: context.isError ? failureOf(text, host) : undefined,
+    failure: context.isError ? refusal || failureOf(text, host) : undefined,
   };
   const listed = BATCH_TOOLS.has(tool) ? Object.values(context.args ?? {}).find(Array.isArray) : undefined;
   const items: Item[] =
@@ -72,7 +73,7 @@ export function factsOf(call: Call, isLive: boolean, host: Host): Facts {
   const diffs = items.map((item) => item.diff ?? "").join("\n");
   const changes =
     tool === "write" && state === "done" && !context.isError
-      ? writtenLinesOf(context.args as { content?: unknown }, result?.details)
+      ? writtenLinesOf(context.args as { content?: unknown }, outcome?.lines ?? toolflowLines)
       : { added: diffs.match(/^\+/gm)?.length ?? 0, removed: diffs.match(/^-/gm)?.length ?? 0 };
   const kind = KINDS.get(base) ?? [oneLine(tool.replace(/^mcp__(.+?)__/, "$1/")), "call"];
   return { call, kind, state, items, changes, saving: recordOf(result?.details)?.digest?.saving };
@@ -98,8 +99,7 @@ function argumentOf(tool: string, args: unknown, cwd: string): string {
 function failureOf(text: string, host: Host): Item["failure"] {
   const lines = text.split("\n").filter((line) => !NOTE.test(line.trim()));
   const [first = "failed", second = ""] = lines;
-  const failure = (cause: string, isRefusal = false) => ({ cause: oneLine(cause).slice(0, LONGEST_CAUSE), isRefusal });
-  if (REFUSAL.test(text)) return failure(first.replace(/^.*?nothing ran: /, ""), true);
+  const failure = (cause: string) => ({ cause: oneLine(cause).slice(0, LONGEST_CAUSE), isRefusal: false });
   // Pi says how a command ended after its output, and a digest says so first.
   const at = lines.findLastIndex((line) => STATUS.test(line));
   if (at < 0) return failure(first.trimEnd().endsWith(":") ? `${first} ${second}` : first);

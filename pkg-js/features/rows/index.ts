@@ -1,22 +1,13 @@
 // Compact tool rows. Pi asks for a row's renderers at once, so they only keep what they are given; the code that
 // draws is loaded when the session has a call to show.
-import type { AgentToolResult, ExtensionContext, Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
 import type { Host } from "../../core/host.ts";
+import { outcomeIn } from "../../core/outcome.ts";
 import type { OutputMode } from "../../engine.ts";
 import type { Board } from "./board.ts";
+import type { Call } from "./call.ts";
 import { outputModeOf } from "./ownership.ts";
-
-type Context = Parameters<NonNullable<ToolRenderers["renderCall"]>>[2];
-
-/** One call, as Pi last told of it. */
-export interface Call {
-  tool: string;
-  mode: OutputMode;
-  theme: Theme;
-  context: Context;
-  result?: AgentToolResult<unknown>;
-}
 
 const NO_LINES: string[] = [];
 const NOTHING: Component = { render: () => NO_LINES, invalidate() {} };
@@ -47,7 +38,9 @@ export function register(host: Host): void {
           if (!others?.renderResult) throw new Error("not for export");
           return others.renderResult(result, options, theme, context);
         }
-        context.state.compact.result = result;
+        const call: Call = context.state.compact;
+        call.result = result;
+        call.outcome = outcomeIn(result.details) ?? call.outcome ?? host.pipeline.outcomeOf(context.toolCallId);
         return NOTHING;
       },
     };

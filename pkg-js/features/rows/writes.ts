@@ -2,40 +2,26 @@
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-
-export interface LineChanges {
-  added: number;
-  removed: number;
-}
-
-/** A stored format: `details.toolflowLines` of a write that replaced a file. */
-type Stored = LineChanges & { version: 1 };
+import type { LineChanges } from "../../core/outcome.ts";
+import type { Stages } from "../../core/stages.ts";
 
 const LARGEST_FILE = 2 << 20;
 
-export function countWrittenLines(pi: ExtensionAPI): void {
-  const replaced = new Map<string, string>();
-  pi.on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
-    if (toolName !== "write" || parentToolCallId) return;
-    const path = resolve(ctx.cwd, String((input as { path?: unknown }).path).replace(/^~(?=\/)/, homedir));
+export const countWrittenLines: Stages = {
+  name: "the rows",
+  async watch({ toolName, origin, input, outcome }, ctx) {
+    if (toolName !== "write" || origin !== "model") return;
+    const path = resolve(ctx.cwd, String(input.path).replace(/^~(?=\/)/, homedir));
     // A file that cannot be read counts as a new one.
     const file = await stat(path).catch(() => undefined);
-    if (file?.isFile() && file.size <= LARGEST_FILE)
-      replaced.set(toolCallId, await readFile(path, "utf8").catch(() => ""));
-  });
-  pi.on("tool_result", ({ toolCallId, input, details, isError }) => {
-    const before = replaced.get(toolCallId);
-    if (!before || isError) return undefined;
-    const toolflowLines: Stored = { version: 1, ...compare(before, String(input.content)) };
-    return { details: { ...(details as object), toolflowLines } };
-  });
-  pi.on("turn_end", () => replaced.clear());
-}
+    const before = file?.isFile() && file.size <= LARGEST_FILE && (await readFile(path, "utf8").catch(() => ""));
+    if (before) outcome.lines = compare(before, String(input.content));
+  },
+};
 
-export function writtenLinesOf(args: { content?: unknown } | undefined, details: unknown): LineChanges {
-  const stored = (details as { toolflowLines?: Stored } | undefined)?.toolflowLines;
-  const isSound = stored?.version === 1 && [stored.added, stored.removed].every(Number.isInteger);
+/** `stored` is the outcome's count, or `details.toolflowLines`, the first stored format of it. */
+export function writtenLinesOf(args: { content?: unknown } | undefined, stored: LineChanges | undefined): LineChanges {
+  const isSound = stored && [stored.added, stored.removed].every(Number.isInteger);
   return isSound ? stored : { added: linesOf(String(args?.content ?? "")).length, removed: 0 };
 }
 

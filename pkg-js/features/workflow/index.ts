@@ -62,7 +62,9 @@ export function register(host: Host): void {
       if (!flow.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return undefined;
       const sendBack = flow.phase.role === "review" ? ", and set sendBack" : "";
       const why = `${titleOf(flow.phase)} is read-only, so ${name} is off.`;
-      return host.refuse(`${why} Say what should change in the summary of ${END_TOOL}${sendBack}.`).reason;
+      return host.pipeline.refuseUnmounted({
+        reason: `${why} Say what should change in the summary of ${END_TOOL}${sendBack}.`,
+      });
     },
     async execute(_id, request, signal, onUpdate, ctx) {
       const say = (text: string) => [{ type: "text" as const, text }];
@@ -91,10 +93,7 @@ export function register(host: Host): void {
     flow.restore(ctx);
   });
   pi.on("session_tree", (_event, ctx) => flow.restore(ctx));
-  pi.on("session_shutdown", async (_event, ctx) => {
-    runner?.checks.abort();
-    await runner?.readOnly.end(undefined, ctx, false);
-  });
+  pi.on("session_shutdown", () => runner?.checks.abort());
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeRun(ctx)));
   pi.on("turn_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeTurn(ctx)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
@@ -103,36 +102,28 @@ export function register(host: Host): void {
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
   host.manualCallListeners.push(tellNeighbours);
-  pi.on("tool_call", async (event, ctx) => {
-    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
-    if (!flow.phase && !flow.isMoving) return undefined;
-    try {
-      const reason = await (await load(ctx)).beforeCall(event, ctx);
+  host.pipeline.add({
+    name: "the task",
+    async verdict(call, ctx) {
+      if (call.origin === "toolflow" || (!flow.phase && !flow.isMoving)) return undefined;
+      const reason = await (await load(ctx)).beforeCall(call, ctx);
       host.debug?.("phase gate", {
-        tool: event.toolName,
+        tool: call.toolName,
         verdict: reason ? "refuse" : "allow",
         readOnly: flow.phase?.readOnly,
       });
-      return reason === undefined ? undefined : host.refuse(reason);
-    } catch (error) {
-      host.recover(error);
-      return { block: true, reason: `ToolFlow could not clear this call, so nothing ran: ${messageOf(error)}` };
-    }
+      return reason === undefined ? undefined : { reason };
+    },
+    async watch(call, ctx) {
+      if (mayWrite(call.toolName)) tellNeighbours(call, ctx.cwd);
+      await runner?.readOnly.watch(call, ctx);
+    },
+    async compare(call, ctx, mayAsk) {
+      if (mayWrite(call.toolName)) tellNeighbours(call, ctx.cwd);
+      return runner?.readOnly.compare(call, ctx, mayAsk);
+    },
   });
-  pi.on("tool_result", async (event, ctx) => {
-    if (mayWrite(event.toolName)) tellNeighbours(event, ctx.cwd);
-    await runner?.readOnly.end(event.toolCallId, ctx);
-    // The model never sees a nested call's result, so the news waits for that of the outer call.
-    const news = event.parentToolCallId ? undefined : runner?.readOnly.takeNews();
-    return news ? host.withNote(event, news) : undefined;
-  });
-  // A call that another extension refuses, or that is aborted before it starts, has no result.
-  pi.on("tool_execution_end", (event, ctx) => runner?.readOnly.end(event.toolCallId, ctx));
-  pi.on("turn_end", async (event, ctx) => {
-    await runner?.readOnly.end(undefined, ctx);
-    flow.note(runner?.readOnly.takeNews() ?? "");
-    return inPhase(ctx, (runner) => runner.afterTurn(event, ctx));
-  });
+  pi.on("turn_end", (event, ctx) => inPhase(ctx, (runner) => runner.afterTurn(event, ctx)));
 
   const add = (action: Exclude<keyof typeof commands, "reset">, subcommand: Omit<Subcommand, "run">) =>
     host.commands.add({

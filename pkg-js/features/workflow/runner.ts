@@ -4,11 +4,11 @@ import type {
   BoundaryResult,
   ExtensionContext,
   SessionBoundaryDraft,
-  ToolCallEvent,
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
 import { printToStay } from "../../core/reports.ts";
+import type { Call } from "../../core/stages.ts";
 import { textOf } from "../../pi/messages.ts";
 import { Checks } from "./checks.ts";
 import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
@@ -86,11 +86,11 @@ export class Runner {
   }
 
   /** Returns the reason to refuse the call, if there is one. */
-  async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+  async beforeCall(event: Call, ctx: ExtensionContext): Promise<string | undefined> {
     const { flow } = this;
     if (flow.isMoving) return `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.`;
     if (READERS.has(event.toolName) || event.toolName === END_TOOL) return undefined;
-    if (flow.phase?.readOnly) return this.readOnly.begin(event, ctx);
+    if (flow.phase?.readOnly) return this.readOnly.verdict(event);
     await this.checks.baseline(ctx);
     return undefined;
   }

@@ -1,8 +1,8 @@
 // A read-only phase's two layers: a verdict before each call, and a comparison after those that are not understood.
-import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import { callOf } from "../../../core/calls.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { toNative } from "../../../core/disk.ts";
-import { messageOf, warn } from "../../../pi/output.ts";
+import type { Call, Note } from "../../../core/stages.ts";
+import { messageOf } from "../../../pi/output.ts";
 import { toBytes } from "../checkpoints/git.ts";
 import type { Flow } from "../flow.ts";
 import type { Workspace } from "../workspace.ts";
@@ -20,7 +20,7 @@ export class ReadOnly {
   #gitFiles: GitFiles | undefined;
   /** Remembering and putting back never overlap. */
   #queue: Promise<unknown> = Promise.resolve();
-  readonly #news: string[] = [];
+  readonly #unclear = new WeakSet<Call>();
 
   constructor(flow: Flow, workspace: Workspace) {
     this.#flow = flow;
@@ -28,12 +28,12 @@ export class ReadOnly {
   }
 
   /** Returns the reason to refuse the call, if there is one. */
-  async begin(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+  async verdict(event: Call): Promise<string | undefined> {
     const { task, host } = this.#flow;
     if (!task) return undefined;
-    const { pi, engine } = host;
+    const { engine } = host;
     const { place, root, guard, store } = this.#workspace;
-    const call = callOf(pi, event, pi.getSettings().shellCommandPrefix);
+    const call = event.analysis();
     const name = call.tool;
     // A tool behind a gateway is not registered, so only its name tells what it does.
     const unknown = { name, readOnly: name === event.toolName ? false : undefined, isOwn: false };
@@ -55,19 +55,23 @@ export class ReadOnly {
           harmful.map(({ deed }) => deed),
         );
     }
-    await this.#inTurn(async () => {
-      this.#watch ??= await this.#remember(ctx);
-      this.#running.add(event.toolCallId);
-    });
+    this.#unclear.add(event);
     return undefined;
   }
 
-  /** Ends one call, or without an id all. */
-  async end(id: string | undefined, ctx: ExtensionContext, mayAsk = true): Promise<void> {
-    if (id === undefined ? this.#running.size === 0 : !this.#running.has(id)) return;
+  async watch(call: Call, ctx: ExtensionContext): Promise<void> {
+    if (!this.#unclear.has(call)) return;
     await this.#inTurn(async () => {
-      if (id === undefined) this.#running.clear();
-      else this.#running.delete(id);
+      this.#watch ??= await this.#remember(ctx);
+      this.#running.add(call.toolCallId);
+    });
+  }
+
+  async compare({ toolCallId }: Call, ctx: ExtensionContext, mayAsk: boolean): Promise<Note[]> {
+    const notes: Note[] = [];
+    if (!this.#running.has(toolCallId)) return notes;
+    await this.#inTurn(async () => {
+      this.#running.delete(toolCallId);
       const watch = this.#watch;
       if (this.#running.size > 0 || !watch) return;
       this.#watch = undefined;
@@ -78,25 +82,19 @@ export class ReadOnly {
           watch.before,
           watch.endWatch,
           mayAsk && ctx.hasUI ? ctx : undefined,
-          (restores) => host.mark({ restores }),
+          (restored) => notes.push({ restored }),
         );
         if (!account) return;
-        warn(ctx, account);
-        this.#news.push(task ? `${account}\n${host.engine.wayOut(task)}` : account);
+        notes.push({ user: account, model: task ? `${account}\n${host.engine.wayOut(task)}` : account });
       } catch (error) {
         host.recover(error);
         const account = `ToolFlow could not make sure that this call changed nothing (${messageOf(error)}).`;
-        warn(ctx, account);
-        this.#news.push(account);
+        notes.push({ user: account, model: account });
       } finally {
         watch.endWatch();
       }
     });
-  }
-
-  /** What the model has yet to be told. */
-  takeNews(): string {
-    return this.#news.splice(0).join("\n");
+    return notes;
   }
 
   async #remember(ctx: ExtensionContext) {
