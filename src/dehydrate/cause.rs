@@ -11,7 +11,7 @@ pub fn cause(output: &[u8]) -> Option<String> {
     let failures = || findings.iter().filter(|finding| finding.is_failure(&log));
     let telling = failures()
         .find_map(|finding| finding.message)
-        .or(failures().chain(findings.iter().filter(|it| it.kind == Role::Hint)).next().map(|it| it.head()))
+        .or(failures().chain(findings.iter().filter(|it| it.kind == Role::Mention)).next().map(|it| it.head()))
         .or(log.lines.iter().rposition(|line| !matches!(line.role, Role::Blank | Role::Pass)))?;
     Some(log.text(&log.lines[telling]).trim().into())
 }

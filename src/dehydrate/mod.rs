@@ -14,6 +14,7 @@
 mod cause;
 mod intent;
 mod judge;
+mod pattern;
 mod read;
 mod render;
 mod rerun;
@@ -30,12 +31,12 @@ use tsify::Tsify;
 pub use cause::cause;
 use intent::Intent;
 pub use judge::Weights;
+use pattern::Pattern;
 pub use read::Log;
 use read::Stream;
 pub use rerun::Findings;
 pub use retention::{ArchivedLog, expired};
 pub use settings::DehydrateSettings;
-use settings::Pattern;
 
 /// A digest that saves less than this share is not worth what it leaves out.
 const LEAST_SAVING: f64 = 0.15;

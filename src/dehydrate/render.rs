@@ -56,7 +56,7 @@ fn alike_notes(log: &Log, judgement: &Judgement, quoted: &[bool]) -> FxHashMap<u
         let count = hidden.len() as u64 + group.unkept;
         // A hint that is quoted only as another finding's context is not worth a count.
         let is_counted = |example: &&&Finding| {
-            !matches!(example.kind, Role::Hint | Role::Section) || (group.is_folded && shown.len() > 1)
+            !matches!(example.kind, Role::Mention | Role::Section) || (group.is_folded && shown.len() > 1)
         };
         let Some(example) = shown.first().filter(is_counted).filter(|_| count > 0) else { continue };
         // The count follows the examples that are quoted in one piece with the first.

@@ -4,8 +4,9 @@ use crate::tokens;
 use rustc_hash::FxHashSet;
 
 use super::judge::{ESSENTIAL, Judgement, Weights};
+use super::pattern::Pattern;
 use super::read::{Cue, Log, Role};
-use super::settings::{DehydrateSettings, Pattern};
+use super::settings::DehydrateSettings;
 
 /// The tokens of an ordinary line, and of the label that opens an excerpt.
 const USUAL_LINE: f32 = 16.0;
@@ -21,7 +22,7 @@ pub fn select(log: &Log, judgement: &Judgement, settings: &DehydrateSettings, we
     let is_dropped = |index: usize| Pattern::any_matches(&settings.drop, log.text(&log.lines[index]));
     let mut offers = Vec::new();
     for (index, (line, &worth)) in log.lines.iter().zip(&judgement.worth).enumerate() {
-        let is_kept = Pattern::any_matches(&settings.keep, log.text(line));
+        let is_kept = settings.keep.iter().any(|keep| keep.match_end(log.text(line).as_bytes(), 0).is_some());
         if is_kept || (worth >= weights.lowest_price * 0.5 && line.role != Role::Blank && !is_dropped(index)) {
             let cost = tokens::estimate(log.text(line)) + 1;
             let offer = match () {

@@ -2,12 +2,10 @@
 
 use std::num::NonZeroU32;
 
-use crate::regex::{Flags, Regex};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// The most that a compiled pattern may take.
-const PATTERN_BYTES: usize = 10 << 20;
+use super::pattern::{LogPattern, Pattern};
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
@@ -26,7 +24,7 @@ pub struct DehydrateSettings {
     pub budget_tokens: NonZeroU32,
     /// Regular expressions. Matching lines are quoted before any other.
     #[tsify(type = "string[]")]
-    pub keep: Vec<Pattern>,
+    pub keep: Vec<LogPattern>,
     /// Regular expressions. Matching lines are never quoted, unless they match `keep` too.
     #[tsify(type = "string[]")]
     pub drop: Vec<Pattern>,
@@ -79,40 +77,4 @@ impl Default for ArchiveSettings {
 
 fn positive(number: u32) -> NonZeroU32 {
     NonZeroU32::new(number).expect("defaults are positive")
-}
-
-/// A regular expression in the syntax of Rust's regex crate, with ASCII classes. Start it with (?i) to ignore case.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
-#[serde(try_from = "String", into = "String")]
-pub struct Pattern(Regex);
-
-impl Pattern {
-    pub(super) fn any_matches(patterns: &[Pattern], text: &str) -> bool {
-        patterns.iter().any(|pattern| pattern.0.is_match(text.as_bytes()))
-    }
-
-    /// Where the first match at or after `from` ends.
-    pub(super) fn next_match(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        self.0.shortest_match_at(bytes, from)
-    }
-}
-
-impl TryFrom<String> for Pattern {
-    type Error = String;
-
-    fn try_from(source: String) -> Result<Self, String> {
-        let regex = Regex::new(&source, Flags { multi_line: true, crlf: true, ..Flags::default() }, PATTERN_BYTES)
-            .map_err(|reason| format!("{source:?} is not a valid regular expression: {reason}"))?;
-        if regex.is_match(b"") && regex.is_match(b"\x01") {
-            return Err(format!("{source:?} would match everything"));
-        }
-        Ok(Self(regex))
-    }
-}
-
-impl From<Pattern> for String {
-    fn from(pattern: Pattern) -> String {
-        pattern.0.as_str().into()
-    }
 }

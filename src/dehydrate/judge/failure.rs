@@ -31,7 +31,7 @@ pub fn damp_noise(worth: &mut Worth, findings: &[Finding], groups: &[Group], ste
     if is_local {
         let is_reported = findings.iter().any(|finding| finding.is_failure(worth.log));
         let is_noise = |&index: &usize| {
-            lines[index].role == Role::Advice
+            lines[index].role == Role::Boilerplate
                 || is_library_source(lines, index)
                 || (is_reported && is_filler(lines, index))
         };
@@ -61,7 +61,7 @@ fn is_filler(lines: &[Line], index: usize) -> bool {
     line.role == Role::Plain
         && !line.cues.has(Cue::Value)
         && line.location.is_none()
-        && around.is_some_and(|around| around.iter().all(|other| other.shape == line.shape))
+        && around.is_some_and(|around| around.iter().all(|other| other.template == line.template))
 }
 
 pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Group], steps: &[Step]) {
@@ -96,7 +96,7 @@ pub fn appraise_findings(worth: &mut Worth, findings: &[Finding], groups: &[Grou
         let others = group.members.iter().filter(|&&member| member != first);
         for (rank, &member) in others.enumerate().take(if group.is_folded { EXAMPLES } else { MOST_NAMED }) {
             let finding = &findings[member];
-            let is_named = finding.kind != Role::Hint && !group.is_folded;
+            let is_named = finding.kind != Role::Mention && !group.is_folded;
             let share = if is_named { w.alike_named } else { w.alike_folded * w.alike_decay.powi(rank as i32) };
             let level = strengths[member] * naming * share;
             let is_verbatim = finding.message == Some(finding.head())
@@ -220,7 +220,7 @@ fn raise_places(worth: &mut Worth, finding: &Finding, strength: f32) {
         _ => HEADER_LINES,
     };
     let is_header =
-        |&index: &usize| is_place(&index) && matches!(lines[index].role, Role::Plain | Role::Note | Role::Hint);
+        |&index: &usize| is_place(&index) && matches!(lines[index].role, Role::Plain | Role::Note | Role::Mention);
     if let Some(index) = (head.saturating_sub(above)..head).rfind(is_header) {
         worth.raise(index, strength * w.place);
     }

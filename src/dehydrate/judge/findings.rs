@@ -51,7 +51,7 @@ impl Finding {
     pub fn own_lines(&self, log: &Log) -> Range<usize> {
         let is_other = |&index: &usize| {
             let line = &log.lines[index];
-            line.indent == 0 && matches!(line.role, Role::Plain | Role::Progress | Role::Hint | Role::Warning)
+            line.indent == 0 && matches!(line.role, Role::Plain | Role::Progress | Role::Mention | Role::Warning)
         };
         let last_telling = self.message.max(self.location.filter(|_| self.is_report())).unwrap_or(self.head());
         self.head()..(last_telling + 1..self.lines.end).find(is_other).unwrap_or(self.lines.end)
@@ -67,7 +67,7 @@ impl Finding {
         let is_message = match role {
             Role::Error | Role::Diagnostic | Role::Logged => true,
             Role::Warning => self.kind == Role::Warning,
-            Role::Plain | Role::Hint => self.kind == Role::Heading && line.cues.has(Cue::Value),
+            Role::Plain | Role::Mention => self.kind == Role::Heading && line.cues.has(Cue::Value),
             _ => false,
         };
         self.message = self.message.or(is_message.then_some(index));
@@ -100,13 +100,15 @@ impl Finding {
                 let is_assertion = is_test && (distance < NEAR || log.unlabelled(line).starts_with("E "));
                 awaits_message || is_nested || ends_trace || is_logged_exception || is_assertion
             }
-            Role::Logged if self.kind == Role::Logged => above.cues.has(Cue::ErrorLevel) && line.shape != head.shape,
-            Role::Logged => is_sure && distance < CLOSE && line.shape != above.shape,
+            Role::Logged if self.kind == Role::Logged => {
+                above.cues.has(Cue::ErrorLevel) && line.template != head.template
+            }
+            Role::Logged => is_sure && distance < CLOSE && line.template != above.template,
             Role::Warning => is_nested || (is_test && distance < NEAR),
-            Role::Hint if is_sure && above.role == Role::Frame => true,
-            Role::Hint if is_sure => distance < if awaits_message { MESSAGE_REACH } else { NEAR },
-            Role::Hint if self.kind == Role::Warning => line.indent > 0 && distance < CLOSE,
-            Role::Hint => self.kind == Role::Diff || (distance < CLOSE && line.shape != head.shape),
+            Role::Mention if is_sure && above.role == Role::Frame => true,
+            Role::Mention if is_sure => distance < if awaits_message { MESSAGE_REACH } else { NEAR },
+            Role::Mention if self.kind == Role::Warning => line.indent > 0 && distance < CLOSE,
+            Role::Mention => self.kind == Role::Diff || (distance < CLOSE && line.template != head.template),
             Role::Diff if self.kind == Role::Diff => !log.text(line).starts_with("diff"),
             Role::Diff => is_sure && distance < NEAR,
             // A linter has gone on to the next file.
@@ -120,7 +122,7 @@ impl Finding {
 pub fn stride(line: &Line, copies: u32, weights: &Weights) -> f32 {
     match line.role {
         Role::Blank => weights.stride_blank,
-        Role::Frame | Role::Source | Role::Advice => weights.stride_frame,
+        Role::Frame | Role::Source | Role::Boilerplate => weights.stride_frame,
         _ if line.red => weights.stride_red,
         Role::Pass => weights.stride_pass,
         Role::Progress if !line.cues.has(Cue::Value) => weights.stride_progress,
@@ -143,7 +145,7 @@ pub fn find(log: &Log, copies: &[u32], weights: &Weights) -> Vec<Finding> {
                 && log.text(line).trim_ascii_start().starts_with("</");
             let is_telling = role.reports_failure() || line.cues.has(Cue::Chained) || is_page;
             distance = if is_telling { 0.0 } else { distance + stride(line, copies[index], weights) };
-        } else if role.reports_failure() || matches!(role, Role::Warning | Role::Hint | Role::Diff | Role::Section) {
+        } else if role.reports_failure() || matches!(role, Role::Warning | Role::Mention | Role::Diff | Role::Section) {
             findings.push(Finding { lines: index..index, kind: role, message: None, location: None });
             distance = 0.0;
         } else {
@@ -157,8 +159,8 @@ pub fn find(log: &Log, copies: &[u32], weights: &Weights) -> Vec<Finding> {
 /// Some tools print a bare message, and mark it only by the next line, such as ` --> place`.
 fn role_in_context(log: &Log, index: usize) -> Role {
     match (log.lines[index].role, log.lines.get(index + 1)) {
-        (Role::Plain | Role::Hint | Role::Progress, Some(next)) if next.cues.has(Cue::ErrorAbove) => Role::Error,
-        (Role::Plain | Role::Hint | Role::Progress, Some(next))
+        (Role::Plain | Role::Mention | Role::Progress, Some(next)) if next.cues.has(Cue::ErrorAbove) => Role::Error,
+        (Role::Plain | Role::Mention | Role::Progress, Some(next))
             if next.cues.has(Cue::Pointer) && next.location.is_some() =>
         {
             Role::Diagnostic

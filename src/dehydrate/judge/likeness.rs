@@ -24,7 +24,7 @@ pub struct Group {
     pub is_folded: bool,
 }
 
-/// Two findings are alike when their messages have one shape, and they share either the very words or the place.
+/// Two findings are alike when their messages have one template, and they share either the very words or the place.
 /// So one fault seen from fifty tests or fifty call sites is one group, and fifty different faults are fifty.
 pub fn group(log: &Log, findings: &[Finding]) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
@@ -40,7 +40,7 @@ pub fn group(log: &Log, findings: &[Finding]) -> Vec<Group> {
         groups[group].members.push(index);
         groups[group].is_folded =
             groups[group].members.len() > if finding.kind == Role::Logged { MOST_LOGGED } else { MOST_NAMED };
-        groups[group].unkept += repeats.remove(&log.lines[finding.head()].shape).unwrap_or(0);
+        groups[group].unkept += repeats.remove(&log.lines[finding.head()].template).unwrap_or(0);
     }
     groups
 }
@@ -57,17 +57,17 @@ fn keys_of(log: &Log, finding: &Finding) -> [u64; 2] {
     let states_values =
         |line: &&Line| line.cues.has(Cue::Value) && (line.role != Role::Source || log.text(line).contains('^'));
     let values = log.lines[message + 1..finding.lines.end].iter().take(VALUE_LINES).filter(states_values);
-    let (mut shape, mut words) = (0, 0);
+    let (mut template, mut words) = (0, 0);
     for line in std::iter::once(&log.lines[message]).chain(values.filter(|_| finding.is_failure(log))) {
-        shape = hasher.hash_one((shape, line.shape));
+        template = hasher.hash_one((template, line.template));
         words = hasher.hash_one((words, words_after_place(log, line)));
     }
-    // What is only logged, or is less than a failure, is alike by shape alone.
+    // What is only logged, or is less than a failure, is alike by template alone.
     let place = finding
         .location
         .filter(|_| finding.is_failure(log) && finding.kind != Role::Logged)
         .and_then(|at| log.place(&log.lines[at]));
-    [hasher.hash_one((shape, words)), hasher.hash_one((shape, place))]
+    [hasher.hash_one((template, words)), hasher.hash_one((template, place))]
 }
 
 fn words_after_place<'a>(log: &'a Log, line: &Line) -> &'a str {

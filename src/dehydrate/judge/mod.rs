@@ -1,9 +1,9 @@
 //! Decides what each line of a log is worth: steps -> findings -> likeness -> worth.
 
+mod content;
 mod failure;
 mod findings;
 mod likeness;
-mod shape;
 mod steps;
 mod success;
 mod surroundings;
@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 
 use super::Call;
 use super::read::{Cue, Log, Role};
+pub use content::is_log;
 pub use findings::Finding;
 pub use likeness::Group;
-pub use shape::is_log;
 pub use weights::Weights;
 pub use worth::ESSENTIAL;
 
@@ -72,15 +72,15 @@ fn reports_failure(log: &Log, findings: &[Finding]) -> bool {
         || findings.iter().any(|finding| finding.is_failure(log) && (!has_totals || is_report(finding)))
 }
 
-/// For each line, how common its shape is: what a program says once matters more.
+/// For each line, how common its template is: what a program says once matters more.
 /// A list of like lines is one thing said, so a line that follows its like counts for little.
 fn copies(log: &Log) -> Vec<u32> {
     const WHOLE: u32 = 8;
     let mut counts = FxHashMap::<u64, u32>::with_capacity_and_hasher(log.lines.len(), Default::default());
     let mut previous = None;
     for line in &log.lines {
-        *counts.entry(line.shape).or_default() += if previous == Some(line.shape) { 1 } else { WHOLE };
-        previous = Some(line.shape);
+        *counts.entry(line.template).or_default() += if previous == Some(line.template) { 1 } else { WHOLE };
+        previous = Some(line.template);
     }
-    log.lines.iter().map(|line| counts[&line.shape] / WHOLE).collect()
+    log.lines.iter().map(|line| counts[&line.template] / WHOLE).collect()
 }

@@ -1,6 +1,6 @@
 //! What is worth quoting from a run that passed: its totals, its distinct warnings, and what it said only once.
 
-use super::shape::{MOST_UNKNOWN, counts_tests};
+use super::content::{MOST_UNKNOWN, counts_tests};
 use super::worth::{ESSENTIAL, Worth};
 use super::{Finding, Group};
 use crate::dehydrate::read::{Cue, Role};
@@ -41,7 +41,7 @@ pub fn appraise_results(worth: &mut Worth) {
     let lines = &worth.log.lines;
     // What follows the totals, or stands in a log that has none, may be the very result that was wanted.
     let totals = worth.raise_totals(0..lines.len(), 1.0);
-    let is_unknown = |&index: &usize| matches!(lines[index].role, Role::Plain | Role::Hint);
+    let is_unknown = |&index: &usize| matches!(lines[index].role, Role::Plain | Role::Mention);
     let (before, after): (Vec<_>, Vec<_>) =
         (0..lines.len()).filter(is_unknown).partition(|&index| Some(index) < totals);
     let is_test_run = lines.iter().any(|line| line.role == Role::Pass)
@@ -64,7 +64,7 @@ pub fn appraise_results(worth: &mut Worth) {
 /// Debugging prints are worth a look whether the tests passed or not.
 pub fn appraise_prints(worth: &mut Worth) {
     let lines = &worth.log.lines;
-    let announcements = (0..lines.len()).filter(|&index| lines[index].cues.has(Cue::Printed));
+    let announcements = (0..lines.len()).filter(|&index| lines[index].cues.has(Cue::ConsoleLog));
     for (rank, index) in announcements.enumerate().take(MOST_WARNINGS) {
         let printed = (index + 1..lines.len()).take_while(|&index| lines[index].role != Role::Blank);
         printed.take(PRINTED_LINES).for_each(|index| worth.raise(index, NOTABLE * NEXT_WARNING.powi(rank as i32 / 2)));

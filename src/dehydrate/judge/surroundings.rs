@@ -14,7 +14,7 @@ use crate::dehydrate::read::{Cue, Log, Role};
 const MONOTONOUS: u32 = 4;
 /// How many kinds of complaint are shown, and how many of each.
 const COMPLAINTS: usize = 3;
-/// Up to this many shapes of line can all be shown.
+/// Up to this many templates of line can all be shown.
 const FEW_SHAPES: f32 = 16.0;
 /// How far below a complaint its place may stand.
 const PLACE_LINES: usize = 5;
@@ -31,7 +31,7 @@ pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step],
         let ending = level * if is_explained { w.ending_explained } else { w.ending };
         worth.fade((step.start..step.end).rev(), ending, w.ending_reach);
         // What a build tool says of a failed program comes after that program's own last words.
-        if let Some(first) = (step.start..step.end).find(|&index| lines[index].role == Role::Aftermath) {
+        if let Some(first) = (step.start..step.end).find(|&index| lines[index].role == Role::ExitNotice) {
             worth.fade((step.start..=first).rev(), ending * w.before_aftermath, w.ending_reach);
         }
 
@@ -56,7 +56,8 @@ pub fn appraise_endings(worth: &mut Worth, findings: &[Finding], steps: &[Step],
 
 /// A failed run that complains in no known words still has its most frequent complaints shown.
 pub fn appraise_complaints(worth: &mut Worth, findings: &[Finding], groups: &[Group]) {
-    let mut complaints: Vec<_> = groups.iter().filter(|group| findings[group.members[0]].kind == Role::Hint).collect();
+    let mut complaints: Vec<_> =
+        groups.iter().filter(|group| findings[group.members[0]].kind == Role::Mention).collect();
     complaints.sort_by_key(|group| Reverse(group.members.len()));
     for group in complaints.into_iter().take(COMPLAINTS) {
         group
@@ -67,16 +68,16 @@ pub fn appraise_complaints(worth: &mut Worth, findings: &[Finding], groups: &[Gr
     }
 }
 
-/// Where no failure has a place, the tool's words may be unknown. The first line of each shape then tells the log
-/// in brief, with the place that it goes on to name. The more shapes there are, the less each is worth.
+/// Where no failure has a place, the tool's words may be unknown. The first line of each template then tells the log
+/// in brief, with the place that it goes on to name. The more templates there are, the less each is worth.
 pub fn appraise_novelties(worth: &mut Worth) {
     let lines = &worth.log.lines;
     let mut firsts = FxHashMap::<u64, usize>::default();
     let is_new = |&index: &usize| {
         let line = &lines[index];
-        matches!(line.role, Role::Plain | Role::Hint)
+        matches!(line.role, Role::Plain | Role::Mention)
             && !line.cues.has(Cue::Library)
-            && *firsts.entry(line.shape).or_insert(index) == index
+            && *firsts.entry(line.template).or_insert(index) == index
     };
     let novelties: Vec<usize> = (0..lines.len()).filter(is_new).collect();
     let level = worth.weights.novelty * (FEW_SHAPES / novelties.len() as f32).min(1.0);
@@ -95,7 +96,7 @@ pub fn appraise_oddities(worth: &mut Worth, steps: &[Step], is_explained: bool) 
         |range: Range<usize>| copies.get(range).is_some_and(|near| near.iter().any(|&n| n >= MONOTONOUS));
     let is_odd = |&index: &usize| {
         let is_rare = copies[index] == 1
-            && matches!(lines[index].role, Role::Plain | Role::Hint | Role::Progress | Role::Warning);
+            && matches!(lines[index].role, Role::Plain | Role::Mention | Role::Progress | Role::Warning);
         is_rare && is_monotonous(index.saturating_sub(2)..index) && is_monotonous(index + 1..index + 3)
     };
     let oddities: Vec<usize> = (steps[0].start..steps[0].end).filter(is_odd).collect();
@@ -120,11 +121,11 @@ pub fn appraise_outliers(worth: &mut Worth) {
     outliers.into_iter().for_each(|index| worth.raise(index, level));
 }
 
-/// For two lines of one shape, a bit for each word in which they differ.
+/// For two lines of one template, a bit for each word in which they differ.
 #[inline(never)]
 fn changed_words(log: &Log, a: usize, b: usize) -> Option<u64> {
     let (a, b) = (&log.lines[a], &log.lines[b]);
-    (a.shape == b.shape && a.role != Role::Pass).then(|| {
+    (a.template == b.template && a.role != Role::Pass).then(|| {
         let pairs = log.text(a).split_ascii_whitespace().zip(log.text(b).split_ascii_whitespace());
         pairs.fold(0, |bits, (a, b)| bits << 1 | u64::from(a != b))
     })

@@ -102,7 +102,7 @@ weights! {
     /// A rare line among common ones, where no failure has a place and where one has.
     oddity = 0.6 in 0.6..=0.84,
     oddity_explained = 0.15 in 0.05..=0.4,
-    /// The first line of its shape, where no failure has a place.
+    /// The first line of its template, where no failure has a place.
     novelty = 0.7 in 0.3..=1.0,
     command = 0.12 in 0.1..=1.0,
 

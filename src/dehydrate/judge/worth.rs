@@ -18,7 +18,7 @@ const LOOK_BACK: usize = 60;
 pub struct Worth<'a> {
     pub log: &'a Log,
     pub weights: &'a Weights,
-    /// For each line, how common its shape is.
+    /// For each line, how common its template is.
     pub copies: &'a [u32],
     /// For each line, the share that it takes of worth that spreads over it from elsewhere.
     damping: Vec<f32>,
@@ -79,7 +79,7 @@ impl<'a> Worth<'a> {
         let lines = &self.log.lines;
         let said = (0..lines.len())
             .rev()
-            .filter(|&index| !matches!(lines[index].role, Role::Blank | Role::Advice | Role::Source));
+            .filter(|&index| !matches!(lines[index].role, Role::Blank | Role::Boilerplate | Role::Source));
         for index in said.take(count) {
             self.raise(index, if self.damping[index] > 0.0 { level } else { 0.0 });
         }
@@ -91,7 +91,7 @@ impl<'a> Worth<'a> {
         match line.role {
             Role::Blank => 0.0,
             Role::Pass => w.pass,
-            Role::Advice => w.advice,
+            Role::Boilerplate => w.advice,
             _ if line.cues.has(Cue::Library) => w.library,
             Role::Source if !self.is_marked(index) => w.source,
             Role::Source if line.cues.has(Cue::Value) => w.value,

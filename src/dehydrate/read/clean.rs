@@ -1,7 +1,7 @@
 //! Turns one raw line into the text that a terminal would have shown.
 
-use super::lanes::{LANES, within};
-use super::sieve::next_suspect;
+use super::keywords::next_keyword;
+use super::simd::{LANES, within};
 
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
@@ -88,7 +88,7 @@ fn push_visible(raw: &[u8], out: &mut Vec<u8>, red: &mut bool) {
 /// A bar's own figures, as in `40% val_error=0.5`, are no report.
 fn reports_trouble(frame: &[u8]) -> bool {
     let is_label = |at: usize| frame[at..].iter().find(|byte| !byte.is_ascii_alphabetic()) == Some(&b':');
-    next_suspect(frame, 0).is_some_and(|at| is_label(at) || !frame.contains(&b'%'))
+    next_keyword(frame, 0).is_some_and(|at| is_label(at) || !frame.contains(&b'%'))
 }
 
 /// Returns what follows the escape sequence whose first byte has been taken.
@@ -128,7 +128,7 @@ fn abridge(text: &str) -> String {
     let piece = |from: usize, to: usize| &text[text.floor_char_boundary(from)..text.floor_char_boundary(to)];
     let (head_end, tail_start) = (2 * PIECE, text.len() - PIECE);
     let mut pieces = vec![piece(0, head_end)];
-    if let Some(at) = next_suspect(&text.as_bytes()[..tail_start], head_end) {
+    if let Some(at) = next_keyword(&text.as_bytes()[..tail_start], head_end) {
         pieces.push(piece((at - PIECE / 4).max(head_end), (at + PIECE).min(tail_start)));
     }
     pieces.push(piece(tail_start, text.len()));

@@ -11,8 +11,8 @@ pub fn apply(log: &mut Log) {
             log.lines[index].cues.add(Cue::Value);
         } else if line.cues.has(Cue::Legend) || (above.cues.has(Cue::Legend) && line.indent > 0) {
             log.lines[index].cues.add(Cue::Legend);
-            log.lines[index].role = Role::Advice;
-        } else if above.cues.has(Cue::Complained) && matches!(line.role, Role::Error | Role::Plain) {
+            log.lines[index].role = Role::Boilerplate;
+        } else if above.cues.has(Cue::ConsoleError) && matches!(line.role, Role::Error | Role::Plain) {
             log.lines[index].role = if line.role == Role::Error { Role::Logged } else { Role::Warning };
         } else if line.cues.has(Cue::Pointer) && line.location.is_some() {
             // Drawn in ASCII, a diagnostic's severity is one sign.

@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::lanes::{each, equal, within};
-use super::outline::Outline;
+use super::normalize::NormalizedLine;
+use super::simd::{each, equal, within};
 
 macro_rules! cues {
     ($($name:ident)*) => {
@@ -18,8 +18,8 @@ macro_rules! cues {
     };
 }
 cues! {
-    Harmless PassMark Started Pass Progress Heading Trace Error ErrorLevel Hint Chained Value Changed Warning Totals Closing FailedCount Aftermath
-    Advice Legend Note Frame Library Pointer ErrorAbove Source Columns Printed Complained Diff Section StepStart StepFailed StepPassed Marker
+    Harmless PassMark Started Pass Progress Heading Trace Error ErrorLevel Mention Chained Value Changed Warning Totals MarkedTotals FailedCount ExitNotice
+    Boilerplate Legend Note Frame Library Pointer ErrorAbove Source Columns ConsoleLog ConsoleError Diff Section StepStart StepFailed StepPassed Marker
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,12 +93,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 impl Table {
     #[inline(always)]
-    fn look_up(&self, outline: &Outline, at: usize, starts_line: bool, found: &mut Vec<(Cue, Range<usize>)>) {
-        let folded = outline.word_at(at) | FOLD;
+    fn look_up(&self, normalized: &NormalizedLine, at: usize, starts_line: bool, found: &mut Vec<(Cue, Range<usize>)>) {
+        let folded = normalized.word_at(at) | FOLD;
         let bucket = bucket(folded, starts_line);
         for phrase in &self.phrases[usize::from(self.buckets[bucket])..usize::from(self.buckets[bucket + 1])] {
             let could_be = folded & phrase.mask == phrase.start && (phrase.left == Edge::Line) == starts_line;
-            if could_be && phrase.fits(outline.bytes(), at) {
+            if could_be && phrase.fits(normalized.bytes(), at) {
                 found.push((phrase.cue, at..at + phrase.text.len()));
             }
         }
@@ -162,17 +162,17 @@ impl Phrase {
 }
 
 /// The cues in a line. `found` is scratch space.
-pub fn find(outline: &Outline, body_start: usize, found: &mut Vec<(Cue, Range<usize>)>) -> Cues {
+pub fn find(normalized: &NormalizedLine, body_start: usize, found: &mut Vec<(Cue, Range<usize>)>) -> Cues {
     let table = &*TABLE;
     found.clear();
-    for (offset, before, block) in outline.blocks() {
+    for (offset, before, block) in normalized.blocks() {
         let continues_word =
             within(block, b'a', b'z') & (within(before, b'a', b'z') | within(before, b'A', b'Z') | equal(before, b'_'));
         for at in each(!(continues_word | within(block, 0, b' ') | within(block, 0x80, 0xbf))).map(|lane| offset + lane)
         {
-            table.look_up(outline, at, false, found);
+            table.look_up(normalized, at, false, found);
             if at <= body_start {
-                table.look_up(outline, at, true, found);
+                table.look_up(normalized, at, true, found);
             }
         }
     }
@@ -181,9 +181,10 @@ pub fn find(outline: &Outline, body_start: usize, found: &mut Vec<(Cue, Range<us
         // A phrase that explains a word, as "0 errors" or "[ERROR]" does, takes its alarm away.
         let explains = |(other, around): &(Cue, Range<usize>)| {
             let covers = around.start <= at.start && at.start < around.end;
-            covers && matches!(other, Cue::Harmless | Cue::ErrorLevel | Cue::Aftermath | Cue::Totals | Cue::FailedCount)
+            covers
+                && matches!(other, Cue::Harmless | Cue::ErrorLevel | Cue::ExitNotice | Cue::Totals | Cue::FailedCount)
         };
-        if !(matches!(cue, Cue::Error | Cue::Hint | Cue::Warning) && found.iter().any(explains)) {
+        if !(matches!(cue, Cue::Error | Cue::Mention | Cue::Warning) && found.iter().any(explains)) {
             cues.add(*cue);
         }
     }
@@ -192,14 +193,14 @@ pub fn find(outline: &Outline, body_start: usize, found: &mut Vec<(Cue, Range<us
 
 #[cfg(test)]
 mod tests {
-    use super::super::sieve::next_suspect;
+    use super::super::keywords::next_keyword;
     use super::*;
 
     #[test]
-    fn the_sieve_finds_every_error_cue() {
+    fn the_keyword_search_finds_every_error_cue() {
         let errors = TABLE.phrases.iter().filter(|phrase| matches!(phrase.cue, Cue::Error | Cue::ErrorLevel));
         let missed =
-            errors.map(|phrase| phrase.text).filter(|text| next_suspect(format!("{text} ").as_bytes(), 0).is_none());
+            errors.map(|phrase| phrase.text).filter(|text| next_keyword(format!("{text} ").as_bytes(), 0).is_none());
         // These two are marks before a message, which is found by its own words.
         assert_eq!(missed.collect::<std::collections::BTreeSet<_>>(), ["E ", "! "].into());
     }
@@ -207,9 +208,9 @@ mod tests {
     #[test]
     fn every_phrase_can_be_found() {
         for phrase in &TABLE.phrases {
-            let (mut outline, mut found) = (Outline::default(), Vec::new());
-            outline.read(phrase.text.as_bytes());
-            find(&outline, 0, &mut found);
+            let (mut normalized, mut found) = (NormalizedLine::default(), Vec::new());
+            normalized.read(phrase.text.as_bytes());
+            find(&normalized, 0, &mut found);
             assert!(found.contains(&(phrase.cue, 0..phrase.text.len())), "{:?}", phrase.text);
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::clean::clean_line;
 use super::cues::{self, Cue, Cues};
-use super::outline::Outline;
+use super::normalize::NormalizedLine;
 use super::{label, location};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,15 +28,15 @@ pub enum Role {
     /// Logged at the level of an error, but with no such word in the message.
     Logged,
     /// May state a failure, or only mention one.
-    Hint,
+    Mention,
     Diff,
     Warning,
     Frame,
     Source,
     Note,
-    Advice,
+    Boilerplate,
     /// Passes on a failure that was reported before.
-    Aftermath,
+    ExitNotice,
     Totals,
     Section,
     StepStart,
@@ -64,7 +64,7 @@ pub struct Line {
     pub text: Range<u32>,
     pub location: Option<Range<u32>>,
     /// Equal for lines that differ only in numbers, paths and identifiers.
-    pub shape: u64,
+    pub template: u64,
     /// Equal for lines that differ only in their indent.
     pub identity: u64,
 }
@@ -78,7 +78,7 @@ impl Line {
 
 #[derive(Default)]
 pub struct Classifier {
-    outline: Outline,
+    normalized: NormalizedLine,
     found: Vec<(Cue, Range<usize>)>,
 }
 
@@ -92,10 +92,10 @@ impl Classifier {
         let offset = text.len() - trimmed.len();
         let location = location::find(trimmed);
 
-        self.outline.read(without_spelled_colours(trimmed).as_ref().map_or(trimmed, |plain| plain.as_bytes()));
-        let body_start = self.outline.body_start();
-        let cues = cues::find(&self.outline, body_start, &mut self.found);
-        let (tags, body) = self.outline.bytes().split_at(body_start);
+        self.normalized.read(without_spelled_colours(trimmed).as_ref().map_or(trimmed, |plain| plain.as_bytes()));
+        let body_start = self.normalized.body_start();
+        let cues = cues::find(&self.normalized, body_start, &mut self.found);
+        let (tags, body) = self.normalized.bytes().split_at(body_start);
         let leads_with_location = location.as_ref().is_some_and(|at| {
             let words = |text: &[u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
             let mut message = trimmed[at.end..].iter().skip_while(|byte| b":)] ".contains(byte));
@@ -114,7 +114,7 @@ impl Classifier {
             indent: (offset - start - label) as u16,
             text: start as u32..text.len() as u32,
             location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
-            shape: self.outline.shape(),
+            template: self.normalized.template(),
             identity: FxBuildHasher.hash_one(trimmed),
         }
     }
@@ -130,14 +130,16 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if has(StepPassed) => Role::StepPassed,
         _ if has(StepStart) => Role::StepStart,
         _ if has(Section) => Role::Section,
-        _ if has(Advice) => Role::Advice,
+        _ if has(Boilerplate) => Role::Boilerplate,
         _ if (has(Source) && !has(Heading) && !has(Columns)) || is_caret_line(body) => Role::Source,
         // A passed test's name can read like anything: `✓ reports 3 errors`.
-        _ if (has(PassMark) || has(Started)) && !has(Closing) => Role::Pass,
-        _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(Closing) => Role::Pass,
-        _ if has(Aftermath) && !has(Error) => Role::Aftermath,
+        _ if (has(PassMark) || has(Started)) && !has(MarkedTotals) => Role::Pass,
+        _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(MarkedTotals) => Role::Pass,
+        _ if has(ExitNotice) && !has(Error) => Role::ExitNotice,
         _ if has(Heading) && !has(FailedCount) => Role::Heading,
-        _ if (has(Totals) || has(Closing) || has(FailedCount)) && !has(Error) && !leads_with_location => Role::Totals,
+        _ if (has(Totals) || has(MarkedTotals) || has(FailedCount)) && !has(Error) && !leads_with_location => {
+            Role::Totals
+        }
         _ if has(Trace) => Role::Trace,
         _ if has(Note) && !has(Error) && !has(Warning) => Role::Note,
         _ if has(Warning) && !has(ErrorLevel) && !(has(Error) && says_error_first(body)) => Role::Warning,
@@ -148,7 +150,7 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if has(Error) => Role::Error,
         _ if has(ErrorLevel) => Role::Logged,
         _ if has(Diff) => Role::Diff,
-        _ if has(Hint) => Role::Hint,
+        _ if has(Mention) => Role::Mention,
         _ if has(Progress) || starts_with_gerund(body) => Role::Progress,
         _ => Role::Plain,
     }

@@ -3,13 +3,13 @@
 mod clean;
 mod context;
 mod cues;
+mod keywords;
 mod label;
-mod lanes;
 mod line;
 mod location;
-mod outline;
+mod normalize;
 mod pytest;
-mod sieve;
+mod simd;
 mod stream;
 
 use std::ops::Range;
@@ -27,7 +27,7 @@ pub struct Log {
     pub lines: Vec<Line>,
     pub total_lines: u64,
     pub total_bytes: u64,
-    /// For each shape, how many lines of trouble were counted and not kept, because enough like them were.
+    /// For each template, how many lines of trouble were counted and not kept, because enough like them were.
     pub repeats: FxHashMap<u64, u64>,
     /// Whether there was more distinct trouble than memory was allowed for.
     pub overflowed: bool,

@@ -42,7 +42,7 @@ pub fn apply(log: &mut Log) {
 
 fn quiet(line: &mut Line) {
     if line.role != Role::Blank {
-        (line.role, line.cues, line.location) = (Role::Advice, Cues::default(), None);
+        (line.role, line.cues, line.location) = (Role::Boilerplate, Cues::default(), None);
     }
 }
 

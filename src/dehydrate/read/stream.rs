@@ -9,9 +9,9 @@ use memchr::{memchr, memchr_iter, memmem, memrchr, memrchr_iter};
 use rustc_hash::FxHashMap;
 
 use super::clean::CUT_MARK;
-use super::sieve::next_suspect;
+use super::keywords::next_keyword;
 use super::{Classifier, Log, Role, context, pytest};
-use crate::dehydrate::settings::Pattern;
+use crate::dehydrate::pattern::LogPattern;
 
 const KB: usize = 1024;
 const HEAD: usize = 8 * KB;
@@ -21,12 +21,12 @@ const BATCH: usize = 32 * KB;
 /// How far a line is followed from a hit, and how much context may stand on each side of it.
 const LINE_REACH: usize = KB;
 const CONTEXT: usize = 4 * KB;
-/// Lines of one shape are only counted once this many are kept.
+/// Lines of one template are only counted once this many are kept.
 const COPIES: u64 = 13;
 /// Past this many, lines of the middle that begin as warnings are not even read.
 const MOST_WARNINGS: usize = 1000;
 /// Room for the middle. Hints may use only the first part, and past the second a failure comes without context.
-const ROOM_FOR_HINTS: usize = 192 * KB;
+const ROOM_FOR_MENTIONS: usize = 192 * KB;
 const ROOM_FOR_REPORTS: usize = 512 * KB;
 const ROOM_FOR_CONTEXT: usize = 1024 * KB;
 const ROOM: usize = 1536 * KB;
@@ -42,7 +42,7 @@ struct Excerpt {
 
 #[derive(Default)]
 pub struct Stream {
-    keep: Vec<Pattern>,
+    keep: Vec<LogPattern>,
     /// The unsifted end of the log, after a little that is sifted but may yet be wanted as context.
     window: Vec<u8>,
     window_offset: u64,
@@ -53,7 +53,7 @@ pub struct Stream {
     /// Offsets in the log: where the last wanted range ends, and where sifting began.
     kept_to: u64,
     sifted_from: u64,
-    /// For each shape, how many sifted lines of trouble had it.
+    /// For each template, how many sifted lines of trouble had it.
     seen: FxHashMap<u64, u64>,
     warnings: usize,
     overflowed: bool,
@@ -62,7 +62,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(keep: Vec<Pattern>) -> Self {
+    pub fn new(keep: Vec<LogPattern>) -> Self {
         Self { keep, ..Self::default() }
     }
 
@@ -112,7 +112,7 @@ impl Stream {
             for (number, end) in (excerpt.first_line..).zip(memchr_iter(b'\n', &excerpt.bytes)) {
                 let line = self.classifier.read(&excerpt.bytes[start..end], number, &mut text);
                 if sifted.contains(&(offset + start as u64)) {
-                    log.repeats.entry(line.shape).and_modify(|unkept| *unkept = unkept.saturating_sub(1));
+                    log.repeats.entry(line.template).and_modify(|unkept| *unkept = unkept.saturating_sub(1));
                 }
                 log.lines.push(line);
                 start = end + 1;
@@ -138,7 +138,7 @@ impl Stream {
         while at < end {
             // The sieve looks a little past the batch, for a stem that straddles its end.
             let limit = next_keep.unwrap_or(end);
-            let suspect = next_suspect(&self.window[..limit + 16], at).filter(|&hit| hit < limit);
+            let suspect = next_keyword(&self.window[..limit + 16], at).filter(|&hit| hit < limit);
             let Some(hit) = suspect.or(next_keep) else { break };
             let line = self.line_around(hit);
             let asked_for = next_keep.is_some_and(|hit| hit < line.end);
@@ -165,7 +165,7 @@ impl Stream {
     }
 
     fn next_keep(&self, from: usize, end: usize) -> Option<usize> {
-        let ends = self.keep.iter().filter_map(|pattern| pattern.next_match(&self.window[..end], from));
+        let ends = self.keep.iter().filter_map(|pattern| pattern.match_end(&self.window[..end], from));
         ends.min().map(|match_end| match_end.saturating_sub(1).max(from)).filter(|&hit| hit < end)
     }
 
@@ -178,8 +178,8 @@ impl Stream {
         // The lines of context above and below.
         let (room, context) = match line.role {
             role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => (ROOM, (24, 48)),
-            Role::Hint | Role::Aftermath | Role::Totals => (ROOM_FOR_HINTS, (8, 32)),
-            Role::Warning => (ROOM_FOR_HINTS, (1, 6)),
+            Role::Mention | Role::ExitNotice | Role::Totals => (ROOM_FOR_MENTIONS, (8, 32)),
+            Role::Warning => (ROOM_FOR_MENTIONS, (1, 6)),
             _ => return None,
         };
         if line.role == Role::Heading
@@ -188,7 +188,7 @@ impl Stream {
         {
             return Some(range.start..end);
         }
-        if let Some(count) = self.seen.get_mut(&line.shape) {
+        if let Some(count) = self.seen.get_mut(&line.template) {
             *count += 1;
             if *count > COPIES {
                 return None;
@@ -198,7 +198,7 @@ impl Stream {
             self.overflowed |= room == ROOM;
             return None;
         }
-        self.seen.entry(line.shape).or_insert(1);
+        self.seen.entry(line.template).or_insert(1);
         Some(if self.kept_bytes < ROOM_FOR_CONTEXT { self.with_context(range, context) } else { range })
     }
 

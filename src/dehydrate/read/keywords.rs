@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use wide::u8x16;
 
-use super::lanes::{LANES, each, equal, load, within};
+use super::simd::{LANES, each, equal, load, within};
 
 /// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
 const BUCKETS: [&[&[u8]]; 8] = [
@@ -41,7 +41,7 @@ static TABLES: LazyLock<[[u8x16; 2]; STEM]> = LazyLock::new(|| {
 });
 
 /// Where the first stem or mark at or after `from` starts.
-pub fn next_suspect(bytes: &[u8], from: usize) -> Option<usize> {
+pub fn next_keyword(bytes: &[u8], from: usize) -> Option<usize> {
     let tables = *TABLES;
     let mut at = from;
     while let Some(block) = bytes[at..].first_chunk::<{ LANES + STEM - 1 }>() {
@@ -53,15 +53,15 @@ pub fn next_suspect(bytes: &[u8], from: usize) -> Option<usize> {
         let buckets = allowed(0) & allowed(1) & allowed(2) & allowed(3);
         // 0xc3 to 0xe9 lead every mark.
         let places = !equal(buckets, 0) | within(load(block, 0), 0xc3, 0xe9);
-        if let Some(lane) = each(places).find(|&lane| is_suspect(bytes, at + lane, buckets.as_array()[lane])) {
+        if let Some(lane) = each(places).find(|&lane| is_keyword(bytes, at + lane, buckets.as_array()[lane])) {
             return Some(at + lane);
         }
         at += LANES;
     }
-    (at..bytes.len()).find(|&at| is_suspect(bytes, at, u8::MAX))
+    (at..bytes.len()).find(|&at| is_keyword(bytes, at, u8::MAX))
 }
 
-fn is_suspect(bytes: &[u8], at: usize, mut buckets: u8) -> bool {
+fn is_keyword(bytes: &[u8], at: usize, mut buckets: u8) -> bool {
     let rest = &bytes[at..];
     if !rest[0].is_ascii() {
         return MARKS.iter().any(|mark| mark.as_bytes()[0] == rest[0] && rest.starts_with(mark.as_bytes()));
@@ -101,8 +101,8 @@ mod tests {
         for stem in BUCKETS.into_iter().flatten().copied().chain(marks) {
             for offset in 0..40 {
                 let text = [&b".".repeat(offset)[..], &stem.to_ascii_uppercase(), &b"z".repeat(40 - offset)].concat();
-                assert_eq!(next_suspect(&text, 0), Some(offset), "{}", text.escape_ascii());
-                assert_eq!(next_suspect(&text, offset + 1), None, "{}", text.escape_ascii());
+                assert_eq!(next_keyword(&text, 0), Some(offset), "{}", text.escape_ascii());
+                assert_eq!(next_keyword(&text, offset + 1), None, "{}", text.escape_ascii());
             }
         }
     }
@@ -112,7 +112,7 @@ mod tests {
         for (text, is_found) in
             [("TypeError", true), ("IOError", true), ("PASSED", false), ("extracting", false), ("a_error", false)]
         {
-            assert_eq!(next_suspect(text.as_bytes(), 0).is_some(), is_found, "{text}");
+            assert_eq!(next_keyword(text.as_bytes(), 0).is_some(), is_found, "{text}");
         }
     }
 }

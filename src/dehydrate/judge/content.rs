@@ -62,7 +62,7 @@ fn breaks_off(log: &Log) -> bool {
             [b'0'..=b'9' | b'{', ..] | [b'[', b'1' | b'2', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]
         );
         (is_stamped || (last.role == Role::Progress && !last.cues.has(Cue::Progress)))
-            && said.any(|line| line.shape == last.shape)
+            && said.any(|line| line.template == last.template)
     })
 }
 
@@ -77,7 +77,7 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
         Progress if has_diff => line.cues.has(Cue::Changed),
         // Outside a diagnostic, a note is an answer, as to `reveal_type`.
         Note => line.has_user_location(),
-        Blank | Progress | Warning | Logged | Advice | Trace | Aftermath | Section => false,
+        Blank | Progress | Warning | Logged | Boilerplate | Trace | ExitNotice | Section => false,
         _ => true,
     };
     let mut unknown: Vec<bool> = log.lines.iter().map(could_be_data).collect();

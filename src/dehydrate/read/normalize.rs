@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use super::lanes::{LANES, each, equal, load, within};
+use super::simd::{LANES, each, equal, load, within};
 
 /// Stands for any number but zero, which stays `0`: "0 failed" and "3 failed" say opposite things.
 const NUMBER: u8 = b'9';
@@ -11,14 +11,14 @@ const PADDING: usize = 2 * LANES;
 
 /// A line with single spaces, no indent, and each number as one mark.
 #[derive(Default)]
-pub struct Outline {
+pub struct NormalizedLine {
     /// Both hold a space, the line, and the padding.
     source: Vec<u8>,
     padded: Vec<u8>,
     length: usize,
 }
 
-impl Outline {
+impl NormalizedLine {
     pub fn read(&mut self, text: &[u8]) {
         let room = 1 + text.len() + PADDING;
         if self.source.len() < room {
@@ -62,8 +62,8 @@ impl Outline {
     }
 
     /// A hash that is equal for lines that differ only in numbers, paths and identifiers.
-    pub fn shape(&self) -> u64 {
-        let (mut shape, mut start, mut is_name) = (0u64, 0, false);
+    pub fn template(&self) -> u64 {
+        let (mut template, mut start, mut is_name) = (0u64, 0, false);
         for (at, before, block) in self.blocks() {
             // JSON logs have quotes where others have spaces. A word that was cut short with dots counts as a name.
             let ends = equal(block, b' ') | equal(block, b'"') | equal(block, 0);
@@ -71,12 +71,12 @@ impl Outline {
             let mut names = (joins | within(block, b'/', b'9')).to_bitmask();
             for lane in each(ends).take_while(|lane| at + lane <= self.length) {
                 let word = if is_name || names & ((1 << lane) - 1) != 0 { 1 } else { self.hash_word(start, at + lane) };
-                shape = (shape.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                template = (template.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 (start, is_name, names) = (at + lane + 1, false, names >> lane << lane);
             }
             is_name |= names != 0;
         }
-        shape
+        template
     }
 
     /// Its first and last eight bytes tell a word well enough.
@@ -115,10 +115,10 @@ impl Outline {
 mod tests {
     use super::*;
 
-    fn outline(text: &str) -> Outline {
-        let mut outline = Outline::default();
-        outline.read(text.as_bytes());
-        outline
+    fn normalized(text: &str) -> NormalizedLine {
+        let mut normalized = NormalizedLine::default();
+        normalized.read(text.as_bytes());
+        normalized
     }
 
     #[test]
@@ -126,18 +126,18 @@ mod tests {
         for offset in 0..40 {
             let (lead, run) = ("x".repeat(offset + 1), " \t".repeat(offset + 1));
             let text = format!("{lead} 0 failed,{run}10 of {} took 0.05s 7", "1".repeat(offset + 1));
-            assert_eq!(outline(&text).bytes(), format!("{lead} 0 failed, 9 of 9 took 0.9s 9").as_bytes());
+            assert_eq!(normalized(&text).bytes(), format!("{lead} 0 failed, 9 of 9 took 0.9s 9").as_bytes());
         }
     }
 
     #[test]
-    fn a_shape_ignores_names_and_nothing_else() {
-        let shape = |text| outline(text).shape();
+    fn a_template_ignores_names_and_nothing_else() {
+        let template = |text| normalized(text).template();
         assert_eq!(
-            shape("cannot open src/a.c after 3 tries"),
-            shape("cannot open some_very_long_file_name after 12 tries")
+            template("cannot open src/a.c after 3 tries"),
+            template("cannot open some_very_long_file_name after 12 tries")
         );
-        assert_ne!(shape("cannot open src/a.c after 3 tries"), shape("cannot read src/a.c after 3 tries"));
-        assert_ne!(shape("at 3: undefinedReferenceA"), shape("at 3: undefinedReferenceB"));
+        assert_ne!(template("cannot open src/a.c after 3 tries"), template("cannot read src/a.c after 3 tries"));
+        assert_ne!(template("at 3: undefinedReferenceA"), template("at 3: undefinedReferenceB"));
     }
 }
