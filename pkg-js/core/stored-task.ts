@@ -1,10 +1,23 @@
 // A task's state in the session. Each entry holds all of it, so the last on a branch is the one that counts.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { PhaseRules, Task } from "../engine.ts";
+import type { Engine, PhaseRules, Task, TaskAnswer, TaskQuery } from "../engine.ts";
+import { disk } from "./disk.ts";
 import type { Host } from "./host.ts";
 
 export const TASK_ENTRY = "toolflow-task";
 const VERSION = 1;
+
+type Kind<Tagged> = Tagged extends object ? keyof Tagged & string : never;
+type Content<Tagged, Tag extends string> = Extract<Tagged, Record<Tag, unknown>>[Tag];
+
+/** Puts one of the queries of src/workflow/query.rs to the engine. */
+export function askTask<Tag extends Kind<TaskQuery>>(
+  { engine }: { engine: Engine },
+  kind: Tag,
+  query: Content<TaskQuery, Tag>,
+): Content<TaskAnswer, Tag> {
+  return (engine.task({ [kind]: query } as TaskQuery, disk) as Extract<TaskAnswer, Record<Tag, unknown>>)[kind];
+}
 
 /**
  * The branch's latest task, running or not, or the latest that `isWanted`. A damaged entry gives way to the one before
@@ -15,7 +28,7 @@ export function storedTask(host: Host, ctx: ExtensionContext, isWanted = (_task:
     if (entry.type !== "custom" || entry.customType !== TASK_ENTRY) continue;
     const task = entry.data as Task;
     if (task?.version > VERSION) return undefined;
-    if (!host.engine.isTask(task)) {
+    if (!askTask(host, "isTask", task)) {
       host.warnOnce(ctx, "stored task", "a task's state in this session is damaged, so its last sound state is used.");
     } else if (isWanted(task)) return task;
   }
@@ -26,7 +39,7 @@ export function storedTask(host: Host, ctx: ExtensionContext, isWanted = (_task:
 export function baselineOf(host: Host, ctx: ExtensionContext, id: string): Task["baseline"] {
   for (const entry of ctx.sessionManager.getEntries()) {
     const task = entry.type === "custom" && entry.customType === TASK_ENTRY ? (entry.data as Task) : undefined;
-    if (task?.id === id && task.baseline && host.engine.isTask(task)) return task.baseline;
+    if (task?.id === id && task.baseline && askTask(host, "isTask", task)) return task.baseline;
   }
   return undefined;
 }

@@ -59,18 +59,8 @@ pub enum ItemSource {
 
 /// In the order of `ItemSource`.
 const SOURCES: [&str; 12] = [
-    "System prompt",
-    "Context files",
-    "Skills",
-    "Tool schemas",
-    "Your messages",
-    "Replies",
-    "Thinking",
-    "Tool calls",
-    "File reads",
-    "Other tool results",
-    "Summaries",
-    "Extensions' notes",
+    "System prompt", "Context files", "Skills", "Tool schemas", "Your messages", "Replies", "Thinking", "Tool calls",
+    "File reads", "Other tool results", "Summaries", "Extensions' notes",
 ];
 
 pub fn report(context: &Context, disk: &dyn Disk) -> Report {

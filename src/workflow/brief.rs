@@ -31,8 +31,7 @@ pub struct Situation {
     pub has_end_tool: bool,
 }
 
-/// `tokens` says what a text costs.
-pub fn brief(task: &Task, situation: &Situation, tokens: fn(&str) -> usize) -> String {
+pub fn brief(task: &Task, situation: &Situation) -> String {
     let Some(phase) = task.phase() else { return String::new() };
     let mut parts = Vec::new();
     if situation.recap && !task.is_by_hand() {
@@ -55,7 +54,7 @@ pub fn brief(task: &Task, situation: &Situation, tokens: fn(&str) -> usize) -> S
         parts.push(craft::UI_GUIDANCE.into());
     }
     if phase.role == Role::Review {
-        parts.push(changes(situation, tokens));
+        parts.push(changes(situation));
     }
     parts.extend(situation.timeline.caution());
     parts.push(ending(task, phase, situation.has_end_tool));
@@ -99,15 +98,14 @@ fn architecture(architecture: Architecture) -> &'static str {
     }
 }
 
-fn changes(situation: &Situation, tokens: fn(&str) -> usize) -> String {
+fn changes(situation: &Situation) -> String {
     let Some(whole) = &situation.diff else {
         return "There is no checkpoint to compare with, so find the changes yourself, with git if you can.".into();
     };
     if whole.is_empty() {
         return "No file has changed since the task began.".into();
     }
-    let (shown, is_whole) =
-        diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS }, tokens);
+    let (shown, is_whole) = diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS });
     let rest = match &situation.diff_archive {
         _ if is_whole => String::new(),
         Some(archive) => format!("\nIt is cut short. All of it is in {archive}"),

@@ -1,5 +1,7 @@
 //! Reads git's unified diff, and fits it to a budget.
 
+use crate::tokens;
+
 pub struct FileDiff<'a> {
     pub path: String,
     /// Before the change. Like `path`, it is empty if the diff has no lines of the file.
@@ -71,13 +73,13 @@ pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
 }
 
 /// The diff within about `budget` tokens, and whether that is all of it. Small files stay whole, and large ones are cut.
-pub fn fit(diff: &str, budget: usize, tokens: fn(&str) -> usize) -> (String, bool) {
+pub fn fit(diff: &str, budget: usize) -> (String, bool) {
     /// Less of a file than this tells a reviewer nothing.
     const LEAST_SHARE: usize = 200;
     let mut files = files(diff);
     // A deleted folder must not crowd out what was written.
     files.sort_by_key(|file| file.path.is_empty());
-    let costs: Vec<_> = files.iter().map(|file| tokens(file.text)).collect();
+    let costs: Vec<_> = files.iter().map(|file| tokens::estimate(file.text)).collect();
     let total = |share: usize| costs.iter().map(|cost| *cost.min(&share)).sum::<usize>();
     if total(usize::MAX) <= budget {
         return (diff.into(), true);
@@ -94,7 +96,7 @@ pub fn fit(diff: &str, budget: usize, tokens: fn(&str) -> usize) -> (String, boo
         }
         let (mut lines, limit) = (file.text.split_inclusive('\n'), spent + share);
         while let Some(line) = lines.next() {
-            let cost = tokens(line);
+            let cost = tokens::estimate(line);
             if costs[index] > share && spent + cost > limit {
                 text += &format!("[{} more lines of this file]\n", lines.count() + 1);
                 break;

@@ -11,7 +11,8 @@ use super::{CheckRun, Craftsmanship, END_TOOL, Ending, Outcome, Pipeline, Role, 
 pub const MAX_HOLDS: usize = 5;
 const MAX_FLAWS_SHOWN: usize = 30;
 const MAX_CHANGED_KEPT: usize = 200;
-const ASKING: &str = "let me know|please confirm|please choose|please tell me|please provide|please clarify";
+const ASKING: &[&str] =
+    &["let me know", "please confirm", "please choose", "please tell me", "please provide", "please clarify"];
 
 /// The model's attempt to end a phase, with what the host found when it looked for itself.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]

@@ -9,7 +9,7 @@ use super::{END_TOOL, Phase, Role, Task};
 
 const MOST_NAMED: usize = 5;
 /// Being ignored makes these no scratch files: no build brings them back, and no checkpoint holds them.
-const DATABASES: &str = "db|sqlite|sqlite3|duckdb";
+const DATABASES: &[&str] = &["db", "sqlite", "sqlite3", "duckdb"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Suspect {
@@ -54,7 +54,7 @@ pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn 
 
     let mut repositories: Vec<&str> = Vec::new();
     for upkeep in &analysis.upkeep {
-        if is_any("git init|git clone", &upkeep.command) {
+        if is_any(&["git init", "git clone"], &upkeep.command) {
             repositories.push(&upkeep.folder);
         }
         let Some(relative) = path::below(root, &upkeep.folder) else { continue };

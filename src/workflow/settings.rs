@@ -104,6 +104,10 @@ pub struct Phase {
 
 pub const PROJECT_CHECKS: &str = "project";
 
+const READING_TOOLS: &[&str] = &["read", "grep", "find", "ls", "bash", "powershell"];
+const WRITING_TOOLS: &[&str] = &["edit", "write"];
+const BROWSERS: &[&str] = &["*browser*", "*playwright*", "*puppeteer*", "*chrome*"];
+
 const RESEARCH: &str = "Find out what the task needs, and change nothing. Read the code that it touches, its tests \
     and the project's conventions. Ask the user only what the project cannot tell you.";
 const IMPLEMENT: &str = "Do the task in full, by the plan if there is one. Leave no stubs, and give changed behaviour \
@@ -125,16 +129,16 @@ impl Phase {
             _ => Role::Work,
         });
         let read_only = own.and_then(|own| own.read_only).unwrap_or(role != Role::Work);
-        let (instructions, extras) = match role {
-            Role::Plan => (RESEARCH, ""),
-            Role::Work => (IMPLEMENT, ""),
-            Role::Review => (REVIEW, "*browser* *playwright* *puppeteer* *chrome*"),
+        let instructions = match role {
+            Role::Plan => RESEARCH,
+            Role::Work => IMPLEMENT,
+            Role::Review => REVIEW,
         };
-        let writers = if read_only { "" } else { "edit write" };
-        let tools = format!("read grep find ls bash powershell {writers} {extras}");
-        let checks = if role == Role::Work && !read_only { PROJECT_CHECKS } else { "" };
-        let list = |own: Option<&Vec<String>>, words: &str| {
-            own.cloned().unwrap_or_else(|| words.split_whitespace().map(String::from).collect())
+        let writers = if read_only { &[] } else { WRITING_TOOLS };
+        let tools = [READING_TOOLS, writers, if role == Role::Review { BROWSERS } else { &[] }].concat();
+        let checks: &[&str] = if role == Role::Work && !read_only { &[PROJECT_CHECKS] } else { &[] };
+        let list = |own: Option<&Vec<String>>, default: &[&str]| {
+            own.cloned().unwrap_or_else(|| default.iter().map(|it| it.to_string()).collect())
         };
         Self {
             name,

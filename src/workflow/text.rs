@@ -17,17 +17,16 @@ pub fn one_line(text: &str, most: usize) -> String {
     if line.len() <= most { line } else { format!("{}…", &line[..line.floor_char_boundary(most)]) }
 }
 
-/// Lists of words are written with `|` between them, which keeps them short here and in the module.
-pub fn is_any(list: &str, word: &str) -> bool {
-    list.split('|').any(|item| item == word)
+pub fn is_any(list: &[&str], word: &str) -> bool {
+    list.contains(&word)
 }
 
-pub fn has_any(list: &str, text: &str) -> bool {
-    list.split('|').any(|item| text.contains(item))
+pub fn has_any(list: &[&str], text: &str) -> bool {
+    list.iter().any(|item| text.contains(item))
 }
 
-pub fn starts_with_any(list: &str, text: &str) -> bool {
-    list.split('|').any(|item| text.starts_with(item))
+pub fn starts_with_any(list: &[&str], text: &str) -> bool {
+    list.iter().any(|item| text.starts_with(item))
 }
 
 /// The words of a sentence, a path or a name in any casing, in lower case.

@@ -8,17 +8,23 @@ use super::{Phase, Task, Toolchain};
 use crate::shell::pattern::Wildcard;
 
 pub const END_TOOL: &str = "end_phase";
-const CORE: &str = "read|grep|find|ls|bash|powershell|edit|write";
+const CORE: &[&str] = &["read", "grep", "find", "ls", "bash", "powershell", "edit", "write"];
 /// They act only through other tools, whose calls are judged one by one. The last two are pi-mcp-adapter's and
 /// pi-web-access's.
-const GATEWAYS: &str = "codemode|tool_search|mcp|web_enable";
+const GATEWAYS: &[&str] = &["codemode", "tool_search", "mcp", "web_enable"];
 /// Words in the name of a tool that does not say whether it is read-only.
-const READING: &str = "read|get|list|search|find|view|show|stat|info|grep|glob|fetch|query|describe|lookup|resolve|\
-    inspect|diff|status|log|logs|docs|tree|think|thinking|ask|question|questionnaire|todo|extract|scrape|crawl|hover|\
-    definition|references|symbols|diagnostics|count|websearch|webfetch|screenshot|snapshot";
-const WRITING: &str = "write|edit|multiedit|create|append|insert|replace|patch|save|update|modify|put|set|delete|remove|\
-    rm|move|rename|copy|add|apply|commit|push|merge|post|send|run|exec|execute|install|deploy|drop|upload|download|\
-    reset|checkout|clear|kill|stop|start|restore|fix|format|sql|mutate|close|cancel|publish|mark";
+const READING: &[&str] = &[
+    "read", "get", "list", "search", "find", "view", "show", "stat", "info", "grep", "glob", "fetch", "query",
+    "describe", "lookup", "resolve", "inspect", "diff", "status", "log", "logs", "docs", "tree", "think", "thinking",
+    "ask", "question", "questionnaire", "todo", "extract", "scrape", "crawl", "hover", "definition", "references",
+    "symbols", "diagnostics", "count", "websearch", "webfetch", "screenshot", "snapshot",
+];
+const WRITING: &[&str] = &[
+    "write", "edit", "multiedit", "create", "append", "insert", "replace", "patch", "save", "update", "modify", "put",
+    "set", "delete", "remove", "rm", "move", "rename", "copy", "add", "apply", "commit", "push", "merge", "post",
+    "send", "run", "exec", "execute", "install", "deploy", "drop", "upload", "download", "reset", "checkout", "clear",
+    "kill", "stop", "start", "restore", "fix", "format", "sql", "mutate", "close", "cancel", "publish", "mark",
+];
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -44,10 +50,11 @@ impl Tool {
     fn only_reads(&self) -> bool {
         // The server's name says nothing about this tool.
         let words = words(self.name.rsplit("__").next().unwrap_or_default());
-        let has = |list| words.iter().any(|word| is_any(list, word));
+        let has = |list: &[&str]| words.iter().any(|word| is_any(list, word));
         // In `get_commit` the first word is the verb, but `get_or_create` does both.
-        let leads = words.first().is_some_and(|word| is_any("get|list|read|search|show|describe", word));
-        self.read_only.unwrap_or(leads && !has("and|or") || (self.is_own || has(READING)) && !has(WRITING))
+        let leads =
+            words.first().is_some_and(|word| is_any(&["get", "list", "read", "search", "show", "describe"], word));
+        self.read_only.unwrap_or(leads && !has(&["and", "or"]) || (self.is_own || has(READING)) && !has(WRITING))
     }
 }
 

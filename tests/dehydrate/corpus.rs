@@ -7,14 +7,8 @@ use serde::Deserialize;
 use super::shell;
 
 const SNAPSHOTS: [&str; 8] = [
-    "cargo-test-three-backtrace",
-    "cargo-test-pass",
-    "etl-big-root-at-top",
-    "eslint-errors-among-warnings",
-    "jest-two-failures",
-    "pytest-same-50-fixture",
-    "ruff-undefined-among-unused",
-    "vite-build-chunk-warning",
+    "cargo-test-three-backtrace", "cargo-test-pass", "etl-big-root-at-top", "eslint-errors-among-warnings",
+    "jest-two-failures", "pytest-same-50-fixture", "ruff-undefined-among-unused", "vite-build-chunk-warning",
 ];
 
 #[derive(Deserialize)]

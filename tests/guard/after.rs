@@ -79,13 +79,7 @@ fn each_difference_gets_its_remedy() {
 #[test]
 fn a_survey_skips_what_programs_can_make_again() {
     let sandbox = Sandbox::with(&[
-        "a/.env",
-        "a/x",
-        "node_modules/.env",
-        "venv/pyvenv.cfg",
-        "venv/.env",
-        "out/CACHEDIR.TAG",
-        "out/.env",
+        "a/.env", "a/x", "node_modules/.env", "venv/pyvenv.cfg", "venv/.env", "out/CACHEDIR.TAG", "out/.env",
     ]);
     let guard = sandbox.guard(json!({}));
     let folders = guard.survey(guard.root(), &sandbox).folders;

@@ -12,28 +12,9 @@ const FILES: &[&str] =
     &[".env", ".env.example", "yarn.lock", "notes", "api/.env", "api/main", "src/code", "link -> .env", "door -> api"];
 const PROTECTED: [&str; 3] = [".env", "yarn.lock", "api/.env"];
 const FILE_WORDS: &[&str] = &[
-    ".env",
-    "./.env",
-    "'.env'",
-    ".e\"n\"v",
-    "src/../.env",
-    "\"$PWD\"/.env",
-    ".env.example",
-    "yarn.lock",
-    "notes",
-    "notes",
-    "new",
-    "new",
-    "api/.env",
-    "api/main",
-    "src/code",
-    "src/.env",
-    "link",
-    "door/.env",
-    "door/main",
-    "$(echo notes)",
-    "${X:-yarn.lock}",
-    "\"$TMPDIR\"/x",
+    ".env", "./.env", "'.env'", ".e\"n\"v", "src/../.env", "\"$PWD\"/.env", ".env.example", "yarn.lock", "notes",
+    "notes", "new", "new", "api/.env", "api/main", "src/code", "src/.env", "link", "door/.env", "door/main",
+    "$(echo notes)", "${X:-yarn.lock}", "\"$TMPDIR\"/x",
 ];
 const MANY_WORDS: &[&str] =
     &["*.lock", "n*", ".env*", "api/*", "*/.env", "{notes,yarn.lock}", "api", "src", "door", "$(ls src/*)"];
@@ -70,23 +51,9 @@ const ACTIONS: &[&str] = &[
     "f=F; : > \"$f\"",
 ];
 const FRAMES: &[&str] = &[
-    "@",
-    "@",
-    "(@\n)",
-    "{ @\n}",
-    "(cd D && @\n)",
-    "cd D; @",
-    "true || { @\n}",
-    "false || { @\n}",
-    "if [ -f F ]; then @\nfi",
-    "[ -e F ] || { @\n}",
-    "g() { @\n}; g",
-    "g() { @\n}",
-    "echo \"$(@\n)\"",
-    "bash <<'END'\n@\nEND",
-    "cat <<'END'\n@\nEND",
-    "for i in 1; do @\ndone",
-    "case a in a) @\n;; esac",
+    "@", "@", "(@\n)", "{ @\n}", "(cd D && @\n)", "cd D; @", "true || { @\n}", "false || { @\n}",
+    "if [ -f F ]; then @\nfi", "[ -e F ] || { @\n}", "g() { @\n}; g", "g() { @\n}", "echo \"$(@\n)\"",
+    "bash <<'END'\n@\nEND", "cat <<'END'\n@\nEND", "for i in 1; do @\ndone", "case a in a) @\n;; esac",
 ];
 
 /// `TOOLFLOW_ROUNDS` asks for a longer run.

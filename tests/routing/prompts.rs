@@ -41,11 +41,7 @@ fn shapes_are_cues() {
 fn spelling_case_and_script_do_not_matter() {
     let router = router(json!(null));
     for text in [
-        "take a screnshot",
-        "TAKE A SCREENSHOT",
-        "\u{feff}take a scréenshot\r\n",
-        "ｓｃｒｅｅｎｓｈｏｔ",
-        "截个图",
+        "take a screnshot", "TAKE A SCREENSHOT", "\u{feff}take a scréenshot\r\n", "ｓｃｒｅｅｎｓｈｏｔ", "截个图",
         "スクショを撮って",
     ] {
         check(&router, text, &["browser/screenshot", "browser/navigate"]);

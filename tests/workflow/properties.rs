@@ -40,7 +40,7 @@ fn no_sequence_of_events_strands_a_task() {
                 Some(phase) => {
                     assert_eq!(claim.require, [END_TOOL], "seed {seed}");
                     assert_eq!(claim.forbid == ["write"], phase.read_only, "seed {seed}");
-                    assert!(brief(&task, &Situation::default(), str::len).contains(&phase.title()));
+                    assert!(brief(&task, &Situation::default()).contains(&phase.title()));
                 }
                 None => assert_eq!(claim, ToolClaim::default(), "seed {seed}"),
             }

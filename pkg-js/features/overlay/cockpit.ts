@@ -3,7 +3,7 @@ import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Host } from "../../core/host.ts";
 import type { Claim } from "../../core/loadout.ts";
-import { storedTask } from "../../core/stored-task.ts";
+import { askTask, storedTask } from "../../core/stored-task.ts";
 import type { Options, Task } from "../../engine.ts";
 import { messageOf } from "../../pi/output.ts";
 import { fit, flow, oneLine, plain } from "../../ui/lines.ts";
@@ -75,13 +75,15 @@ export class Cockpit {
   foresee(text: string): void {
     this.#text = text;
     try {
-      const { engine } = this.#host;
       if (this.#host.settings.workflow?.enabled === false) throw new Error(this.obstacle);
-      const task = engine.newTask("preview", this.command(text.trim() || "."));
-      const pipeline = engine.pipeline(task).replace(/[●○] /g, "");
+      const task = askTask(this.#host, "start", { id: "preview", typed: this.command(text.trim() || ".") });
+      const pipeline = askTask(this.#host, "pipeline", task).replace(/[●○] /g, "");
       const phases = pipeline
         .split(" → ")
-        .map((title) => ({ title, tools: this.#toolsIn(engine.phaseNamed(task, title), task) }));
+        .map((title) => ({
+          title,
+          tools: this.#toolsIn(askTask(this.#host, "phaseNamed", { task, name: title }), task),
+        }));
       const approval = task.options.pipeline === "approved" ? " → your approval → " : " → ";
       this.#outlook = { pipeline: pipeline.replace(" → ", approval), phases };
     } catch (error) {
@@ -127,7 +129,8 @@ export class Cockpit {
   }
 
   #state(theme: Theme, width: number, isBrief: boolean): string[] {
-    const status = this.#host.engine.taskStatus(storedTask(this.#host, this.#ctx), this.#host.pi.getActiveTools(), []);
+    const [task, mounted] = [storedTask(this.#host, this.#ctx), this.#host.pi.getActiveTools()];
+    const status = askTask(this.#host, "status", { task, mounted, withheld: [] });
     return plain(status)
       .split("\n")
       .flatMap((line) => labelled(line.slice(0, LABEL_WIDTH), line.slice(LABEL_WIDTH), theme, width, isBrief ? 2 : 3));

@@ -1,4 +1,5 @@
 // Runs the project's checks: once before anything is changed, and at each attempt to end a phase that has them.
+
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,8 +7,7 @@ import { join } from "node:path";
 import { createLocalBashOperations, type ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Archive } from "../../core/archive.ts";
 import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../core/digests.ts";
-import { disk } from "../../core/disk.ts";
-import { baselineOf } from "../../core/stored-task.ts";
+import { askTask, baselineOf } from "../../core/stored-task.ts";
 import type { CheckRun } from "../../engine.ts";
 import { inert, messageOf } from "../../pi/output.ts";
 import { type Flow, tell } from "./flow.ts";
@@ -73,7 +73,7 @@ export class Checks {
     const { cwd, root } = this.#workspace;
     const stop = AbortSignal.any([this.#stop.signal, ...(signal ? [signal] : [])]);
     const runs: Checked[] = [];
-    for (const command of task ? host.engine.checks(task, isBaseline, cwd, root, disk) : []) {
+    for (const command of task ? askTask(host, "checks", { task, forBaseline: isBaseline, cwd, root }) : []) {
       const name = command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1…");
       this.#flow.showFooter(ctx, `${isBaseline ? "baseline" : "checking"}: ${name}`);
       onCheck?.(command);

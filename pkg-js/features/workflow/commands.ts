@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { storedTask } from "../../core/stored-task.ts";
+import { askTask, storedTask } from "../../core/stored-task.ts";
 import { print } from "../../pi/output.ts";
 import { shortName } from "../../ui/lines.ts";
 import { titleOf } from "./flow.ts";
@@ -17,7 +17,7 @@ const START_PATIENCE_MS = 30_000;
 
 export async function start(runner: Runner, typed: string, ctx: ExtensionCommandContext): Promise<void> {
   const { flow } = runner;
-  const task = flow.host.engine.newTask(randomUUID(), typed);
+  const task = askTask(flow.host, "start", { id: randomUUID(), typed });
   if (flow.running) throw new Error("a task is running. Reply to go on with it, or end it with /toolflow reset.");
   requireModel(ctx);
   flow.store(task);
@@ -27,15 +27,11 @@ export async function start(runner: Runner, typed: string, ctx: ExtensionCommand
 
 export async function phase(runner: Runner, name: string, ctx: ExtensionCommandContext): Promise<void> {
   const { flow } = runner;
-  const { engine } = flow.host;
-  if (!name)
-    throw new Error(
-      `name a phase: ${(flow.phase ? flow.task?.phases.map((it) => it.name) : engine.phaseNames())?.join(", ")}.`,
-    );
+  if (!name) throw new Error(`name a phase: ${flow.phaseNames.join(", ")}.`);
   if (name.toLowerCase() === "off") return print(ctx, (await reset(runner, ctx)) ?? "No phase is open.");
   const lastStart = flow.phase ? undefined : flow.task?.visits[0]?.checkpoint;
-  if (flow.task && flow.phase) flow.step({ enter: engine.phaseNamed(flow.task, name) });
-  else flow.store(engine.phaseByHand(randomUUID(), name));
+  if (flow.task && flow.phase) flow.step({ enter: askTask(flow.host, "phaseNamed", { task: flow.task, name }) });
+  else flow.store(askTask(flow.host, "byHand", { id: randomUUID(), phase: name }));
   runner.checks.abort();
   await enter(runner, ctx);
   if (!flow.phase) return;
@@ -58,7 +54,7 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
   requireModel(ctx);
   // A phase that was entered by hand since then has no task of its own.
   const task = storedTask(flow.host, ctx, ({ text }) => text !== "");
-  const step = task && flow.host.engine.step(task, "resume");
+  const step = task && askTask(flow.host, "step", { task, event: "resume" });
   if (!step || step.next === "nothing") throw new Error("there is no unfinished task. /toolflow <task> starts one.");
   flow.store(step.task);
   await enter(runner, ctx);
@@ -80,14 +76,15 @@ export async function reset({ flow, checks }: Runner, ctx: ExtensionCommandConte
 }
 
 export async function status({ flow }: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {
-  const { pi, engine, loadout } = flow.host;
+  const { pi, loadout } = flow.host;
   if (!flow.isMoving) flow.claimTools();
   const mounted = pi.getActiveTools();
   // What routing has left unmounted is one call away, and not withheld.
   const { forbid = [], unmount = [] } = loadout.claimOf(OWNER) ?? {};
   const taken = new Set([...forbid, ...unmount]).difference(new Set(mounted));
   const withheld = loadout.usersTools().filter((name) => taken.has(name));
-  await print(ctx, engine.taskStatus(flow.task, mounted.map(shortName), withheld.map(shortName)));
+  const tools = { mounted: mounted.map(shortName), withheld: withheld.map(shortName) };
+  await print(ctx, askTask(flow.host, "status", { task: flow.task, ...tools }));
 }
 
 async function enter({ flow, workspace }: Runner, ctx: ExtensionCommandContext): Promise<void> {
@@ -117,7 +114,7 @@ async function prompt(runner: Runner, text: string, ctx: ExtensionCommandContext
     const late = setTimeout(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
     if (!(await Promise.race([started.promise, late])) && ctx.isIdle()) {
       runner.fail(ctx);
-      runner.tellWhenSettled("", "info");
+      runner.flow.news = undefined;
       throw new Error("Pi did not start the model, so the task has stopped. /toolflow resume tries again.");
     }
     if (!ctx.hasUI) await settled.promise;

@@ -8,14 +8,14 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { Archive } from "../../core/archive.ts";
 import { digestsOf, lastLogNumber } from "../../core/digests.ts";
-import { TASK_ENTRY } from "../../core/stored-task.ts";
+import { askTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { Situation, Task } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
 import { titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
 import { keptReadings, pathsReadIn } from "./readings.ts";
-import type { Runner } from "./runner.ts";
 import { timelineOf } from "./timeline.ts";
+import type { Work } from "./work.ts";
 
 /** A shorter diff is always shown whole. */
 const ARCHIVE_DIFF_FROM = 16_000;
@@ -31,7 +31,7 @@ export interface BriefDetails {
 }
 
 /** Whether the context holds the current phase's brief. It is read from the session, so a crash cannot lose one. */
-export function isBriefed({ flow }: Runner, ctx: ExtensionContext): boolean {
+export function isBriefed({ flow }: Work, ctx: ExtensionContext): boolean {
   const last = ctx.sessionManager
     .getBranch()
     .findLast(
@@ -42,19 +42,19 @@ export function isBriefed({ flow }: Runner, ctx: ExtensionContext): boolean {
 }
 
 /** The message that opens the current phase, with no hand-off. */
-export async function briefing(runner: Runner, ctx: ExtensionContext) {
-  const entries = entriesOfTask(runner, ctx);
+export async function briefing(work: Work, ctx: ExtensionContext) {
+  const entries = entriesOfTask(work, ctx);
   const kept = new Set(ctx.sessionManager.buildContextEntries().map(({ id }) => id));
   const lost = entries.filter(({ id, type }) => type === "message" && !kept.has(id));
-  const situation = await situationOf(runner, ctx, entries);
-  return messageOf(runner, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
+  const situation = await situationOf(work, ctx, entries);
+  return messageOf(work, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
 }
 
 /** Opens the phase that the model has just moved to, and drops the earlier ones' work if that pays. */
-export async function handOff(runner: Runner, { context }: BoundaryState, ctx: ExtensionContext) {
-  const { flow } = runner;
-  const entries = entriesOfTask(runner, ctx);
-  const situation = await situationOf(runner, ctx, entries);
+export async function handOff(work: Work, { context }: BoundaryState, ctx: ExtensionContext) {
+  const { flow } = work;
+  const entries = entriesOfTask(work, ctx);
+  const situation = await situationOf(work, ctx, entries);
   const ids = new Set(entries.map(({ id }) => id));
   const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
   const edits: SessionBoundaryDraft[] = [];
@@ -83,7 +83,7 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
   // A user's message that is in the context stays there, so only those that were compacted away are repeated.
   const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
   const words = wordsOf(entries.filter((entry) => !stays.has(entry.id) || revisionOf(entry)));
-  const [plain, whole] = [messageOf(runner, situation), messageOf(runner, { ...situation, recap: true, words })];
+  const [plain, whole] = [messageOf(work, situation), messageOf(work, { ...situation, recap: true, words })];
   const added = Math.ceil((whole.content.length - plain.content.length) / 4);
   const toolsChanged = flow.claimTools();
   const pays = flow.host.engine.isHandOffWorthwhile(dropped, added, kept, toolsChanged);
@@ -94,21 +94,21 @@ export async function handOff(runner: Runner, { context }: BoundaryState, ctx: E
 }
 
 /** The brief that follows a compaction. Whoever wrote the summary, the task's state is given word for word. */
-export async function briefingAfterCompaction(runner: Runner, ctx: ExtensionContext) {
-  const entries = entriesOfTask(runner, ctx);
-  const situation = await situationOf(runner, ctx, entries, true);
-  return messageOf(runner, { ...situation, recap: true, words: wordsOf(entries) });
+export async function briefingAfterCompaction(work: Work, ctx: ExtensionContext) {
+  const entries = entriesOfTask(work, ctx);
+  const situation = await situationOf(work, ctx, entries, true);
+  return messageOf(work, { ...situation, recap: true, words: wordsOf(entries) });
 }
 
-function messageOf({ flow }: Runner, situation: Situation) {
+function messageOf({ flow }: Work, situation: Situation) {
   const { task, phase } = flow;
   if (!task || !phase) throw new Error("no phase is open");
   const title = `${titleOf(phase)}${phase.readOnly ? " (read-only)" : ""}`;
   const details: BriefDetails = { version: 1, visit: flow.visitKey, title };
-  return { customType: BRIEF, content: flow.host.engine.brief(task, situation), display: true, details };
+  return { customType: BRIEF, content: askTask(flow.host, "brief", { task, situation }), display: true, details };
 }
 
-function entriesOfTask({ flow }: Runner, ctx: ExtensionContext): SessionEntry[] {
+function entriesOfTask({ flow }: Work, ctx: ExtensionContext): SessionEntry[] {
   const branch = ctx.sessionManager.getBranch();
   const isOfTask = (entry: SessionEntry) =>
     entry.type === "custom" && entry.customType === TASK_ENTRY && (entry.data as Task).id === flow.task?.id;
@@ -135,8 +135,8 @@ function revisionOf(entry: SessionEntry): string | undefined {
   return (isResult && (entry.message as { details?: { revision?: string } }).details?.revision) || undefined;
 }
 
-async function situationOf(runner: Runner, ctx: ExtensionContext, entries: SessionEntry[], isCompacting = false) {
-  const { flow, workspace } = runner;
+async function situationOf(work: Work, ctx: ExtensionContext, entries: SessionEntry[], isCompacting = false) {
+  const { flow, workspace } = work;
   const isReview = flow.phase?.role === "review";
   const progress =
     flow.running && (isReview || flow.running.visits.length > 1 || isCompacting)

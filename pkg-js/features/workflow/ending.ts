@@ -1,11 +1,12 @@
 // The model's attempt to end a phase. Its word is not proof, so the project is examined before the engine decides.
+
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { DigestRecord } from "../../core/digests.ts";
-import { disk } from "../../core/disk.ts";
-import type { Step } from "../../engine.ts";
+import { askTask } from "../../core/stored-task.ts";
+import type { Flaw, Step } from "../../engine.ts";
 import { print } from "../../pi/output.ts";
 import { tell } from "./flow.ts";
-import type { Runner } from "./runner.ts";
+import type { Work } from "./work.ts";
 
 const [APPROVE, REVISE, LATER] = ["Approve", "Ask for changes", "Decide later"];
 
@@ -24,39 +25,39 @@ export interface Ended {
 }
 
 export async function endPhase(
-  runner: Runner,
+  work: Work,
   { summary, sendBack = false }: Request,
   ctx: ExtensionContext,
   signal: AbortSignal | undefined,
   onCheck?: (command: string) => void,
 ): Promise<Ended> {
-  const { flow, workspace, checks } = runner;
+  const { flow, workspace, checks } = work;
   const { running: task, phase, visitKey } = flow;
   if (!task || !phase) throw new Error("No task is running.");
   const isExamined = summary.trim() !== "" && !(sendBack && phase.role === "review");
   await checks.baseline(ctx);
   const runs = isExamined ? await checks.run(ctx, signal, false, onCheck) : [];
   const progress = isExamined && !phase.readOnly ? await workspace.progress(ctx) : undefined;
-  const flaws = [];
+  let flaws: Flaw[] = [];
   if (progress?.changed.length && task.options.craftsmanship !== "off") {
     const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
-    for (const flaw of flow.host.engine.flaws(diff ?? "", files, workspace.root, disk)) flaws.push(flaw);
+    flaws = askTask(flow.host, "flaws", { diff: diff ?? "", files, root: workspace.root });
   }
   if (flow.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
 
   let step = flow.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
   let revision: string | undefined;
-  if (step.next === "askApproval") [step, revision] = await askApproval(runner, step, ctx, signal);
+  if (step.next === "askApproval") [step, revision] = await askApproval(work, step, ctx, signal);
   if (step.next === "moved") {
     flow.isMoving = true;
     await workspace.checkpoint(ctx);
   }
   flow.isPausing = step.next === "pause" || step.next === "askApproval";
-  runner.tellWhenSettled(step.notice, step.task.ending === "complete" ? "info" : "warning");
+  flow.news = step.notice ? [step.notice, step.task.ending === "complete" ? "info" : "warning"] : undefined;
   return { reply: step.reply, next: step.next, revision, digest: runs.findLast(({ digest }) => digest)?.digest };
 }
 
-async function askApproval({ flow }: Runner, waiting: Step, ctx: ExtensionContext, signal: AbortSignal | undefined) {
+async function askApproval({ flow }: Work, waiting: Step, ctx: ExtensionContext, signal: AbortSignal | undefined) {
   flow.showFooter(ctx);
   // The terminal shows the plan in the tool's row.
   if (ctx.mode === "print") await print(ctx, waiting.task.plan);

@@ -1,10 +1,12 @@
 // `/toolflow export`.
+
 import { hash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { toEngine } from "../../core/disk.ts";
 import { Displaced } from "../../core/displaced.ts";
+import { askTask } from "../../core/stored-task.ts";
 import { versionOf } from "../../core/versions.ts";
 import { inert, print } from "../../pi/output.ts";
 import type { Runner } from "./runner.ts";
@@ -35,10 +37,7 @@ export async function exportBlueprint({ flow, workspace }: Runner, argument: str
   // What changed after the task ended is not the task's doing.
   const changed = flow.running ? (await workspace.progress(ctx))?.changed : undefined;
   const text = inert(
-    flow.host.engine.blueprint(
-      task,
-      changed?.filter((line) => !line.endsWith(NAME)),
-    ),
+    askTask(flow.host, "blueprint", { task, changed: changed?.filter((line) => !line.endsWith(NAME)) }),
   );
   // Removed first, since writing would go through a link.
   rmSync(file, { force: true });

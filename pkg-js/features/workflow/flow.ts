@@ -1,7 +1,7 @@
 // One session's task: its state, which only the engine changes, and how that shows in the tools and the footer.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
-import { phaseOf, storedTask, TASK_ENTRY } from "../../core/stored-task.ts";
+import { askTask, phaseOf, storedTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { PhaseRules, PhaseTool, Step, Task, TaskEvent, WorkflowSettings } from "../../engine.ts";
 import { inert } from "../../pi/output.ts";
 import { END_TOOL, NOTE, OWNER } from "./names.ts";
@@ -13,6 +13,8 @@ export class Flow {
   isMoving = false;
   /** The run is stopping for the user, so the model is not to be reminded. */
   isPausing = false;
+  /** Told when the run settles, so that it stands below the model's own closing words. */
+  news: [text: string, level: "info" | "warning"] | undefined;
   #hasFooter = false;
 
   constructor(host: Host) {
@@ -26,6 +28,10 @@ export class Flow {
   /** The task, if one is in a phase. A phase that was entered by hand has none. */
   get running(): Task | undefined {
     return this.phase && this.task?.text ? this.task : undefined;
+  }
+
+  get phaseNames(): string[] {
+    return this.task && this.phase ? this.task.phases.map(({ name }) => name) : askTask(this.host, "phaseNames", {});
   }
 
   get settings(): Required<WorkflowSettings> {
@@ -61,7 +67,7 @@ export class Flow {
 
   step(event: TaskEvent): Step {
     if (!this.task) throw new Error("no task has been started in this session. /toolflow <task> starts one.");
-    const step = this.host.engine.step(this.task, event);
+    const step = askTask(this.host, "step", { task: this.task, event });
     this.store(step.task);
     return step;
   }
@@ -71,7 +77,7 @@ export class Flow {
     const { pi, loadout } = this.host;
     const before = pi.getActiveTools().join();
     if (this.task && this.phase) {
-      loadout.claim(OWNER, this.host.engine.toolClaim(this.task, this.tools()));
+      loadout.claim(OWNER, askTask(this.host, "claim", { task: this.task, tools: this.tools() }));
     } else {
       loadout.withdraw(OWNER);
       // `--tools` with a pattern switches on every tool that matches.

@@ -3,13 +3,15 @@ import { READERS } from "../../core/calls.ts";
 import type { Subcommand } from "../../core/commands.ts";
 import { RECORD_VERSION, type RunRecord } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
+import { askTask } from "../../core/stored-task.ts";
 import { messageOf } from "../../pi/output.ts";
+import type * as commands from "./commands.ts";
 import type { Request } from "./ending.ts";
 import { Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, OWNER } from "./names.ts";
 import { tellNeighbours } from "./read-only/neighbours.ts";
 import { briefRow, endResultRow, endRow } from "./rows.ts";
-import type { commands, Runner } from "./runner.ts";
+import type { Runner } from "./runner.ts";
 
 const PARAMETERS = {
   type: "object",
@@ -25,10 +27,9 @@ export function register(host: Host): void {
   const flow = new Flow(host);
   let runner: Runner | undefined;
   // Most sessions have no task, and start without this code.
-  const code = () => import("./runner.ts");
   async function load(ctx: ExtensionContext): Promise<Runner> {
     if (runner) return runner;
-    const { Runner } = await code();
+    const { Runner } = await import("./runner.ts");
     runner ??= new Runner(flow, ctx);
     return runner;
   }
@@ -45,7 +46,7 @@ export function register(host: Host): void {
     }
   }
 
-  host.forecasts.push((task) => host.engine.toolClaim(task, flow.tools()));
+  host.forecasts.push((task) => askTask(host, "claim", { task, tools: flow.tools() }));
   pi.registerMessageRenderer(BRIEF, briefRow);
   pi.registerTool({
     name: END_TOOL,
@@ -70,7 +71,7 @@ export function register(host: Host): void {
       const say = (text: string) => [{ type: "text" as const, text }];
       const onCheck = (command: string) => onUpdate?.({ content: say(`Running ${command}`), details: undefined });
       try {
-        const { endPhase } = await code();
+        const { endPhase } = await import("./ending.ts");
         const { reply, next, digest, revision } = await endPhase(
           await load(ctx),
           request as Request,
@@ -130,11 +131,11 @@ export function register(host: Host): void {
       ...subcommand,
       async run(argument, ctx) {
         if (flow.isOff) throw new Error("tasks are switched off by toolflow.workflow.enabled in settings.json.");
-        await (await code()).commands[action](await load(ctx), argument, ctx);
+        await (await import("./commands.ts"))[action](await load(ctx), argument, ctx);
       },
     });
   const choices = (...values: string[]) => values.map((value) => ({ value }));
-  const phases = () => (flow.phase && flow.task?.phases.map(({ name }) => name)) || host.engine.phaseNames();
+  const phases = () => flow.phaseNames;
   const visited = () => new Set(flow.task?.visits.map(({ phase }) => flow.task?.phases[phase]?.name ?? ""));
 
   add("start", { name: "start", argument: "<task>", description: "Run a task in phases; start is optional" });
@@ -155,7 +156,7 @@ export function register(host: Host): void {
   });
   add("exportBlueprint", { name: "export", argument: "[--yes]", description: "Write the task to BLUEPRINT.md" });
   host.commands.addToReset("end the task", async (ctx) =>
-    flow.phase ? (await code()).commands.reset(await load(ctx), ctx) : undefined,
+    flow.phase ? (await import("./commands.ts")).reset(await load(ctx), ctx) : undefined,
   );
   pi.registerCommand("sop", {
     description: "Show ToolFlow's pipeline and the mounted tools",

@@ -1,4 +1,5 @@
 // Carries a task through Pi's events. It is loaded when the first task or phase begins.
+
 import type {
   AgentBeforeSettleEvent,
   BoundaryResult,
@@ -9,6 +10,7 @@ import type {
 import { READERS } from "../../core/calls.ts";
 import { printToStay } from "../../core/reports.ts";
 import type { Call } from "../../core/stages.ts";
+import { askTask } from "../../core/stored-task.ts";
 import { textOf } from "../../pi/messages.ts";
 import { Checks } from "./checks.ts";
 import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
@@ -18,9 +20,6 @@ import { END_TOOL, NOTE } from "./names.ts";
 import { ReadOnly } from "./read-only/gate.ts";
 import { Workspace } from "./workspace.ts";
 
-export * as commands from "./commands.ts";
-export { endPhase };
-
 const PAUSED = "The task is paused. Reply to go on, or end it with /toolflow reset.";
 
 export class Runner {
@@ -28,7 +27,6 @@ export class Runner {
   readonly workspace: Workspace;
   readonly checks: Checks;
   readonly readOnly: ReadOnly;
-  #news: [string, "info" | "warning"] | undefined;
   #owesCheckpoint = false;
   /** Set from a compaction until the first request that has a stored brief. */
   #stopBridging: (() => void) | undefined;
@@ -38,11 +36,6 @@ export class Runner {
     this.workspace = new Workspace(flow, ctx);
     this.checks = new Checks(flow, this.workspace);
     this.readOnly = new ReadOnly(flow, this.workspace);
-  }
-
-  /** So that it is the last thing on the screen, below the model's own closing words. */
-  tellWhenSettled(text: string, level: "info" | "warning"): void {
-    this.#news = text ? [text, level] : undefined;
   }
 
   async beforeRun(ctx: ExtensionContext) {
@@ -119,14 +112,16 @@ export class Runner {
       display: false,
     });
 
-    const closing = flow.host.pi.getActiveTools().includes(END_TOOL) ? undefined : flow.host.engine.closingWords(words);
+    const closing = flow.host.pi.getActiveTools().includes(END_TOOL)
+      ? undefined
+      : askTask(flow.host, "closingWords", words);
     if (closing) {
       const { reply } = await endPhase(this, closing, ctx, ctx.signal);
       const opening = flow.isMoving ? await this.#move(event, ctx) : [];
       return { entries: [...event.entries, note(reply), ...opening], continue: !flow.isPausing };
     }
     const { next, reply, notice } = flow.step({ stop: words });
-    this.tellWhenSettled(notice, "info");
+    flow.news = notice ? [notice, "info"] : undefined;
     return next === "continue" ? { entries: [...event.entries, note(reply)], continue: true } : undefined;
   }
 
@@ -136,10 +131,10 @@ export class Runner {
     if (flow.isMoving) flow.present(ctx);
     if (flow.running && !flow.task?.awaitsApproval) flow.showFooter(ctx, "paused");
     const isReport = flow.task?.ending === "complete" && ctx.mode === "tui";
-    if (this.#news && isReport) void printToStay(flow.host.pi, ctx, this.#news[0]);
-    else if (this.#news) tell(ctx, ...this.#news);
+    if (flow.news && isReport) void printToStay(flow.host.pi, ctx, flow.news[0]);
+    else if (flow.news) tell(ctx, ...flow.news);
     else if (wasAborted && flow.running && !flow.isPausing) tell(ctx, PAUSED);
-    this.#news = undefined;
+    flow.news = undefined;
   }
 
   /** Ends the task on an error. It can be resumed. */
@@ -147,7 +142,7 @@ export class Runner {
     const { reply, notice } = this.flow.step("fail");
     this.flow.present(ctx);
     this.flow.note(reply);
-    this.tellWhenSettled(notice, "warning");
+    this.flow.news = [notice, "warning"];
   }
 
   async #move(event: TurnEndEvent | AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {

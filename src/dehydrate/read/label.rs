@@ -62,17 +62,8 @@ mod tests {
     #[test]
     fn places_and_messages_are_not_labels() {
         for line in [
-            "",
-            "#1",
-            "#1 0x55 in main",
-            "[1]+ Done",
-            "cart.c:3: error",
-            "bin/run:12: oops",
-            "cart::total: failed",
-            "ld:error: no input",
-            "make: no rule",
-            "src/cart test failed",
-            "12 | total",
+            "", "#1", "#1 0x55 in main", "[1]+ Done", "cart.c:3: error", "bin/run:12: oops", "cart::total: failed",
+            "ld:error: no input", "make: no rule", "src/cart test failed", "12 | total",
         ] {
             assert_eq!(length(line.as_bytes()), 0, "{line}");
         }

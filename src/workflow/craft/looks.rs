@@ -7,21 +7,37 @@ use crate::shell::path;
 use crate::workflow::diff::{FileDiff, Line};
 use crate::workflow::text::{has_any, is_any, starts_with_any, words};
 
-const STYLES: &str = "css|scss|sass|less";
-const MARKUP: &str = "html|htm|jsx|tsx|vue|svelte|astro|erb|hbs|twig";
-const RASTERS: &str = "png|jpg|jpeg|gif|bmp";
-const ARTWORK: &str = "icon|icons|logo|logos|illustration|arrow|chevron|badge|spinner";
+const STYLES: &[&str] = &["css", "scss", "sass", "less"];
+const MARKUP: &[&str] = &["html", "htm", "jsx", "tsx", "vue", "svelte", "astro", "erb", "hbs", "twig"];
+const RASTERS: &[&str] = &["png", "jpg", "jpeg", "gif", "bmp"];
+const ARTWORK: &[&str] = &["icon", "icons", "logo", "logos", "illustration", "arrow", "chevron", "badge", "spinner"];
 /// Platforms want these as bitmaps.
-const BITMAPS: &str = "favicon|apple-touch|android-chrome|mipmap|drawable|appiconset|og-|screenshot|192|512";
-const FILLER: &str = "lorem ipsum|dolor sit amet|your text here|text goes here|content goes here|title goes here";
-const STOCK_IMAGES: &str = "placeholder.com|placehold.co|placehold.it|placekitten|picsum.photos|dummyimage.com|\
-    fakeimg.pl|loremflickr|source.unsplash.com|placeholder.png|placeholder.jpg|placeholder.svg|/api/placeholder";
-const SYSTEM_FILES: &str = "tailwind.config.|uno.config.|design-tokens|design-system|tokens.json|tokens.css|tokens.ts|\
-    theme.ts|theme.js|theme.css|theme.scss|_variables.scss|components.json|design.md";
-const SYSTEM_PACKAGES: &str = "\"tailwindcss\"|\"bootstrap\"|\"@mui/|\"@chakra-ui/|\"antd\"|\"@mantine/|\"vuetify\"|\
-    \"@angular/material\"|\"bulma\"|\"@carbon/|\"@fluentui/|\"element-plus\"|\"@shopify/polaris\"|\"@radix-ui/themes\"";
-const GREYS: &str = "black|white|gray|grey|silver|lightgray|lightgrey|darkgray|darkgrey|dimgray|gainsboro|whitesmoke";
-const COLOURLESS: &str = "none|transparent|inherit|initial|unset|currentcolor|solid|dashed|dotted|important|px|em|rem";
+const BITMAPS: &[&str] = &[
+    "favicon", "apple-touch", "android-chrome", "mipmap", "drawable", "appiconset", "og-", "screenshot", "192", "512",
+];
+const FILLER: &[&str] =
+    &["lorem ipsum", "dolor sit amet", "your text here", "text goes here", "content goes here", "title goes here"];
+const STOCK_IMAGES: &[&str] = &[
+    "placeholder.com", "placehold.co", "placehold.it", "placekitten", "picsum.photos", "dummyimage.com", "fakeimg.pl",
+    "loremflickr", "source.unsplash.com", "placeholder.png", "placeholder.jpg", "placeholder.svg", "/api/placeholder",
+];
+const SYSTEM_FILES: &[&str] = &[
+    "tailwind.config.", "uno.config.", "design-tokens", "design-system", "tokens.json", "tokens.css", "tokens.ts",
+    "theme.ts", "theme.js", "theme.css", "theme.scss", "_variables.scss", "components.json", "design.md",
+];
+const SYSTEM_PACKAGES: &[&str] = &[
+    "\"tailwindcss\"", "\"bootstrap\"", "\"@mui/", "\"@chakra-ui/", "\"antd\"", "\"@mantine/", "\"vuetify\"",
+    "\"@angular/material\"", "\"bulma\"", "\"@carbon/", "\"@fluentui/", "\"element-plus\"", "\"@shopify/polaris\"",
+    "\"@radix-ui/themes\"",
+];
+const GREYS: &[&str] = &[
+    "black", "white", "gray", "grey", "silver", "lightgray", "lightgrey", "darkgray", "darkgrey", "dimgray",
+    "gainsboro", "whitesmoke",
+];
+const COLOURLESS: &[&str] = &[
+    "none", "transparent", "inherit", "initial", "unset", "currentcolor", "solid", "dashed", "dotted", "important",
+    "px", "em", "rem",
+];
 const MOST_STYLESHEETS_READ: usize = 40;
 
 pub(super) fn is_ui(file: &str) -> bool {
@@ -140,7 +156,7 @@ impl Palette {
         let (has_grey, has_hue) = colours(property, value);
         self.greys += usize::from(has_grey);
         self.has_hue |= has_hue;
-        if has_grey && starts_with_any("background|border", property) {
+        if has_grey && starts_with_any(&["background", "border"], property) {
             self.first_box.get_or_insert_with(|| (file.path.clone(), line.number));
         }
     }
@@ -155,9 +171,10 @@ fn placeholder(line: &str, project: &Project, pictures: &[String]) -> Option<&'s
     let mut names = line.split(['"', '\'', '(', ')', ' ']);
     if has_any(FILLER, line) {
         Some("placeholder text")
-    } else if has_any(STOCK_IMAGES, line) || line.contains("<img") && has_any("src=\"\"|src=\"#\"", line) {
+    } else if has_any(STOCK_IMAGES, line) || line.contains("<img") && has_any(&["src=\"\"", "src=\"#\""], line) {
         Some("placeholder image")
-    } else if has_any("data:image/png|data:image/gif", line) || names.any(|it| is_raster_artwork(it) && is_unknown(it))
+    } else if has_any(&["data:image/png", "data:image/gif"], line)
+        || names.any(|it| is_raster_artwork(it) && is_unknown(it))
     {
         Some("raster artwork where SVG belongs")
     } else {
@@ -182,7 +199,7 @@ fn declarations(line: &str) -> Vec<(&str, &str)> {
 
 /// In pixels.
 fn spacings(property: &str, value: &str) -> Vec<u32> {
-    let is_spacing = starts_with_any("margin|padding", property) || property.ends_with("gap");
+    let is_spacing = starts_with_any(&["margin", "padding"], property) || property.ends_with("gap");
     let pixels = |word: &str| {
         let word = word.trim_start_matches('-');
         let (number, scale) = word.strip_suffix("rem").map_or((word.trim_end_matches("px"), 16.0), |it| (it, 256.0));
@@ -195,8 +212,8 @@ fn spacings(property: &str, value: &str) -> Vec<u32> {
 
 /// Whether the value has a grey, and whether it has any other colour. What cannot be told counts as a colour.
 fn colours(property: &str, value: &str) -> (bool, bool) {
-    let is_paint =
-        property.ends_with("color") || is_any("background|border|border-top|border-bottom|fill|stroke", property);
+    let is_paint = property.ends_with("color")
+        || is_any(&["background", "border", "border-top", "border-bottom", "fill", "stroke"], property);
     if !is_paint && !property.starts_with("--") || value.starts_with("var(") {
         return (false, false);
     }
@@ -229,23 +246,23 @@ fn colours(property: &str, value: &str) -> (bool, bool) {
 
 /// The first box of a new file that has several, and no styling of any kind.
 fn unstyled<'a>(file: &'a FileDiff) -> Option<&'a Line<'a>> {
-    let boxes = "<div|<section|<button|<form|<input|<table|<nav|<main|<header";
-    let is_styled = has_any("<style|style=|stylesheet|styled|.css|sx=|{% extends", file.text);
-    let count: usize = boxes.split('|').map(|tag| file.text.matches(tag).count()).sum();
+    let boxes = &["<div", "<section", "<button", "<form", "<input", "<table", "<nav", "<main", "<header"];
+    let is_styled = has_any(&["<style", "style=", "stylesheet", "styled", ".css", "sx=", "{% extends"], file.text);
+    let count: usize = boxes.iter().map(|tag| file.text.matches(tag).count()).sum();
     let is_bare = file.is_new && is_any(MARKUP, &extension(&file.path)) && !is_styled && count >= 3;
     file.added().find(|line| is_bare && has_any(boxes, line.text))
 }
 
 /// A new picture made only of a few rectangles and lines, or a canvas on which nothing else is drawn.
 fn crude_drawing<'a>(file: &'a FileDiff) -> Option<&'a Line<'a>> {
-    let count = |marks: &str| marks.split('|').map(|mark| file.text.matches(mark).count()).sum::<usize>();
+    let count = |marks: &[&str]| marks.iter().map(|mark| file.text.matches(mark).count()).sum::<usize>();
     // An icon is a few strokes by design.
-    let is_icon = has_any("currentColor|0 0 16 16|0 0 20 20|0 0 24 24|0 0 32 32", file.text);
-    let is_sketch = (1..=4).contains(&count("<rect|<line "))
+    let is_icon = has_any(&["currentColor", "0 0 16 16", "0 0 20 20", "0 0 24 24", "0 0 32 32"], file.text);
+    let is_sketch = (1..=4).contains(&count(&["<rect", "<line "]))
         && !is_icon
-        && count("<path|<poly|<circle|<ellipse|Gradient|<use|={") == 0;
-    let is_blocky =
-        count(".fillRect(|.strokeRect(") >= 3 && count("drawImage|Path2D|Gradient|.arc(|CurveTo|roundRect") == 0;
-    let marks = if is_sketch { "<svg" } else { ".fillRect(|.strokeRect(" };
+        && count(&["<path", "<poly", "<circle", "<ellipse", "Gradient", "<use", "={"]) == 0;
+    let is_blocky = count(&[".fillRect(", ".strokeRect("]) >= 3
+        && count(&["drawImage", "Path2D", "Gradient", ".arc(", "CurveTo", "roundRect"]) == 0;
+    let marks: &[&str] = if is_sketch { &["<svg"] } else { &[".fillRect(", ".strokeRect("] };
     file.added().find(|line| file.is_new && (is_sketch || is_blocky) && has_any(marks, line.text))
 }

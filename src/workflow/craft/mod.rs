@@ -15,17 +15,30 @@ pub const UI_GUIDANCE: &str = "For the UI, use the project's design system if it
     palette with an accent colour, spacing on an 8 px grid, real copy and images in place of placeholders, styled \
     controls with hover and focus states, and icons and artwork as SVG.";
 
-const UI_WORDS: &str = "ui|ux|gui|css|scss|html|tailwind|frontend|webpage|website|homepage|navbar|sidebar|modal|\
-    tooltip|carousel|dropdown|stylesheet|favicon|svg|logo|restyle|jsx|tsx|vue|svelte|button|buttons|hero|responsive";
+const UI_WORDS: &[&str] = &[
+    "ui", "ux", "gui", "css", "scss", "html", "tailwind", "frontend", "webpage", "website", "homepage", "navbar",
+    "sidebar", "modal", "tooltip", "carousel", "dropdown", "stylesheet", "favicon", "svg", "logo", "restyle", "jsx",
+    "tsx", "vue", "svelte", "button", "buttons", "hero", "responsive",
+];
 /// These have other meanings too, so one alone is not enough.
-const UI_HINTS: &str = "page|pages|screen|form|layout|theme|dark|style|styles|component|dashboard|icon|icons|menu|card|\
-    cards|banner|footer|color|colors|colour|colours|font|animation|canvas|game|react|web|dialog|chart|design|mobile";
-const UI_PHRASES: &str = "landing page|login page|settings page|pricing page|home page|web page|web app|dark mode|\
-    front-end|user interface|界面|页面|网页|按钮|样式|前端|画面|ボタン|デザイン";
-const CODE: &str = "js|jsx|mjs|cjs|ts|tsx|mts|cts|py|rs|go|java|kt|scala|cs|fs|c|cc|cpp|cxx|h|hpp|m|swift|rb|php|ex|exs|\
-    dart|zig|lua|pl|sh|bash|vue|svelte";
-const FOREIGN_FOLDERS: &str =
-    "node_modules|vendor|third_party|dist|generated|__generated__|fixtures|testdata|__snapshots__";
+const UI_HINTS: &[&str] = &[
+    "page", "pages", "screen", "form", "layout", "theme", "dark", "style", "styles", "component", "dashboard", "icon",
+    "icons", "menu", "card", "cards", "banner", "footer", "color", "colors", "colour", "colours", "font", "animation",
+    "canvas", "game", "react", "web", "dialog", "chart", "design", "mobile",
+];
+const UI_PHRASES: &[&str] = &[
+    "landing page", "login page", "settings page", "pricing page", "home page", "web page", "web app", "dark mode",
+    "front-end", "user interface", "界面", "页面", "网页", "按钮", "样式", "前端", "画面", "ボタン", "デザイン",
+];
+const CODE: &[&str] = &[
+    "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "py", "rs", "go", "java", "kt", "scala", "cs", "fs", "c",
+    "cc", "cpp", "cxx", "h", "hpp", "m", "swift", "rb", "php", "ex", "exs", "dart", "zig", "lua", "pl", "sh", "bash",
+    "vue", "svelte",
+];
+const FOREIGN_FOLDERS: &[&str] = &[
+    "node_modules", "vendor", "third_party", "dist", "generated", "__generated__", "fixtures", "testdata",
+    "__snapshots__",
+];
 /// A longer line was written by a program.
 const LONGEST_LINE: usize = 2000;
 
@@ -68,7 +81,7 @@ pub fn inspect(diff: &str, project: &Project) -> Vec<Flaw> {
 
 pub fn is_ui_task(text: &str, plan: &str) -> bool {
     let words = words(text);
-    let hints = UI_HINTS.split('|').filter(|hint| words.iter().any(|word| word == hint)).count();
+    let hints = UI_HINTS.iter().filter(|hint| words.iter().any(|word| word == *hint)).count();
     let mut named = plan.split(|letter: char| letter.is_whitespace() || "`,():".contains(letter));
     hints > 1
         || words.iter().any(|word| is_any(UI_WORDS, word))
@@ -85,17 +98,18 @@ fn is_code(file: &str) -> bool {
 }
 
 fn is_test(file: &str) -> bool {
-    words(file).iter().any(|word| is_any("test|tests|spec|specs|e2e|conftest|cypress", word))
+    words(file).iter().any(|word| is_any(&["test", "tests", "spec", "specs", "e2e", "conftest", "cypress"], word))
 }
 
 fn is_foreign(file: &str) -> bool {
-    file.split('/').any(|name| is_any(FOREIGN_FOLDERS, name)) || has_any(".min.|.pb.|_pb2.|.generated.", file)
+    file.split('/').any(|name| is_any(FOREIGN_FOLDERS, name))
+        || has_any(&[".min.", ".pb.", "_pb2.", ".generated."], file)
 }
 
 fn is_generated(file: &FileDiff) -> bool {
-    file.lines.iter().take(5).any(|line| has_any("@generated|DO NOT EDIT", line.text))
+    file.lines.iter().take(5).any(|line| has_any(&["@generated", "DO NOT EDIT"], line.text))
 }
 
 fn is_comment(line: &str) -> bool {
-    starts_with_any("//|/*|* |*/|# |-- |<!--|{/*", line) || is_any("*|#", line)
+    starts_with_any(&["//", "/*", "* ", "*/", "# ", "-- ", "<!--", "{/*"], line) || is_any(&["*", "#"], line)
 }

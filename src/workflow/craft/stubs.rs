@@ -4,17 +4,23 @@ use super::{Flaws, LONGEST_LINE, is_test};
 use crate::workflow::diff::FileDiff;
 use crate::workflow::text::{has_any, is_any, starts_with_any};
 
-const MARKERS: &str = "TODO|FIXME|XXX";
-const ADMISSIONS: &str = "your code here|code goes here|logic goes here|implementation goes here|implement this|\
-    implement me|implement later|to be implemented|not implemented yet|not yet implemented|rest of the code|\
-    rest of the implementation|... existing code|... rest of|in a real implementation|in a real app|\
-    placeholder implementation|placeholder for now|stub for now";
+const MARKERS: &[&str] = &["TODO", "FIXME", "XXX"];
+const ADMISSIONS: &[&str] = &[
+    "your code here", "code goes here", "logic goes here", "implementation goes here", "implement this",
+    "implement me", "implement later", "to be implemented", "not implemented yet", "not yet implemented",
+    "rest of the code", "rest of the implementation", "... existing code", "... rest of", "in a real implementation",
+    "in a real app", "placeholder implementation", "placeholder for now", "stub for now",
+];
 /// At the start of a line. Skips on a condition, such as the platform, are left alone.
-const SKIPS: &str = "test.skip(\"|test.skip('|it.skip(|describe.skip(|xit(|xtest(|xdescribe(|test.only(|it.only(|\
-    describe.only(|@pytest.mark.skip(|@pytest.mark.xfail|@unittest.skip(|#[ignore|@Disabled(|@Ignore(";
-const BARE_SKIPS: &str = "@pytest.mark.skip|@unittest.skip|@Disabled|@Ignore";
-const THROWING: &str = "throw |raise |panic|fatalerror|fail ";
-const UNDONE: &str = "notimplemented|not implemented|not yet implemented|unimplemented|\"todo|'todo|implement me";
+const SKIPS: &[&str] = &[
+    "test.skip(\"", "test.skip('", "it.skip(", "describe.skip(", "xit(", "xtest(", "xdescribe(", "test.only(",
+    "it.only(", "describe.only(", "@pytest.mark.skip(", "@pytest.mark.xfail", "@unittest.skip(", "#[ignore",
+    "@Disabled(", "@Ignore(",
+];
+const BARE_SKIPS: &[&str] = &["@pytest.mark.skip", "@unittest.skip", "@Disabled", "@Ignore"];
+const THROWING: &[&str] = &["throw ", "raise ", "panic", "fatalerror", "fail "];
+const UNDONE: &[&str] =
+    &["notimplemented", "not implemented", "not yet implemented", "unimplemented", "\"todo", "'todo", "implement me"];
 
 pub(super) fn inspect(file: &FileDiff, flaws: &mut Flaws) {
     let is_test = is_test(&file.path);
@@ -27,20 +33,22 @@ pub(super) fn inspect(file: &FileDiff, flaws: &mut Flaws) {
         let lower = code.to_ascii_lowercase();
         let above = &file.lines[index.saturating_sub(4)..index];
         // An abstract method has no body on purpose, and a test's doubles leave out what the test does not use.
-        let declares = |line: &str| has_any("abstract|@overload|Protocol|(ABC|ubclass", line);
+        let declares = |line: &str| has_any(&["abstract", "@overload", "Protocol", "(ABC", "ubclass"], line);
         let may_be_empty = is_test || declares(code) || above.iter().any(|line| declares(line.text));
-        let throws = has_any(THROWING, &lower) && has_any(UNDONE, &lower) && !has_any("except |catch", &lower)
-            || has_any("todo!(|unimplemented!(|TODO()", &without_strings(code));
-        let ends_body =
-            file.lines.get(index + 1).is_none_or(|next| next.text.is_empty() || starts_with_any("def |@", next.text));
+        let throws = has_any(THROWING, &lower) && has_any(UNDONE, &lower) && !has_any(&["except ", "catch"], &lower)
+            || has_any(&["todo!(", "unimplemented!(", "TODO()"], &without_strings(code));
+        let ends_body = file
+            .lines
+            .get(index + 1)
+            .is_none_or(|next| next.text.is_empty() || starts_with_any(&["def ", "@"], next.text));
         let is_hollow = is_python
-            && (is_any("pass|...", code)
+            && (is_any(&["pass", "..."], code)
                 && comment.is_empty()
                 && ends_body
                 && above.last().is_some_and(|line| is_def(line.text))
                 || is_def(code.trim_end_matches("pass").trim_end()) && code.ends_with("pass"));
-        let is_vacuous =
-            is_test && starts_with_any("assert True|assert(true)|assert!(true)|expect(true).toBe(true)", code);
+        let is_vacuous = is_test
+            && starts_with_any(&["assert True", "assert(true)", "assert!(true)", "expect(true).toBe(true)"], code);
         if is_marked(comment) || is_vacuous || !may_be_empty && (throws || is_hollow) {
             flaws.add(&file.path, line.number, "placeholder stub", line.text);
         } else if starts_with_any(SKIPS, code) || is_any(BARE_SKIPS, code) {
@@ -50,7 +58,7 @@ pub(super) fn inspect(file: &FileDiff, flaws: &mut Flaws) {
 }
 
 fn is_def(line: &str) -> bool {
-    starts_with_any("def |async def ", line) && line.ends_with(':') && !line.contains("def __")
+    starts_with_any(&["def ", "async def "], line) && line.ends_with(':') && !line.contains("def __")
 }
 
 fn is_marked(comment: &str) -> bool {
@@ -59,7 +67,7 @@ fn is_marked(comment: &str) -> bool {
     let lower = text.trim_end_matches(['*', '/', '}', '.', ' ']).to_ascii_lowercase();
     is_any(MARKERS, first)
         || lower.starts_with("todo:")
-        || is_any("stub|placeholder", &lower)
+        || is_any(&["stub", "placeholder"], &lower)
         || has_any(ADMISSIONS, &lower)
 }
 

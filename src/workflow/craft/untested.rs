@@ -5,13 +5,17 @@ use crate::shell::path;
 use crate::workflow::diff::{FileDiff, Line};
 use crate::workflow::text::{has_any, is_any, starts_with_any};
 
-const ASSERTING: &str = "assert|Assert|expect(|expect {|expect_|EXPECT_|ASSERT_|REQUIRE(|CHECK(|.should|t.Error|t.Fatal|\
-    require.|t.is(|t.equal|t.deepEqual|pytest.raises|@test|exit 1";
-const INLINE_TESTS: &str = "#[test]|#[cfg(test)]|::test]|>>> |import.meta.vitest|/// ```|//! ```";
-const DEFINING: &str = "function|def|fn|func|fun|class";
+const ASSERTING: &[&str] = &[
+    "assert", "Assert", "expect(", "expect {", "expect_", "EXPECT_", "ASSERT_", "REQUIRE(", "CHECK(", ".should",
+    "t.Error", "t.Fatal", "require.", "t.is(", "t.equal", "t.deepEqual", "pytest.raises", "@test", "exit 1",
+];
+const INLINE_TESTS: &[&str] =
+    &["#[test]", "#[cfg(test)]", "::test]", ">>> ", "import.meta.vitest", "/// ```", "//! ```"];
+const DEFINING: &[&str] = &["function", "def", "fn", "func", "fun", "class"];
 /// Set-up and one-off programs, which projects do not test.
-const UNTESTED_FOLDERS: &str = "docs|doc|examples|example|scripts|bench|benches|migrations|demo|.github";
-const UNTESTED_NAMES: &str = ".config.|.d.ts|.stories.|setup.py|build.rs|settings.py";
+const UNTESTED_FOLDERS: &[&str] =
+    &["docs", "doc", "examples", "example", "scripts", "bench", "benches", "migrations", "demo", ".github"];
+const UNTESTED_NAMES: &[&str] = &[".config.", ".d.ts", ".stories.", "setup.py", "build.rs", "settings.py"];
 /// Reading more would hold up the phase's end. Those named like a changed file are read first.
 const MOST_TESTS_READ: usize = 400;
 const MOST_FILES_JUDGED: usize = 200;
@@ -65,20 +69,26 @@ fn needs_test(file: &FileDiff) -> bool {
     let path = &file.path;
     let is_exempt = path::parent(path).split('/').any(|name| is_any(UNTESTED_FOLDERS, name))
         || has_any(UNTESTED_NAMES, path)
-        || is_any("h|hpp", &extension(path));
+        || is_any(&["h", "hpp"], &extension(path));
     is_code(path) && !is_test(path) && !is_exempt && file.added().any(is_logic)
 }
 
 fn is_logic(line: &Line) -> bool {
-    let is_plumbing =
-        starts_with_any("import |from |use |pub use |mod |pub mod |#include|export {|export *|<", line.text);
+    let is_plumbing = starts_with_any(
+        &["import ", "from ", "use ", "pub use ", "mod ", "pub mod ", "#include", "export {", "export *", "<"],
+        line.text,
+    );
     !is_comment(line.text) && !is_plumbing && (line.text.contains(['(', '=']) || line.text.starts_with("return"))
 }
 
 /// The name by which a test would know the file.
 fn stem(file: &str) -> &str {
     let stem = path::name(file).split('.').next().unwrap_or_default();
-    if is_any("index|mod|__init__", stem) && file.contains('/') { path::name(path::parent(file)) } else { stem }
+    if is_any(&["index", "mod", "__init__"], stem) && file.contains('/') {
+        path::name(path::parent(file))
+    } else {
+        stem
+    }
 }
 
 fn is_in_name(letter: char) -> bool {
@@ -87,9 +97,10 @@ fn is_in_name(letter: char) -> bool {
 
 fn defined_name(line: &str) -> Option<&str> {
     let mut words = line.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty());
-    let modifiers = "export|default|async|pub|crate|public|private|static|module";
+    let modifiers = &["export", "default", "async", "pub", "crate", "public", "private", "static", "module"];
     let keyword = words.find(|word| !is_any(modifiers, word)).filter(|_| !is_comment(line))?;
-    let is_exported = starts_with_any("export const |exports.|module.exports.", line) && has_any("=>|function", line);
+    let is_exported =
+        starts_with_any(&["export const ", "exports.", "module.exports."], line) && has_any(&["=>", "function"], line);
     words.next().filter(|_| is_any(DEFINING, keyword) && !line.starts_with("func (") || is_exported)
 }
 

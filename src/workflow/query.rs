@@ -1,0 +1,122 @@
+//! All that the host asks about tasks, as one tagged request. Each answer carries the tag of its query.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tsify::Tsify;
+
+use super::craft::{self, Flaw, Project};
+use super::{
+    ClosingWords, Event, Situation, Step, Task, Tool, ToolClaim, WorkflowSettings, blueprint, brief, claim,
+    closing_words, detect_checks, status,
+};
+use crate::shell::{Disk, path};
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum TaskQuery {
+    /// A task in its first phase, from its flags and text. This alone starts nothing, so it serves as a preview.
+    Start {
+        id: String,
+        typed: String,
+    },
+    ByHand {
+        id: String,
+        phase: String,
+    },
+    /// Whether what a session holds is a task.
+    IsTask(#[tsify(type = "unknown")] Value),
+    Step {
+        task: Task,
+        #[tsify(type = "TaskEvent")]
+        event: Event,
+    },
+    PhaseNames {},
+    PhaseNamed {
+        task: Task,
+        name: String,
+    },
+    ClosingWords(String),
+    Claim {
+        task: Task,
+        #[tsify(type = "PhaseTool[]")]
+        tools: Vec<Tool>,
+    },
+    Brief {
+        task: Task,
+        situation: Situation,
+    },
+    Checks {
+        task: Task,
+        for_baseline: bool,
+        cwd: String,
+        root: String,
+    },
+    /// `files` are the project's, relative to `root`, each ended by a zero byte.
+    Flaws {
+        diff: String,
+        files: String,
+        root: String,
+    },
+    Pipeline(Task),
+    Status {
+        task: Option<Task>,
+        mounted: Vec<String>,
+        withheld: Vec<String>,
+    },
+    Blueprint {
+        task: Task,
+        changed: Option<Vec<String>>,
+    },
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum TaskAnswer {
+    Start(Task),
+    ByHand(Task),
+    IsTask(bool),
+    Step(Step),
+    PhaseNames(Vec<String>),
+    PhaseNamed(usize),
+    ClosingWords(Option<ClosingWords>),
+    Claim(ToolClaim),
+    Brief(String),
+    Checks(Vec<String>),
+    Flaws(Vec<Flaw>),
+    Pipeline(String),
+    Status(String),
+    Blueprint(String),
+}
+
+impl TaskQuery {
+    /// An error is a sentence for the user.
+    pub fn answer(self, settings: &WorkflowSettings, disk: &dyn Disk) -> Result<TaskAnswer, String> {
+        use TaskAnswer as Answer;
+        Ok(match self {
+            Self::Start { id, typed } => Answer::Start(Task::start(&id, &typed, settings)?),
+            Self::ByHand { id, phase } => Answer::ByHand(Task::by_hand(&id, &phase, settings)?),
+            Self::IsTask(stored) => Answer::IsTask(Task::deserialize(stored).is_ok_and(|task| task.is_sound())),
+            Self::Step { task, event } => Answer::Step(task.step(event)),
+            Self::PhaseNames {} => {
+                Answer::PhaseNames(settings.phases().unwrap_or_default().into_iter().map(|it| it.name).collect())
+            }
+            Self::PhaseNamed { task, name } => Answer::PhaseNamed(task.phase_named(&name)?),
+            Self::ClosingWords(reply) => Answer::ClosingWords(closing_words(&reply)),
+            Self::Claim { task, tools } => Answer::Claim(claim(&task, &tools)),
+            Self::Brief { task, situation } => Answer::Brief(brief(&task, &situation)),
+            Self::Checks { task, for_baseline, cwd, root } => {
+                Answer::Checks(task.checks(for_baseline, settings, &|| detect_checks(&cwd, &root, disk)))
+            }
+            Self::Flaws { diff, files, root } => {
+                let read = |file: &str| disk.read(&path::join(&root, file));
+                Answer::Flaws(craft::inspect(
+                    &diff,
+                    &Project { files: files.split_terminator('\0').collect(), read: &read },
+                ))
+            }
+            Self::Pipeline(task) => Answer::Pipeline(task.pipeline()),
+            Self::Status { task, mounted, withheld } => Answer::Status(status(task.as_ref(), &mounted, &withheld)),
+            Self::Blueprint { task, changed } => Answer::Blueprint(blueprint(&task, changed.as_deref())),
+        })
+    }
+}
