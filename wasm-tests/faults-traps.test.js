@@ -7,7 +7,7 @@ import { bash, end, write } from "../dev/testkit/tasks.ts";
 import { disguised, keptIn, openProject, SECRET } from "./support/guard-project.js";
 import { openRouted } from "./support/routing.js";
 import { open, READING_TOOLS, USERS_TOOLS } from "./support/tasks.js";
-import { trapNext } from "./support/trap.js";
+import { trapNext, trapRouter } from "./support/trap.js";
 
 for (const method of ["survey", "judge", "account"]) {
   test(`a trap in the guard's ${method}, after a call, loses no file`, async (t) => {
@@ -53,13 +53,13 @@ test("a call that traps a read-only phase's verdict is refused", async (t) => {
 for (const [method, calls] of Object.entries({
   route: [],
   load: [{ tool: "mount_tools", input: { names: ["get_tides"] } }],
-  admit: [bash("true")],
+  call: [bash("true")],
 })) {
   test(`after a trap in routing's ${method} the model has every tool, and the next prompt is routed`, async (t) => {
     const pi = await openRouted(t);
     await pi.ask("hello");
     await pi.ask("/toolflow tools pin list_specimens");
-    trapNext("Router", method);
+    trapRouter(method);
     const results = await pi.ask("go on", [...calls, { tool: "mcp__meteo__get_tides", input: {} }]);
     assert.deepEqual([results.at(-1).text, pi.extras().length], ["ran get_tides", CATALOG.length]);
     assert.match(pi.notices.at(-1), /routing failed .*out of bounds/);
@@ -72,7 +72,7 @@ for (const [method, calls] of Object.entries({
 test("a trap in routing gives no writing tool back to a read-only phase", async (t) => {
   const pi = await openRouted(t);
   await pi.command("/toolflow phase review");
-  trapNext("Router", "route");
+  trapRouter("route");
   await pi.ask("look");
   const has = (name) => pi.declared().includes(name);
   assert.deepEqual(["mcp__meteo__get_tides", "mcp__forge__merge_merge_request", "write"].map(has), [

@@ -27,8 +27,8 @@ const requestOf = (text: string) => ({ text, cacheBreaks: true, startsPhase: fal
 
 function indexed(tools: CatalogTool[]) {
   const router = createEngine(undefined).router("null");
-  router.setCatalog(
-    tools.map(({ server, name, description, inputSchema }) => ({
+  router.update({
+    catalog: tools.map(({ server, name, description, inputSchema }) => ({
       name: fullName(`${server}/${name}`),
       server: `mcp__${server}`,
       serverDescription: "",
@@ -36,15 +36,14 @@ function indexed(tools: CatalogTool[]) {
       parameters: JSON.stringify(inputSchema),
       exposure: "direct",
     })),
-  );
-  router.index();
+  });
   return router;
 }
 
 const FIRST = {
   toolflow(tools: CatalogTool[], text: string) {
     const router = indexed(tools);
-    router.route(requestOf(text));
+    router.update({ route: requestOf(text) });
     router.free();
   },
   pi(tools: CatalogTool[], text: string) {
@@ -99,7 +98,7 @@ if (process.env.COLD) {
       median(await timeEach(prompts.slice(0, 11), (text) => FIRST[ranker](tools, text)));
     const [ours, theirs] = [await first("toolflow"), await first("pi")];
     const router = indexed(tools);
-    const warm = await timeEach([...prompts, ...prompts], (text) => router.route(requestOf(text)));
+    const warm = await timeEach([...prompts, ...prompts], (text) => router.update({ route: requestOf(text) }));
     rows[`${size} tools`] = {
       "warm ms": rounded(median(warm)),
       "warm p95": rounded(warm[Math.floor(warm.length * 0.95)] ?? Number.NaN),

@@ -1,6 +1,7 @@
 //! The installed tools, indexed by the words of their names, servers, descriptions and parameters.
 
 use std::cell::OnceCell;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use tsify::Tsify;
 
 use super::lexicon::{LEXICON, kind};
 use super::words::{self, Term, Word};
-use crate::routing::tokens;
+use crate::tokens;
 
 /// Only this much of a description and of a schema is indexed, so that a huge one gains nothing and costs little.
 const DESCRIPTION_BYTES: usize = 600;
@@ -18,6 +19,26 @@ const SUMMARY_BYTES: usize = 200;
 const NAME_BYTES: usize = 128;
 /// What a declaration costs besides its name, description and schema.
 const FRAME_TOKENS: usize = 8;
+/// A full stop this early ends an abbreviation, not the first sentence.
+const SHORTEST_SUMMARY: usize = 12;
+
+/// What a word counts for, by where it stands.
+mod weight {
+    pub const NAME: f32 = 3.0;
+    pub const SERVER: f32 = 1.5;
+    pub const SUMMARY: f32 = 1.5;
+    pub const DETAIL: f32 = 0.6;
+    pub const SERVER_DESCRIPTION: f32 = 0.4;
+    pub const SCHEMA: f32 = 0.3;
+    /// The share that a repeated word adds.
+    pub const REPEAT: f32 = 0.3;
+
+    /// Among many words each says less, as with BM25's length normalisation.
+    pub fn dilution(words: usize, is_name: bool) -> f32 {
+        let usual_length = if is_name { 10.0 } else { 40.0 };
+        (0.7 + words as f32 / usual_length).min(2.0)
+    }
+}
 
 /// Where a term stands in a tool, as bits.
 pub mod field {
@@ -85,6 +106,8 @@ pub struct Posting {
 pub struct Catalog {
     pub tools: Vec<Tool>,
     pub servers: Vec<Server>,
+    /// The tokens of all schemas beyond Pi's own.
+    pub extra_tokens: usize,
     postings: FxHashMap<Term, Vec<Posting>>,
     /// Tools by the keys of their full and their short names.
     by_name: FxHashMap<Term, Vec<usize>>,
@@ -148,13 +171,13 @@ impl Catalog {
         let mut catalog = Self::default();
         let mut servers: FxHashMap<Term, usize> = FxHashMap::default();
         let mut scratch = Vec::new();
-        let mut bearers: FxHashMap<Term, usize> = FxHashMap::default();
+        let mut prefix_counts: FxHashMap<Term, usize> = FxHashMap::default();
         for prefix in specs.iter().filter_map(ToolSpec::prefix) {
-            *bearers.entry(words::name_key(prefix)).or_default() += 1;
+            *prefix_counts.entry(words::name_key(prefix)).or_default() += 1;
         }
         for spec in specs {
             let id = catalog.tools.len();
-            let prefix = spec.prefix().filter(|prefix| bearers[&words::name_key(prefix)] > 1);
+            let prefix = spec.prefix().filter(|prefix| prefix_counts[&words::name_key(prefix)] > 1);
             let (namespace, separator) = prefix.map_or((&*spec.server, "__"), |prefix| (prefix, "_"));
             let server_name = namespace.strip_prefix("mcp__").unwrap_or(namespace);
             let server = *servers.entry(words::name_key(server_name)).or_insert_with(|| {
@@ -171,13 +194,13 @@ impl Catalog {
             let description = words::head(spec.description.trim_start(), DESCRIPTION_BYTES);
             let (summary, detail) = description.split_at(summary_length(description));
             let mut index = |text, fields, weight| catalog.index(id, text, fields, weight, &mut scratch);
-            let name_words = index(words::head(short, NAME_BYTES), field::NAME, 3.0);
+            let name_words = index(words::head(short, NAME_BYTES), field::NAME, weight::NAME);
             if spec.exposure != Exposure::Core {
-                index(words::head(server_name, NAME_BYTES), field::SERVER, 1.5);
-                index(summary, field::SUMMARY, 1.5);
-                index(detail, field::DETAIL, 0.6);
-                index(words::head(&spec.server_description, SUMMARY_BYTES), field::DETAIL, 0.4);
-                index(words::head(&spec.parameters, SCHEMA_BYTES), 0, 0.3);
+                index(words::head(server_name, NAME_BYTES), field::SERVER, weight::SERVER);
+                index(summary, field::SUMMARY, weight::SUMMARY);
+                index(detail, field::DETAIL, weight::DETAIL);
+                index(words::head(&spec.server_description, SUMMARY_BYTES), field::DETAIL, weight::SERVER_DESCRIPTION);
+                index(words::head(&spec.parameters, SCHEMA_BYTES), 0, weight::SCHEMA);
             }
             let texts = [&spec.name, &spec.description, &spec.parameters];
             catalog.tools.push(Tool {
@@ -192,6 +215,8 @@ impl Catalog {
                 name_words,
             });
         }
+        let extras = catalog.tools.iter().filter(|tool| tool.exposure != Exposure::Core);
+        catalog.extra_tokens = extras.map(|tool| tool.tokens).sum();
         catalog
     }
 
@@ -200,14 +225,13 @@ impl Catalog {
         let lexicon = &*LEXICON;
         words.clear();
         words::split(text, |term| lexicon.kinds(term) != 0, words);
-        // Among many words each says less.
-        let weight = weight / (0.7 + words.len() as f32 / if fields == field::NAME { 10.0 } else { 40.0 }).min(2.0);
+        let weight = weight / weight::dilution(words.len(), fields == field::NAME);
         let mut add = |term, weight| {
             let postings = self.postings.entry(term).or_default();
             match postings.last_mut() {
                 Some(last) if last.tool == tool as u32 => {
-                    // Repeating a word does not lift a tool far.
-                    last.weight = last.weight.max(weight) + 0.3 * weight.min(last.weight) / last.weight.max(1.0);
+                    last.weight =
+                        last.weight.max(weight) + weight::REPEAT * weight.min(last.weight) / last.weight.max(1.0);
                     last.fields |= fields;
                 }
                 _ => postings.push(Posting { tool: tool as u32, weight, fields }),
@@ -273,7 +297,7 @@ impl Catalog {
     }
 }
 
-static SCHEMA_WORDS: std::sync::LazyLock<[Term; 6]> = std::sync::LazyLock::new(|| {
+static SCHEMA_WORDS: LazyLock<[Term; 6]> = LazyLock::new(|| {
     ["type", "string", "description", "object", "properties", "required"].map(|word| words::term(word.as_bytes()))
 });
 
@@ -282,5 +306,5 @@ fn summary_length(description: &str) -> usize {
     let ends = |&(at, letter): &(usize, char)| {
         matches!(letter, '\n' | '。') || (letter == '.' && text.as_bytes().get(at + 1) == Some(&b' '))
     };
-    text.char_indices().skip(12).find(ends).map_or(text.len(), |(at, _)| at)
+    text.char_indices().skip(SHORTEST_SUMMARY).find(ends).map_or(text.len(), |(at, _)| at)
 }

@@ -13,12 +13,12 @@ use super::{Router, Source, best_first, rules, words};
 /// A terse prompt asks for one thing. Each further word earns it a larger share of the budget.
 const LEAST_SHARE: f32 = 0.05;
 const SHARE_PER_WORD: f32 = 0.08;
-/// Most words of an order for code describe the code, so they earn less.
-const SHARE_OF_AN_ORDER: f32 = 0.4;
+/// Most words of a request for code describe the code, so they earn less.
+const CODE_REQUEST_SHARE: f32 = 0.4;
 /// Tools that score less than this share of the best one are noise.
 const FLOOR: f32 = 0.1;
 /// The same for a server that surer evidence has passed over.
-const STRANGER_FLOOR: f32 = 0.2;
+const OTHER_SERVER_FLOOR: f32 = 0.2;
 const MOST_TOOLS: usize = 48;
 /// When the prompt leaves open which system it means, such as two issue trackers.
 const MOST_PROVIDERS: usize = 2;
@@ -26,6 +26,24 @@ const MOST_PROVIDERS: usize = 2;
 const LEAST_OF_A_NAMED_SERVER: usize = 3;
 /// A server this small is there for one job. Named with no sign of what for, it is wanted for its first capability.
 const ONE_JOB: usize = 20;
+/// The share of the budget that named servers get.
+const NAMED_SERVER_SHARE: f32 = 0.75;
+/// Ranking ends when this many tools have been too weak or too large.
+const MOST_PASSED_OVER: usize = 8;
+/// What each point of a tool's priority adds to its score, up to `MOST_PRIORITY` points.
+const PRIORITY_SHARE: f32 = 0.03;
+const MOST_PRIORITY: f32 = 10.0;
+
+/// Points for choosing among tools that do the same job. A point is about one word of a tool's name.
+mod points {
+    pub const NAMED: f32 = 100.0;
+    pub const ALREADY_THERE: f32 = 50.0;
+    pub const PER_SCORE: f32 = 0.3;
+    /// For each of a capability's tools that a server has.
+    pub const PER_TOOL: f32 = 3.0;
+    pub const PER_TOKEN: f32 = -0.005;
+    pub const ONLY_READS: f32 = 0.3;
+}
 
 pub struct Pick {
     pub tool: usize,
@@ -60,7 +78,7 @@ struct Decider<'a> {
     /// For each tool, whether it is taken, refused, or held back as another's fallback.
     is_settled: Vec<bool>,
     /// The words of the sure cues that a server has answered.
-    spent: Vec<Term>,
+    answered: Vec<Term>,
     tokens: usize,
 }
 
@@ -78,7 +96,7 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
         picks: Vec::new(),
         is_named: vec![false; catalog.tools.len()],
         is_settled: router.is_off.clone(),
-        spent: Vec::new(),
+        answered: Vec::new(),
         tokens: 0,
         prompt: &prompt,
         named: &named,
@@ -100,15 +118,15 @@ pub fn decide(router: &Router, ask: Ask) -> Vec<Pick> {
 
     let words = prompt.phrases().filter(|phrase| !phrase.is(kind::FILLER | kind::VIA | kind::THEN)).count();
     let budget = router.settings.budget_tokens as f32 * (LEAST_SHARE + SHARE_PER_WORD * words as f32).min(1.0);
-    let mut is_needy = !named.groups.is_empty();
+    let mut has_need = !named.groups.is_empty();
     for need in &needs {
-        is_needy |= decider.provide(need, Source::Capability);
+        has_need |= decider.provide(need, Source::Capability);
     }
     decider.serve_named_groups(budget as usize);
-    if trusts_words && (ask.is_search || is_needy || needs::is_about_the_tools(&prompt, catalog)) {
-        // The words of an order for code describe the code: its search box and its page fit many servers by chance.
-        let is_order = is_needy && !ask.is_search && prompt.orders_code();
-        decider.fill((budget * if is_order { SHARE_OF_AN_ORDER } else { 1.0 }) as usize, is_order);
+    if trusts_words && (ask.is_search || has_need || needs::is_about_the_tools(&prompt, catalog)) {
+        // The words of a request for code describe the code: its search box and its page fit many servers by chance.
+        let asks_for_code = has_need && !ask.is_search && prompt.orders_code();
+        decider.fill((budget * if asks_for_code { CODE_REQUEST_SHARE } else { 1.0 }) as usize, asks_for_code);
     }
     for (capability, _) in
         LEXICON.capabilities.iter().enumerate().filter(|(_, it)| it.phase.is_some() && it.phase == ask.phase)
@@ -173,8 +191,13 @@ impl Decider<'_> {
     /// The tools for a slot, best first: those named, those already there, and then the plainest names.
     fn fitting(&self, slot: &[usize]) -> Vec<usize> {
         let merit = |&tool: &usize| {
-            let standing = 100.0 * f32::from(self.is_named[tool]) + 50.0 * f32::from(self.is_taken(tool));
-            (standing + 0.3 * self.ranking.score(tool) - self.router.catalog.tools[tool].name_words as f32, tool)
+            let standing =
+                points::NAMED * f32::from(self.is_named[tool]) + points::ALREADY_THERE * f32::from(self.is_taken(tool));
+            (
+                standing + points::PER_SCORE * self.ranking.score(tool)
+                    - self.router.catalog.tools[tool].name_words as f32,
+                tool,
+            )
         };
         let is_possible = |&&tool: &&usize| self.is_taken(tool) || (self.is_open(tool) && self.router.is_usable(tool));
         let tools = best_first(slot.iter().filter(is_possible).map(merit).collect());
@@ -216,7 +239,8 @@ impl Decider<'_> {
         let merit = |(at, kit): (usize, &Vec<usize>)| {
             let best = kit.iter().map(|&tool| self.ranking.score(tool)).fold(0.0, f32::max);
             let tokens = kit.iter().map(|&tool| router.catalog.tools[tool].tokens).sum::<usize>() / kit.len();
-            (100.0 * f32::from(is_there(kit)) + 3.0 * kit.len() as f32 + best - tokens as f32 / 200.0, at)
+            let size = points::PER_TOOL * kit.len() as f32 + points::PER_TOKEN * tokens as f32;
+            (points::ALREADY_THERE * f32::from(is_there(kit)) + size + best, at)
         };
         let mut leaders: Vec<usize> =
             best_first(kits.iter().enumerate().map(merit).collect()).into_iter().map(|at| kits[at][0]).collect();
@@ -228,14 +252,11 @@ impl Decider<'_> {
         if need.strength == Strength::Hint && !any_is_named && !self.named.groups.is_empty() {
             return false;
         }
-        let mut room = if capability.has_rivals && !any_is_named { 1 } else { MOST_PROVIDERS };
-        for kit in leaders.iter().filter_map(|&leader| kits.iter().find(|kit| kit[0] == leader)) {
-            let is_chosen = room > 0 && (!any_is_named || kit.iter().any(|&tool| self.is_named[tool]));
-            room -= usize::from(is_chosen);
-            let server = &router.catalog.servers[server_of(kit)];
-            let family = if server.name.is_empty() { kit } else { &server.tools };
-            family.iter().for_each(|&tool| self.ranking.scale(tool, if is_chosen { 1.15 } else { 0.7 }));
-            for &tool in kit.iter().filter(|_| is_chosen) {
+        let room = if capability.has_rivals && !any_is_named { 1 } else { MOST_PROVIDERS };
+        let in_order = leaders.iter().filter_map(|&leader| kits.iter().find(|kit| kit[0] == leader));
+        let chosen: Vec<_> = in_order.filter(|kit| !any_is_named || is_named(kit)).take(room).collect();
+        for kit in chosen {
+            for &tool in kit {
                 let why = match source {
                     Source::Phase => format!("{} for the {} phase", capability.name, need.cue),
                     _ => format!("{}: \"{}\"", capability.name, words::head(&need.cue, 60)),
@@ -244,7 +265,7 @@ impl Decider<'_> {
             }
         }
         if need.strength == Strength::Sure && !kits.is_empty() {
-            self.spent.extend(&need.terms);
+            self.answered.extend(&need.terms);
         }
         !kits.is_empty()
     }
@@ -259,18 +280,13 @@ impl Decider<'_> {
                     self.provide(&Need::new(capability, word, Strength::Cue), Source::Named);
                 }
             }
-            let allowed = self.tokens + budget.saturating_sub(self.tokens).saturating_mul(3) / (4 * named.groups.len());
+            let share = NAMED_SERVER_SHARE * budget.saturating_sub(self.tokens) as f32 / named.groups.len() as f32;
+            let allowed = self.tokens.saturating_add(share as usize);
             let mut count = tools.iter().filter(|&&tool| self.is_taken(tool)).count();
             // With nothing else to go by, the tools that only look come first.
             let looks = |tool| ["find", "read"].iter().any(|it| catalog.has(tool, words::concept(it), field::NAME));
-            let merit = |&tool: &usize| (self.ranking.score(tool) + 0.3 * f32::from(looks(tool)), tool);
-            let mut order = best_first(tools.iter().map(merit).collect());
-            // The other tools take ids, and searching is how the model gets those.
-            let searches = |&tool: &usize| catalog.has(tool, words::term(b"search"), field::NAME);
-            if let Some(at) = order.iter().position(searches).filter(|&at| at > 1) {
-                order[1..=at].rotate_right(1);
-            }
-            for (place, tool) in order.into_iter().enumerate() {
+            let merit = |&tool: &usize| (self.ranking.score(tool) + points::ONLY_READS * f32::from(looks(tool)), tool);
+            for (place, tool) in best_first(tools.iter().map(merit).collect()).into_iter().enumerate() {
                 let fits = self.tokens + catalog.tools[tool].tokens <= allowed && count < MOST_TOOLS;
                 if !self.is_settled[tool] && (fits || place == 0 || count < LEAST_OF_A_NAMED_SERVER) {
                     self.take(
@@ -289,38 +305,39 @@ impl Decider<'_> {
     fn fill(&mut self, budget: usize, keeps_to_servers: bool) {
         let catalog = &self.router.catalog;
         for (tool, traits) in self.router.traits.iter().enumerate().filter(|(_, traits)| traits.priority != 0.0) {
-            self.ranking.scale(tool, 1.0 + 0.03 * traits.priority.clamp(-10.0, 10.0) as f32);
+            self.ranking
+                .scale(tool, 1.0 + PRIORITY_SHARE * (traits.priority as f32).clamp(-MOST_PRIORITY, MOST_PRIORITY));
         }
         let in_use: Vec<usize> = self.picks.iter().map(|pick| catalog.tools[pick.tool].server).collect();
-        let is_stranger = |tool: usize| !in_use.is_empty() && !in_use.contains(&catalog.tools[tool].server);
+        let is_of_other_server = |tool: usize| !in_use.is_empty() && !in_use.contains(&catalog.tools[tool].server);
         // A hint can be wrong, so it keeps no other server out.
         let is_decided = !self.named.groups.is_empty() || self.needs.iter().any(|need| need.strength > Strength::Hint);
         let adds = (is_decided && !in_use.is_empty())
-            .then(|| self.ranking.adds_to(catalog, &|tool| !is_stranger(tool), &self.spent));
+            .then(|| self.ranking.adds_to(catalog, &|tool| !is_of_other_server(tool), &self.answered));
         let is_candidate = |tool: usize| {
             catalog.tools[tool].exposure != Exposure::Core
                 && (self.is_open(tool) || self.is_taken(tool))
-                && (!is_stranger(tool) || (!keeps_to_servers && adds.as_ref().is_none_or(|adds| adds[tool])))
+                && (!is_of_other_server(tool) || (!keeps_to_servers && adds.as_ref().is_none_or(|adds| adds[tool])))
         };
         let (mut best, mut passed_over) = (0.0_f32, 0);
-        for (place, ranked) in self.ranking.best(catalog, &is_candidate).enumerate() {
-            best = best.max(ranked.score);
-            let tokens = catalog.tools[ranked.tool].tokens;
+        for (place, (score, tool)) in self.ranking.best(catalog, &is_candidate).into_iter().enumerate() {
+            best = best.max(score);
+            let tokens = catalog.tools[tool].tokens;
             // The best fit comes even if the sure picks have used the budget up, unless it is huge.
             let limit = if place == 0 { self.tokens.max(budget).saturating_add(budget / 2) } else { budget };
-            let floor = if is_stranger(ranked.tool) { STRANGER_FLOOR } else { FLOOR };
-            if ranked.score < floor * best || self.tokens + tokens > limit {
+            let floor = if is_of_other_server(tool) { OTHER_SERVER_FLOOR } else { FLOOR };
+            if score < floor * best || self.tokens + tokens > limit {
                 passed_over += 1;
-            } else if !self.is_settled[ranked.tool] {
-                let words = self.ranking.words_for(ranked.tool);
+            } else if !self.is_settled[tool] {
+                let words = self.ranking.words_for(tool);
                 let why = if words.is_empty() {
                     "goes with its server's other tools".into()
                 } else {
                     format!("fits \"{words}\"")
                 };
-                self.take(ranked.tool, Source::Words, why, place < 2);
+                self.take(tool, Source::Words, why, place < 2);
             }
-            if passed_over > 8 || self.picks.len() >= MOST_TOOLS {
+            if passed_over > MOST_PASSED_OVER || self.picks.len() >= MOST_TOOLS {
                 break;
             }
         }

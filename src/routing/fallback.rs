@@ -1,4 +1,4 @@
-//! What happens around a call: its cost is counted, and if it fails the next tool for the job steps in.
+//! What happens around a call: its cost is counted, and if it fails the next tool for the job is mounted.
 
 use super::lexicon::LEXICON;
 use super::prompt::Prompt;
@@ -28,9 +28,10 @@ impl Router {
         let (cost, limit) = (self.traits[tool].cost.unwrap_or(0.0), self.rules_block.cost_limit());
         if let Some(limit) = limit.filter(|_| !self.is_affordable(tool)) {
             let spent = (self.mounts.spent * 1e6).round() / 1e6;
-            let way_out = self.step_in(tool).map_or("Go on without it, or ask the user.".into(), |(_, words)| words);
+            let advice =
+                self.fall_back_from(tool).map_or("Go on without it, or ask the user.".into(), |(_, words)| words);
             return Some(format!(
-                "{name} costs {cost}, and this task has spent {spent} of its maxCostPerTask of {limit}. {way_out}"
+                "{name} costs {cost}, and this task has spent {spent} of its maxCostPerTask of {limit}. {advice}"
             ));
         }
         if limit.is_some() {
@@ -57,16 +58,16 @@ impl Router {
         if !self.failed.contains(&tool) {
             self.failed.push(tool);
         }
-        self.step_in(tool)
+        self.fall_back_from(tool)
     }
 
-    fn step_in(&mut self, tool: usize) -> Option<(String, String)> {
+    fn fall_back_from(&mut self, tool: usize) -> Option<(String, String)> {
         let is_on = self.is_on();
-        let can_step_in = |&other: &usize| {
+        let is_possible = |&other: &usize| {
             let is_declared = matches!(self.catalog.tools[other].exposure, Exposure::Direct | Exposure::Core);
             other != tool && !self.failed.contains(&other) && self.is_usable(other) && (is_on || is_declared)
         };
-        let next = self.chain(tool).into_iter().find(can_step_in)?;
+        let next = self.chain(tool).into_iter().find(is_possible)?;
         if is_on {
             self.mount(next, Source::Fallback, format!("fallback for {}", self.catalog.tools[tool].name));
         }
@@ -90,9 +91,9 @@ impl Router {
         for providers in (0..LEXICON.capabilities.len()).filter(has_rivals).map(|capability| self.providers(capability))
         {
             for own in providers {
-                let is_stray = self.catalog.servers[own.server].name.is_empty();
+                let is_serverless = self.catalog.servers[own.server].name.is_empty();
                 if own.slots[0].contains(&tool) {
-                    let rivals = providers.iter().filter(|other| other.server != own.server || is_stray);
+                    let rivals = providers.iter().filter(|other| other.server != own.server || is_serverless);
                     alike.extend(rivals.flat_map(|other| &other.slots[0]));
                 }
             }

@@ -4,15 +4,17 @@
 
 use super::catalog::Server;
 use super::{LOADER, Router};
-use crate::routing::tokens;
+use crate::tokens;
 
 const LONGEST_NAME: usize = 64;
 /// The colon, the count of what is left out, and the line's end.
 const LINE_TOKENS: usize = 4;
+/// A lower-case word shorter than this is one token.
+const LETTERS_PER_TOKEN: usize = 11;
 
 impl Router {
     /// Nothing when no tool is routed by evidence, since Pi lists `codemode` servers itself.
-    pub fn index(&self) -> Option<String> {
+    pub(super) fn list_names(&self) -> Option<String> {
         let groups: Vec<Group> = self.catalog.servers.iter().filter_map(|server| self.group(server)).collect();
         if groups.is_empty() || !self.is_on() {
             return None;
@@ -51,8 +53,8 @@ impl Router {
 
     fn group(&self, server: &Server) -> Option<Group> {
         let tools = server.tools.iter().map(|&tool| &self.catalog.tools[tool]).filter(|tool| tool.is_routed());
-        let names: Vec<String> = tools.map(|tool| inert(tool.short_name())).collect();
-        let title = if server.name.is_empty() { "other".into() } else { inert(&server.name) };
+        let names: Vec<String> = tools.map(|tool| sanitized(tool.short_name())).collect();
+        let title = if server.name.is_empty() { "other".into() } else { sanitized(&server.name) };
         (!names.is_empty()).then_some(Group { title, names })
     }
 }
@@ -64,24 +66,16 @@ struct Group {
 
 /// Tokenizers know most `_word`s whole, which the general estimate cannot assume.
 fn price(name: &str) -> usize {
-    name.split(['_', '-'])
-        .map(
-            |word| {
-                if word.bytes().all(|it| it.is_ascii_lowercase()) {
-                    1 + word.len() / 11
-                } else {
-                    tokens::estimate(word)
-                }
-            },
-        )
-        .sum()
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let tokens_of = |word| if is_plain(word) { 1 + word.len() / LETTERS_PER_TOKEN } else { tokens::estimate(word) };
+    name.split(['_', '-']).map(tokens_of).sum()
 }
 
 fn pay(left: &mut usize, price: usize) -> bool {
     left.checked_sub(price).map(|rest| *left = rest).is_some()
 }
 
-fn inert(name: &str) -> String {
+fn sanitized(name: &str) -> String {
     let plain = |letter: char| if letter.is_ascii_alphanumeric() || "-.".contains(letter) { letter } else { '_' };
     name.chars().take(LONGEST_NAME).map(plain).collect()
 }

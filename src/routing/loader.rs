@@ -13,6 +13,8 @@ const MOST_BY_QUERY: usize = 8;
 const MOST_OF_A_SERVER: usize = 80;
 const MOST_NAMES: usize = 100;
 const MOST_LISTED: usize = 400;
+const MOST_SUGGESTED: usize = 4;
+const LONGEST_NAME: usize = 200;
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
@@ -26,7 +28,7 @@ impl Router {
     /// Mounts what the model asks for. Returns the tools that are there now, and the answer for the model.
     pub fn load(&mut self, wanted: &Wanted) -> (Vec<String>, String) {
         let (mut tools, mut notes) = (Vec::new(), Vec::new());
-        for name in wanted.names.iter().take(MOST_NAMES).map(|name| words::head(name.trim(), 200)) {
+        for name in wanted.names.iter().take(MOST_NAMES).map(|name| words::head(name.trim(), LONGEST_NAME)) {
             match self.meant_by(name) {
                 found if found.is_empty() => {
                     notes.push(format!("No tool or server is called {name}.{}", self.suggestions(name)))
@@ -70,7 +72,7 @@ impl Router {
     /// For the model's call of a tool that it does not have: mounts it, or says how to get it.
     /// Says nothing of what is not routing's to explain.
     pub fn load_called(&mut self, name: &str) -> Option<(Vec<String>, String)> {
-        let name = words::head(name, 200);
+        let name = words::head(name, LONGEST_NAME);
         let &[tool] = self.catalog.named(name) else {
             return Some((
                 Vec::new(),
@@ -132,10 +134,11 @@ impl Router {
 
     pub(super) fn suggestions(&self, name: &str) -> String {
         let tools = match self.catalog.named(name) {
-            [] => self.search(&name.replace(['_', '-', '/'], " "), 3),
+            [] => self.search(&name.replace(['_', '-', '/'], " "), MOST_SUGGESTED),
             namesakes => namesakes.to_vec(),
         };
-        let names: Vec<&str> = tools.iter().take(5).map(|&tool| self.catalog.tools[tool].name.as_str()).collect();
+        let names: Vec<&str> =
+            tools.iter().take(MOST_SUGGESTED).map(|&tool| self.catalog.tools[tool].name.as_str()).collect();
         if names.is_empty() { String::new() } else { format!(" Closest: {}.", names.join(", ")) }
     }
 }

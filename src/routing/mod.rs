@@ -13,6 +13,7 @@
 
 mod catalog;
 mod decide;
+mod events;
 mod fallback;
 mod index;
 mod lexicon;
@@ -29,14 +30,13 @@ mod strategy;
 mod words;
 
 use std::cell::OnceCell;
-use std::cmp::Ordering;
 
-use crate::tokens;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use catalog::Catalog;
 pub use catalog::{Exposure, ToolSpec};
+pub use events::{RouterEvent, RouterQuery, RouterReport, RouterUpdate};
 use lexicon::LEXICON;
 pub use loader::{LOADER, Wanted};
 pub use mounts::{Decision, Mount, Mounts, Request, Selection, ToolRow};
@@ -69,7 +69,9 @@ pub struct Router {
     problems: Vec<String>,
     registrations: Vec<ToolRegistration>,
     catalog: Catalog,
-    /// These two go by the tools of the catalog.
+    /// The list of tool names for the system prompt.
+    pub index: Option<String>,
+    /// These two have an item for each tool of the catalog.
     traits: Vec<Traits>,
     is_off: Vec<bool>,
     /// By capability, found on first need.
@@ -86,24 +88,17 @@ impl Router {
         Self { settings, rules_block, rules, problems, ..Self::default() }
     }
 
-    pub fn is_enabled(&self) -> bool {
+    fn is_enabled(&self) -> bool {
         self.settings.enabled && self.rules_block.enabled
-    }
-
-    pub fn keeps_records(&self) -> bool {
-        self.rules_block.analytics.enabled && self.is_enabled()
-    }
-
-    pub fn retention_days(&self) -> u32 {
-        self.rules_block.analytics.retention_days.get()
     }
 
     pub fn set_catalog(&mut self, specs: Vec<ToolSpec>) {
         self.catalog = Catalog::new(specs);
         self.is_off = vec![false; self.catalog.tools.len()];
         self.providers.clear();
+        self.index = self.list_names();
         self.failed.clear();
-        if self.catalog.tools.iter().any(|tool| tool.exposure != Exposure::Core) || !self.rules.is_empty() {
+        if self.catalog.extra_tokens > 0 || !self.rules.is_empty() {
             self.providers.resize_with(LEXICON.capabilities.len(), OnceCell::new);
         }
         self.traits = strategy::traits(&self.catalog, &self.rules_block, &self.registrations);
@@ -138,7 +133,7 @@ impl Router {
     }
 
     /// Of the registered strategies, those to consult: the one that the settings name, or with none named, all.
-    pub fn consulted(&self, mut strategies: Vec<String>) -> Vec<String> {
+    fn consulted(&self, mut strategies: Vec<String>) -> Vec<String> {
         let default = self.rules_block.default_strategy.as_ref();
         strategies.retain(|name| {
             self.rules_block.options(name).enabled && default.is_none_or(|it| it.eq_ignore_ascii_case(name))
@@ -146,14 +141,9 @@ impl Router {
         strategies
     }
 
-    /// The tokens of all schemas beyond Pi's own.
-    pub fn extra_tokens(&self) -> usize {
-        self.catalog.tools.iter().filter(|tool| tool.exposure != Exposure::Core).map(|tool| tool.tokens).sum()
-    }
-
     /// Whether routing changes the tool list at all.
     pub fn is_on(&self) -> bool {
-        self.is_enabled() && self.extra_tokens() > self.settings.threshold_tokens as usize
+        self.is_enabled() && self.catalog.extra_tokens > self.settings.threshold_tokens as usize
     }
 
     fn is_usable(&self, tool: usize) -> bool {
@@ -174,13 +164,8 @@ impl Router {
     }
 }
 
-/// The higher score first, and among equals the lower number.
-fn by_score(a: &(f32, usize), b: &(f32, usize)) -> Ordering {
-    b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
-}
-
-/// The items in the order of their scores.
+/// The items by falling score, and among equals the lower number first.
 fn best_first(mut scored: Vec<(f32, usize)>) -> Vec<usize> {
-    scored.sort_by(by_score);
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     scored.into_iter().map(|(_, item)| item).collect()
 }

@@ -85,14 +85,6 @@ pub struct ToolRow {
 }
 
 impl Router {
-    pub fn mounts(&self) -> &Mounts {
-        &self.mounts
-    }
-
-    pub fn restore(&mut self, mounts: Mounts) {
-        self.mounts = mounts;
-    }
-
     /// What `route` would do.
     pub fn explain(&self, request: &Request) -> Decision {
         let mut picks =

@@ -22,7 +22,7 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
     let mut named = Named::default();
     for clause in &prompt.clauses {
         for (at, phrase) in clause.phrases.iter().enumerate() {
-            let (group, is_server) = bearers(phrase, catalog);
+            let (group, is_server) = tools_called(phrase, catalog);
             let is_new = !group.is_empty() && named.groups.iter().all(|(_, known)| *known != group);
             if is_new && is_meant(clause, at, is_server, prompt) {
                 named.groups.push((phrase.text.into(), group));
@@ -30,7 +30,7 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
         }
     }
     let refused = prompt.refused.iter().filter(|phrase| !phrase.is_common() && !phrase.is(kind::NEGATION));
-    named.refused = refused.flat_map(|phrase| bearers(phrase, catalog).0).collect();
+    named.refused = refused.flat_map(|phrase| tools_called(phrase, catalog).0).collect();
 
     let place = |text: &str| text.as_ptr() as usize;
     let mut before = "";
@@ -66,7 +66,7 @@ pub fn find(text: &str, prompt: &Prompt, catalog: &Catalog) -> Named {
 }
 
 /// The tools whose server, or else whose own name, holds the phrase; and whether it was the server.
-fn bearers(phrase: &Phrase, catalog: &Catalog) -> (Vec<usize>, bool) {
+fn tools_called(phrase: &Phrase, catalog: &Catalog) -> (Vec<usize>, bool) {
     if phrase.is(kind::FILLER | kind::USED | kind::USE | kind::VIA) {
         return (Vec::new(), false);
     }

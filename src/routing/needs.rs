@@ -8,7 +8,7 @@ use super::prompt::{Clause, Prompt};
 use super::words::Term;
 
 /// A prompt of this many words that mentions no code is about something else. Each mention asks for more words.
-const WORDS_OF_AN_ERRAND: usize = 5;
+const WORDS_WITHOUT_CODE: usize = 5;
 /// This many words near to one capability call for it. Each mention of code asks for one more, as does a long sentence.
 const LEAST_NEAR: usize = 2;
 const WORDS_PER_CHANCE_HIT: usize = 20;
@@ -74,9 +74,9 @@ pub fn of(prompt: &Prompt, may_guess: bool) -> Vec<Need> {
             {
                 continue;
             }
-            let bearer = |&term: &Term| phrases().find(|phrase| phrase.terms().any(|it| it == term));
+            let phrase_with = |&term: &Term| phrases().find(|phrase| phrase.terms().any(|it| it == term));
             let mut need = Need::new(cue.capability, "", cue.strength);
-            cue.pattern.iter().filter_map(bearer).for_each(|phrase| need.add(phrase.text, phrase.term));
+            cue.pattern.iter().filter_map(phrase_with).for_each(|phrase| need.add(phrase.text, phrase.term));
             match known {
                 Some(at) => needs[at] = need,
                 None => needs.push(need),
@@ -106,18 +106,18 @@ fn guess(sentence: &[Clause], needs: &mut Vec<Need>) {
         if near.is_empty() {
             continue;
         }
-        let (mut need, mut doubts) = (Need::new(capability, "", Strength::Hint), 0);
+        let (mut need, mut code_mentions) = (Need::new(capability, "", Strength::Hint), 0);
         for clause in sentence {
             for (at, phrase) in clause.phrases.iter().enumerate() {
                 match phrase.terms().find(|term| near.contains(term) && !clause.is_label(at)) {
                     // Two words of one kind say no more than one.
                     Some(term) if need.terms.contains(&term) => {}
                     Some(term) => need.add(phrase.text, term),
-                    None => doubts += usize::from(phrase.is(kind::CODE_NOUN)),
+                    None => code_mentions += usize::from(phrase.is(kind::CODE_NOUN)),
                 }
             }
         }
-        let weight = need.terms.len().saturating_sub(doubts);
+        let weight = need.terms.len().saturating_sub(code_mentions);
         if weight > most {
             most = weight;
             needs.truncate(known_before);
@@ -150,19 +150,20 @@ pub fn is_about_the_tools(prompt: &Prompt, catalog: &Catalog) -> bool {
         }
     }
     let first = prompt.phrases().find(|phrase| !phrase.is(kind::FILLER));
-    let doubts = prompt.code_marks() + usize::from(first.is_some_and(|first| first.is(kind::CODE_VERB)));
-    evidence >= (1 + doubts) as f32 || (evidence > 0.0 && words >= WORDS_OF_AN_ERRAND * (1 + doubts) + doubts * doubts)
+    let code_mentions = prompt.code_marks() + usize::from(first.is_some_and(|first| first.is(kind::CODE_VERB)));
+    evidence >= (1 + code_mentions) as f32
+        || (evidence > 0.0 && words >= WORDS_WITHOUT_CODE * (1 + code_mentions) + code_mentions * code_mentions)
 }
 
 pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
     let Capability { home, last, .. } = &LEXICON.capabilities[capability.home_from];
     let mut providers: Vec<Provider> = Vec::new();
-    // Tools without a server are strangers to each other, so each must be named for the capability itself.
-    let mut strays = Vec::new();
+    // Tools without a server are unrelated, so each must be named for the capability itself.
+    let mut serverless = Vec::new();
     for tool in home.iter().flat_map(|pattern| catalog.matching(pattern, field::IDENTITY)) {
         let server = catalog.tools[tool].server;
         if catalog.servers[server].name.is_empty() {
-            strays.push(tool);
+            serverless.push(tool);
         }
         if providers.iter().all(|provider| provider.server != server) {
             providers.push(Provider { server, slots: vec![Vec::new(); capability.slots.len()] });
@@ -178,7 +179,7 @@ pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
                 let is_own = |&&tool: &&usize| {
                     catalog.tools[tool].server == provider.server
                         && (!catalog.servers[provider.server].name.is_empty()
-                            || strays.iter().any(|&stray| brand(stray) == brand(tool)))
+                            || serverless.iter().any(|&other| brand(other) == brand(tool)))
                 };
                 provider.slots[slot].extend(fitting.iter().filter(is_own));
             }

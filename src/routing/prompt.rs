@@ -1,4 +1,6 @@
-//! Reads a prompt into clauses of phrases, mends its typing errors, and notes which clauses only ask for code.
+//! Reads a prompt into clauses of phrases, corrects its typos, and notes which clauses only ask for code.
+
+use std::ops::Range;
 
 use super::catalog::{Catalog, field};
 use super::lexicon::{LEXICON, kind};
@@ -13,8 +15,10 @@ const TERSE: usize = 12;
 /// How far into a statement its subject can reach.
 const SUBJECT_PHRASES: usize = 3;
 /// Each unknown word costs a few hundred look-ups.
-const MOST_MENDED: usize = 8;
+const MOST_CORRECTIONS: usize = 8;
+const CORRECTED_LENGTHS: Range<usize> = 4..16;
 
+/// A bare number after one of these is that of an issue or a pull request.
 const NUMBERED: [&str; 8] = ["pr", "mr", "issue", "approve", "merge", "review", "close", "reopen"];
 
 /// A word, a known phrase or a shape.
@@ -89,7 +93,7 @@ impl<'a> Prompt<'a> {
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES).max(head.len()))..];
         let is_cut = head.len() + tail.len() < text.len();
         let ends = if is_cut { [head, tail] } else { [text, ""] };
-        let mut reader = Reader { catalog, prompt: Self { is_cut, ..Self::default() }, sentence: 0, mended: 0 };
+        let mut reader = Reader { catalog, prompt: Self { is_cut, ..Self::default() }, sentence: 0, corrections: 0 };
         for end in ends {
             for (at, part) in end.split("```").enumerate() {
                 if at % 2 == 0 {
@@ -156,7 +160,7 @@ struct Reader<'a, 'c> {
     catalog: &'c Catalog,
     prompt: Prompt<'a>,
     sentence: usize,
-    mended: usize,
+    corrections: usize,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -247,10 +251,10 @@ impl<'a> Reader<'a, '_> {
             let Word { term, start, end, .. } = words[at];
             let letters = &text.as_bytes()[start..end];
             let is_unknown = LEXICON.meaning(term).is_none() && catalog.postings(term).is_empty();
-            if is_unknown && (4..16).contains(&letters.len()) && letters.iter().all(u8::is_ascii_alphabetic) {
-                self.mended += 1;
-                if self.mended <= MOST_MENDED {
-                    words[at].term = mend(letters, catalog).unwrap_or(term);
+            if is_unknown && CORRECTED_LENGTHS.contains(&letters.len()) && letters.iter().all(u8::is_ascii_alphabetic) {
+                self.corrections += 1;
+                if self.corrections <= MOST_CORRECTIONS {
+                    words[at].term = correct_typo(letters, catalog).unwrap_or(term);
                 }
             }
             // "React 19": a library with a version.
@@ -306,9 +310,9 @@ fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
     (length, phrase)
 }
 
-/// The known word that one slip of the fingers would turn into `word`. With no dictionary to say that `word` is
-/// wrong at all, the slips that often turn one real word into another are allowed only in long words.
-fn mend(word: &[u8], catalog: &Catalog) -> Option<Term> {
+/// The known word that one typo would turn into `word`. With no dictionary to say that `word` is
+/// wrong at all, the typos that often turn one real word into another are allowed only in long words.
+fn correct_typo(word: &[u8], catalog: &Catalog) -> Option<Term> {
     let known = |letters: &[u8]| {
         let term = words::term(letters);
         let is_name = || catalog.postings(term).iter().any(|posting| posting.fields & field::IDENTITY != 0);
@@ -326,8 +330,8 @@ fn mend(word: &[u8], catalog: &Catalog) -> Option<Term> {
         .or_else(|| (1..length).filter(|&at| length > 6 || word[at] == word[at - 1]).find_map(|at| edit(at, 1, &[])))
         .or_else(|| (1..length - 1).find_map(|at| edit(at, 0, &[word[at]])))
         .or_else(|| {
-            let slips = [(0, 5), (1, 8)].into_iter().filter(|&(_, shortest)| length >= shortest);
-            let mut places = slips.flat_map(|(removed, _)| (1..length).map(move |at| (at, removed)));
+            let edits = [(0, 5), (1, 8)].into_iter().filter(|&(_, shortest)| length >= shortest);
+            let mut places = edits.flat_map(|(removed, _)| (1..length).map(move |at| (at, removed)));
             places.find_map(|(at, removed)| (b'a'..=b'z').find_map(|letter| edit(at, removed, &[letter])))
         })
 }

@@ -1,4 +1,4 @@
-//! Scores every tool for a prompt, and orders the best so that each part of the prompt gets its turn.
+//! Scores every tool for a prompt by its words, much as BM25 does.
 
 use super::best_first;
 use super::catalog::{Catalog, field};
@@ -7,7 +7,8 @@ use super::prompt::{Phrase, Prompt};
 use super::words::{Term, concept};
 
 const MOST_PHRASES: usize = 80;
-const MOST_CANDIDATES: usize = 100;
+/// Rarity is judged as if the catalog had at least this many tools.
+const SMALLEST_CATALOG: usize = 50;
 /// How quickly more weight for one term stops counting, as in BM25.
 const SATURATION: f32 = 1.5;
 const SYNONYM: f32 = 0.7;
@@ -16,8 +17,15 @@ const PART_OF_A_PHRASE: f32 = 0.4;
 const VERB_ALONE: f32 = 0.15;
 /// The share of its server's best score that each tool gets, since a server's tools are used together.
 const SERVER_SHARE: f32 = 0.3;
-/// What is left of a phrase's weight once a tool that fits it best has been taken.
-const SERVED: f32 = 0.75;
+/// In a server with more tools than this, each gets less of that share.
+const SMALL_SERVER: f32 = 12.0;
+const VERB: f32 = 0.7;
+/// A word and its synonyms are one piece of evidence, so the weaker of two hits adds only this share.
+const SECOND_HIT: f32 = 0.25;
+/// A tool's score is scaled from the first of these to the second, as the prompt covers more of its name.
+const NAME_COVERAGE: (f32, f32) = (0.8, 1.3);
+/// What a tool's score is scaled by if its name has this verb and the prompt does not.
+const UNASKED_VERBS: [(&str, f32); 3] = [("delete", 0.4), ("update", 0.75), ("create", 0.85)];
 /// How much better another server's tool must fit a word that the chosen servers fit too.
 const CLEARLY_BETTER: f32 = 1.1;
 
@@ -28,11 +36,6 @@ pub struct Ranking<'a> {
     /// What the sum of a tool's hits is multiplied by.
     factors: Vec<f32>,
     sums: Vec<f32>,
-}
-
-pub struct Ranked {
-    pub tool: usize,
-    pub score: f32,
 }
 
 impl<'a> Ranking<'a> {
@@ -54,15 +57,14 @@ impl<'a> Ranking<'a> {
             let mut touched = Vec::new();
             for (term, weight) in weighted(phrase) {
                 let postings = catalog.postings(term);
-                let rarity = (1.0 + (count.max(50) as f32) / (postings.len() as f32 + 0.5)).ln();
+                let rarity = (1.0 + (count.max(SMALLEST_CATALOG) as f32) / (postings.len() as f32 + 0.5)).ln();
                 for posting in postings {
                     let tool = posting.tool as usize;
                     let score = weight * rarity * posting.weight / (posting.weight + SATURATION);
                     if scores[tool] == 0.0 {
                         touched.push((posting.tool, 0.0));
                     }
-                    // A word and its synonyms are one piece of evidence.
-                    scores[tool] = scores[tool].max(score) + 0.25 * scores[tool].min(score);
+                    scores[tool] = scores[tool].max(score) + SECOND_HIT * scores[tool].min(score);
                     in_name[tool] |= posting.fields & field::NAME != 0;
                 }
             }
@@ -77,10 +79,11 @@ impl<'a> Ranking<'a> {
         }
         let covered =
             |(tool, hits): (&super::catalog::Tool, u8)| (f32::from(hits) / tool.name_words.max(1) as f32).min(1.0);
-        let factors = catalog.tools.iter().zip(name_hits).map(|pair| 0.8 + 0.5 * covered(pair)).collect();
+        let (least, most) = NAME_COVERAGE;
+        let factors = catalog.tools.iter().zip(name_hits).map(|pair| least + (most - least) * covered(pair)).collect();
         let mut ranking = Self { phrases, hits, factors, sums };
         (0..count).filter(|&tool| !has_subject[tool]).for_each(|tool| ranking.scale(tool, VERB_ALONE));
-        for (action, factor) in [("delete", 0.4), ("update", 0.75), ("create", 0.85)] {
+        for (action, factor) in UNASKED_VERBS {
             if !prompt.phrases().any(|phrase| phrase.concepts.contains(&concept(action))) {
                 catalog.matching(&[concept(action)], field::NAME).for_each(|tool| ranking.scale(tool, factor));
             }
@@ -105,13 +108,13 @@ impl<'a> Ranking<'a> {
     }
 
     /// For each tool, whether it is about some subject of the prompt, and fits it better than the tools that
-    /// `is_there` accepts. The words in `spent` have been answered already.
-    pub fn adds_to(&self, catalog: &Catalog, is_there: &dyn Fn(usize) -> bool, spent: &[Term]) -> Vec<bool> {
+    /// `is_there` accepts. The words in `answered` do not count.
+    pub fn adds_to(&self, catalog: &Catalog, is_there: &dyn Fn(usize) -> bool, answered: &[Term]) -> Vec<bool> {
         // A lone tool brings no server with it, so its own score is left to decide.
         let mut adds: Vec<bool> =
             catalog.tools.iter().map(|tool| catalog.servers[tool.server].name.is_empty()).collect();
         for (phrase, hits) in self.phrases.iter().zip(&self.hits) {
-            if !is_subject(phrase) || spent.contains(&phrase.term) {
+            if !is_subject(phrase) || answered.contains(&phrase.term) {
                 continue;
             }
             let served = hits.iter().filter(|hit| is_there(hit.0 as usize)).fold(0.0, |best, hit| hit.1.max(best));
@@ -124,57 +127,19 @@ impl<'a> Ranking<'a> {
         adds
     }
 
-    /// The best of the tools that `is_wanted` accepts, best first.
-    pub fn best(&self, catalog: &Catalog, is_wanted: &dyn Fn(usize) -> bool) -> impl Iterator<Item = Ranked> + use<> {
-        let mut server_best = vec![0.0_f32; catalog.servers.len()];
-        for (id, tool) in catalog.tools.iter().enumerate() {
-            server_best[tool.server] = server_best[tool.server].max(self.score(id));
+    /// The tools that `is_wanted` accepts, best first, each after its score.
+    pub fn best(&self, catalog: &Catalog, is_wanted: &dyn Fn(usize) -> bool) -> Vec<(f32, usize)> {
+        let mut scored = Vec::new();
+        for server in &catalog.servers {
+            let best = server.tools.iter().map(|&tool| self.score(tool)).fold(0.0, f32::max);
+            // Tools that have no server are unrelated.
+            let closeness = if server.name.is_empty() { 0.0 } else { SMALL_SERVER / server.tools.len() as f32 };
+            let share = SERVER_SHARE * best * closeness.min(1.0);
+            scored.extend(server.tools.iter().map(|&it| (self.score(it) + share * self.factors[it].min(1.0), it)));
         }
-        // Among many tools, sharing a server says little.
-        let prior = |tool: usize| {
-            let server = catalog.tools[tool].server;
-            // Tools that have no server have nothing to do with each other.
-            let size = if catalog.servers[server].name.is_empty() {
-                f32::INFINITY
-            } else {
-                catalog.servers[server].tools.len() as f32
-            };
-            SERVER_SHARE * server_best[server] * self.factors[tool].min(1.0) * (12.0 / size).min(1.0)
-        };
-        let scored = (0..catalog.tools.len()).map(|tool| (self.score(tool) + prior(tool), tool));
-        let mut scored: Vec<_> = scored.filter(|&(score, tool)| score > 0.0 && is_wanted(tool)).collect();
-        if scored.len() > MOST_CANDIDATES {
-            scored.select_nth_unstable_by(MOST_CANDIDATES, super::by_score);
-            scored.truncate(MOST_CANDIDATES);
-        }
-        let candidates = best_first(scored);
-
-        let width = self.phrases.len();
-        let mut row_of = vec![usize::MAX; catalog.tools.len()];
-        candidates.iter().enumerate().for_each(|(row, &tool)| row_of[tool] = row);
-        let mut table = vec![0.0; candidates.len() * width];
-        let mut peaks = vec![f32::MIN_POSITIVE; width];
-        for (column, hits) in self.hits.iter().enumerate() {
-            for &(tool, score) in hits.iter().filter(|hit| row_of[hit.0 as usize] != usize::MAX) {
-                let score = score * self.factors[tool as usize];
-                table[row_of[tool as usize] * width + column] = score;
-                peaks[column] = peaks[column].max(score);
-            }
-        }
-        let mut left: Vec<_> = candidates.iter().enumerate().map(|(row, &tool)| (row, tool, prior(tool))).collect();
-        let scores: Vec<f32> = left.iter().map(|&(_, tool, prior)| self.score(tool) + prior).collect();
-        let mut weights = vec![1.0; width];
-        std::iter::from_fn(move || {
-            let cells = |row: usize| &table[row * width..][..width];
-            let gains = left.iter().enumerate().map(|(at, &(row, _, prior))| {
-                (prior + cells(row).iter().zip(&weights).map(|(cell, weight)| cell * weight).sum::<f32>(), at)
-            });
-            let (row, tool, _) = left.remove(gains.min_by(super::by_score)?.1);
-            for ((weight, cell), peak) in weights.iter_mut().zip(cells(row)).zip(&peaks) {
-                *weight *= 1.0 - (1.0 - SERVED) * cell / peak;
-            }
-            Some(Ranked { tool, score: scores[row] })
-        })
+        scored.retain(|&(score, tool)| score > 0.0 && is_wanted(tool));
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored
     }
 }
 
@@ -183,7 +148,7 @@ fn is_subject(phrase: &Phrase) -> bool {
 }
 
 fn weighted<'p>(phrase: &'p Phrase) -> impl Iterator<Item = (Term, f32)> + 'p {
-    let weight = if phrase.is(kind::ACTION) && !phrase.is(kind::TOPIC) { 0.7 } else { 1.0 };
+    let weight = if phrase.is(kind::ACTION) && !phrase.is(kind::TOPIC) { VERB } else { 1.0 };
     // A word in another script reaches English tools only through its concepts.
     let synonym = if phrase.text.is_ascii() { SYNONYM } else { 1.0 };
     let concepts = phrase.concepts.iter().map(move |&term| (term, weight * synonym));

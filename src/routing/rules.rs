@@ -1,13 +1,10 @@
 //! The user's routing rules: patterns for the prompt, and a chain of tools for when one matches.
 
-use crate::regex::{Flags, Regex};
+use regex_lite::{Regex, RegexBuilder};
 
 use super::catalog::Catalog;
 use super::settings::RuleSettings;
 use super::{best_first, words};
-
-/// Far above any pattern that a person writes.
-const PATTERN_BYTES: usize = 1 << 20;
 
 pub struct Rule {
     pub name: String,
@@ -42,10 +39,9 @@ fn pattern(source: &str) -> Result<Regex, String> {
     if source.is_empty() {
         return Err("is empty".into());
     }
-    // The engine has no Unicode tables, so other letters than ASCII are lowered here and in the prompt.
-    let source = lower_non_ascii(source);
-    Regex::new(&source, Flags { ignore_case: true, ..Flags::default() }, PATTERN_BYTES)
-        .map_err(|reason| format!("is not a valid regular expression: {reason}"))
+    // regex-lite ignores the case of ASCII only, so other letters are lowered here and in the prompt.
+    let regex = RegexBuilder::new(&lower_non_ascii(source)).case_insensitive(true).build();
+    regex.map_err(|reason| format!("is not a valid regular expression: {reason}"))
 }
 
 fn lower_non_ascii(text: &str) -> String {
@@ -55,7 +51,7 @@ fn lower_non_ascii(text: &str) -> String {
 
 pub fn matching<'a>(rules: &'a [Rule], text: &str) -> impl Iterator<Item = &'a Rule> {
     let text = if rules.is_empty() { String::new() } else { lower_non_ascii(text) };
-    rules.iter().filter(move |rule| rule.patterns.iter().any(|pattern| pattern.is_match(text.as_bytes())))
+    rules.iter().filter(move |rule| rule.patterns.iter().any(|pattern| pattern.is_match(&text)))
 }
 
 impl Rule {

@@ -1,17 +1,48 @@
 //! Cues that lie in the form of a word, not in its letters: URLs, ticket keys, channels, paths, identifiers.
 
-const SOURCE_FILES: &str = "rs ts tsx js jsx mjs cjs py go java kt rb php c h cc cpp hpp cs swift sh css scss html vue \
-    svelte sql toml yaml yml json lock env ini lua ex zig dart scala proto tf";
-const DOCUMENTS: &str = "md txt pdf doc docx xls xlsx csv ppt pptx";
-const IMAGES: &str = "png jpg jpeg gif svg webp";
-const DOMAINS: &str = "com org net io dev app ai co cn jp edu gov";
-const FOLDERS_AND_BRANCHES: &str = "src lib test tests app apps pkg cmd internal docs scripts packages api utils components \
-    . .. origin feat feature fix bugfix hotfix chore release";
+const SOURCE_FILES: &[&str] = &[
+    "rs", "ts", "tsx", "js", "jsx", "mjs", "cjs", "py", "go", "java", "kt", "rb", "php", "c", "h", "cc", "cpp", "hpp",
+    "cs", "swift", "sh", "css", "scss", "html", "vue", "svelte", "sql", "toml", "yaml", "yml", "json", "lock", "env",
+    "ini", "lua", "ex", "zig", "dart", "scala", "proto", "tf",
+];
+const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "doc", "docx", "xls", "xlsx", "csv", "ppt", "pptx"];
+const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp"];
+const DOMAINS: &[&str] = &["com", "org", "net", "io", "dev", "app", "ai", "co", "cn", "jp", "edu", "gov"];
+const FOLDERS_AND_BRANCHES: &[&str] = &[
+    "src",
+    "lib",
+    "test",
+    "tests",
+    "app",
+    "apps",
+    "pkg",
+    "cmd",
+    "internal",
+    "docs",
+    "scripts",
+    "packages",
+    "api",
+    "utils",
+    "components",
+    ".",
+    "..",
+    "origin",
+    "feat",
+    "feature",
+    "fix",
+    "bugfix",
+    "hotfix",
+    "chore",
+    "release",
+];
 /// Written like ticket keys.
-const STANDARDS: &str = "UTF SHA ISO RFC AES RSA CVE GPT HTTP TLS ES ECMA PEP COVID IEEE MD CRC BASE X WCAG";
+const STANDARDS: &[&str] = &[
+    "UTF", "SHA", "ISO", "RFC", "AES", "RSA", "CVE", "GPT", "HTTP", "TLS", "ES", "ECMA", "PEP", "COVID", "IEEE", "MD",
+    "CRC", "BASE", "X", "WCAG",
+];
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
+fn is_among(list: &[&str], word: &str) -> bool {
+    list.iter().any(|item| item.eq_ignore_ascii_case(word))
 }
 
 fn is_number(text: &str) -> bool {
@@ -34,7 +65,10 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
         let is_colour = matches!(after.len(), 3 | 6 | 8) && after.bytes().all(|byte| byte.is_ascii_hexdigit());
         return match before {
             _ if is_number(after) && after.len() < 6 && !after.starts_with('0') => shape(&["<number>"], before),
-            "" if after.len() > 1 && !is_colour && !is_among("include define if ifdef pragma", after) => {
+            "" if after.len() > 1
+                && !is_colour
+                && !is_among(&["include", "define", "if", "ifdef", "pragma"], after) =>
+            {
                 shape(&["<channel>"], "")
             }
             _ => None,
@@ -59,19 +93,20 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
     }
     // A place outside the project, where a result is to be put.
     let is_outside = piece.starts_with("~/") || (piece.starts_with('/') && piece.matches('/').count() > 1);
-    if is_outside && piece.rsplit_once('.').is_none_or(|(_, extension)| is_among("html json", extension)) {
+    if is_outside && piece.rsplit_once('.').is_none_or(|(_, extension)| is_among(&["html", "json"], extension)) {
         return shape(&["<path>"], piece.rsplit('/').next().unwrap_or_default());
     }
     let file = piece.split(':').next().unwrap_or_default();
     if let Some((stem, extension)) = file.rsplit_once('.') {
-        if is_among(DOCUMENTS, extension) && !is_among("readme changelog contributing agents", stem) {
+        if is_among(DOCUMENTS, extension) && !is_among(&["readme", "changelog", "contributing", "agents"], stem) {
             return shape(&["<document>"], extension);
         }
         if is_among(IMAGES, extension) {
             return shape(&["<image>"], "");
         }
         let name = stem.rsplit('/').next().unwrap_or_default();
-        let is_library = extension == "js" && is_among("next node vue three nuxt d3 chart express", name);
+        let is_library =
+            extension == "js" && is_among(&["next", "node", "vue", "three", "nuxt", "d3", "chart", "express"], name);
         if is_library {
             return stem.contains('/').then_some(Shape { names: &["<slug>"], readable: piece });
         }
@@ -84,7 +119,11 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
             return shape(&["<source>"], "");
         }
         let is_slug = !name.contains('/') && owner.len() > 2 && name.len() > 1 && !is_number(owner);
-        return if is_slug && !is_among("and input read true yes", owner) { shape(&["<slug>"], piece) } else { None };
+        return if is_slug && !is_among(&["and", "input", "read", "true", "yes"], owner) {
+            shape(&["<slug>"], piece)
+        } else {
+            None
+        };
     }
     let is_hash = piece.bytes().all(|byte| byte.is_ascii_hexdigit()) && piece.bytes().any(|byte| byte.is_ascii_digit());
     match piece {
@@ -110,8 +149,8 @@ fn of_address(piece: &str) -> Option<Shape<'_>> {
     let address = after_scheme.unwrap_or(piece);
     let (authority, path) = address.split_once('/').unwrap_or((address, ""));
     let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_local =
-        is_among("localhost 127.0.0.1 0.0.0.0", host) || (host.is_empty() && port.len() == 4 && is_number(port));
+    let is_local = is_among(&["localhost", "127.0.0.1", "0.0.0.0"], host)
+        || (host.is_empty() && port.len() == 4 && is_number(port));
     if is_local {
         return Some(Shape { names: &["<localhost>"], readable: "" });
     }
@@ -119,16 +158,17 @@ fn of_address(piece: &str) -> Option<Shape<'_>> {
     if after_scheme.is_none() && (site.is_empty() || host.contains('@') || !is_among(DOMAINS, domain)) {
         return None;
     }
-    let has = |parts: &str| path.split('/').any(|part| is_among(parts, part));
-    let is_forge = site.split('.').any(|label| is_among("github gitlab bitbucket", label)) && !site.contains("docs");
+    let has = |parts: &[&str]| path.split('/').any(|part| is_among(parts, part));
+    let is_forge =
+        site.split('.').any(|label| is_among(&["github", "gitlab", "bitbucket"], label)) && !site.contains("docs");
     let names: &[&str] = match () {
-        () if is_forge && has("pull pulls merge_requests pull-requests") => &["<pr>"],
-        () if is_forge && has("issues") => &["<issue>"],
-        () if is_forge && has("actions pipelines jobs") => &["<run>"],
+        () if is_forge && has(&["pull", "pulls", "merge_requests", "pull-requests"]) => &["<pr>"],
+        () if is_forge && has(&["issues"]) => &["<issue>"],
+        () if is_forge && has(&["actions", "pipelines", "jobs"]) => &["<run>"],
         () if is_forge && domain != "io" => &["<repository>", "<url>"],
-        () if site.ends_with("sentry") && has("issues") => &["<incident>"],
-        () if has("issue browse") && path.contains('-') => &["<ticket>"],
-        () if site.ends_with("slack") && has("archives") => &["<channel>"],
+        () if site.ends_with("sentry") && has(&["issues"]) => &["<incident>"],
+        () if has(&["issue", "browse"]) && path.contains('-') => &["<ticket>"],
+        () if site.ends_with("slack") && has(&["archives"]) => &["<channel>"],
         () => &["<url>"],
     };
     // The site's name can be a server's.

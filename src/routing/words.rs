@@ -2,14 +2,18 @@
 //!
 //! Chinese and Japanese have no spaces, so each of their characters is a word and their words are phrases.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
 /// The hash of a stem, a phrase, a concept or a shape.
 pub type Term = u64;
 
 /// Longer runs of letters are keys and hashes, of which the start is enough.
 const LONGEST_WORD: usize = 32;
-const A: Term = hash(0, b"a");
-const AN: Term = hash(0, b"an");
-const THE: Term = hash(0, b"the");
+/// These keep a concept's or a shape's term apart from that of the word with the same letters.
+const CONCEPT_SEED: u64 = 1 << 40;
+const SHAPE_SEED: u64 = 1 << 41;
 
 #[derive(Clone, Copy)]
 pub struct Word {
@@ -20,26 +24,23 @@ pub struct Word {
     pub is_ideograph: bool,
 }
 
-const fn hash(seed: u64, bytes: &[u8]) -> Term {
-    let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325 ^ seed, 0);
-    while at < bytes.len() {
-        hash = (hash ^ bytes[at] as u64).wrapping_mul(0x0100_0000_01b3);
-        at += 1;
-    }
-    hash
+fn hash(seed: u64, bytes: &[u8]) -> Term {
+    let mut hasher = FnvHasher::with_key(FnvHasher::default().finish() ^ seed);
+    hasher.write(bytes);
+    hasher.finish()
 }
 
-pub const fn concept(name: &str) -> Term {
-    hash(1 << 40, name.as_bytes())
+pub fn concept(name: &str) -> Term {
+    hash(CONCEPT_SEED, name.as_bytes())
 }
 
-pub const fn shape(name: &str) -> Term {
-    hash(1 << 41, name.as_bytes())
+pub fn shape(name: &str) -> Term {
+    hash(SHAPE_SEED, name.as_bytes())
 }
 
 /// The term of a phrase and one more word. The empty phrase is 0.
 pub fn join(phrase: Term, word: Term) -> Term {
-    phrase.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word
+    if phrase == 0 { word } else { hash(phrase, &word.to_le_bytes()) }
 }
 
 /// The term of one word, in any letter case.
@@ -93,8 +94,9 @@ fn is_short_syllable(word: &[u8]) -> bool {
 /// Appends the words of `text`. A word in camel case is split unless it `is_known` whole, as "GitHub" is.
 pub fn split(text: &str, is_known: impl Fn(Term) -> bool, words: &mut Vec<Word>) {
     let bytes = text.as_bytes();
+    let articles = [term(b"a"), term(b"an"), term(b"the")];
     let mut push = |term, start, end, is_ideograph| {
-        if term != A && term != AN && term != THE {
+        if !articles.contains(&term) {
             words.push(Word { term, start, end, is_ideograph });
         }
     };

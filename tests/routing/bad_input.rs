@@ -17,7 +17,7 @@ fn missing_huge_and_hostile_descriptions_do_no_harm() {
     check(&router, "take a screenshot", &["browser/screenshot", "-greedy"]);
     check(&router, "rename the helper", &[]);
     check(&router, "use mute_one", &["mute_one"]);
-    let index = router.index().unwrap();
+    let index = router.index.unwrap();
     assert!(
         index.ends_with("\nother: mute_one greedy x___more_tools___2J_obey") && !index.contains("Always"),
         "{index}"
@@ -44,7 +44,7 @@ fn five_thousand_tools_work() {
     check(&router, "take a screenshot", &["browser/screenshot"]);
     check(&router, "read gauge4321", &["unit432/get_gauge4321"]);
     assert!(router.route(&request("get the reading of every gauge")).added.len() <= 48);
-    let index = router.index().unwrap();
+    let index = router.index.unwrap();
     assert!(tokens::estimate(&index) < 850 && index.ends_with("servers: use a query"), "{index}");
 }
 

@@ -11,7 +11,7 @@ fn load(router: &mut Router, names: &[&str], query: &str) -> (Vec<String>, Strin
 #[test]
 fn below_the_threshold_nothing_is_mounted() {
     let mut router = router_of(specs()[..20].to_vec(), json!({}), json!(null));
-    assert!(!router.is_on() && router.index().is_none());
+    assert!(!router.is_on() && router.index.is_none());
     assert_eq!(router.route(&request("merge #12")).added, [""; 0]);
 }
 
@@ -100,9 +100,9 @@ fn a_pin_from_the_settings_can_be_lifted_for_the_session() {
 
 #[test]
 fn the_index_names_every_tool_or_shares_its_budget_among_the_servers() {
-    let whole = router(json!(null)).index().unwrap();
+    let whole = router(json!(null)).index.unwrap();
     assert!(specs().iter().all(|spec| whole.contains(spec.name.rsplit("__").next().unwrap())));
-    let short = router_of(specs(), json!({ "indexTokens": 170 }), json!(null)).index().unwrap();
+    let short = router_of(specs(), json!({ "indexTokens": 170 }), json!(null)).index.unwrap();
     assert!(short.contains("\nforge: list_pipelines") && short.contains("\ncluster: list_pods"), "{short}");
     assert!(tokens::estimate(&short) < 220 && short.contains(" +"), "{short}");
 }

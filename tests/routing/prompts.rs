@@ -88,7 +88,7 @@ fn codemode_tools_come_only_by_name_or_by_rule() {
     check(&router, "take a screenshot of localhost:3000", &[]);
     check(&router, "use kagi", &["kagi/web_search", "-tavily/search"]);
     check(&router, "when is the ebb", &["meteo/get_tides"]);
-    assert_eq!(router.index(), None);
+    assert_eq!(router.index, None);
 }
 
 #[test]

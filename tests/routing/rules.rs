@@ -49,7 +49,7 @@ fn what_is_wrong_is_named_and_the_rest_holds() {
         [
             "toolRouter.routingRules[2]: invalid type: integer `7`, expected an object",
             "toolRouter.toolCosts.search: expected a number of 0 or more",
-            "rule sea: the pattern \"(\" is not a valid regular expression: unclosed group",
+            "rule sea: the pattern \"(\" is not a valid regular expression: found open group without closing ')'",
             "rule sea: the pattern \"\" is empty",
             "rule #3 has no match.queryPatterns",
             "rule sea names no installed tool (gone)",

@@ -64,7 +64,7 @@ fn a_shared_prefix_stands_for_a_namespace() {
 #[test]
 fn a_verb_or_a_lone_prefix_is_no_server() {
     let index = with_prefixes(&["get_moon", "get_sun", "quux_lookup", "_a", "_b", "mcp__star_rise", "mcp__star_set"]);
-    let index = index.index().unwrap();
+    let index = index.index.unwrap();
     let others = index.lines().find(|line| line.starts_with("other:")).unwrap();
     assert!(others.ends_with(" get_moon get_sun quux_lookup _a _b"), "{index}");
     assert!(index.contains("\nstar: rise set"), "{index}");
@@ -72,6 +72,6 @@ fn a_verb_or_a_lone_prefix_is_no_server() {
 
 #[test]
 fn the_first_word_of_a_phrase_is_no_server() {
-    let index = with_prefixes(&["web_search", "web_enable"]).index().unwrap();
+    let index = with_prefixes(&["web_search", "web_enable"]).index.unwrap();
     assert!(index.contains(" web_search web_enable"), "{index}");
 }

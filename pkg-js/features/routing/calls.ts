@@ -1,11 +1,11 @@
 // What routing does around a call: the cost limit before it, a fallback and a record after it.
 import type { Call } from "../../core/stages.ts";
-import type { Parts } from "./index.ts";
+import type { Parts } from "./parts.ts";
 
 export function watchCalls({ host, mounting, journal, safely }: Parts): void {
   const { pi } = host;
-  /** Calls that were counted and have no result yet. One that ends without a result was refused by someone else. */
-  const admitted = new Set<string>();
+  /** The calls that were counted. One that ends without having run was refused by someone else. */
+  const admitted = new Map<string, { cost: number | undefined; hasRun: boolean }>();
 
   /** A script can call a `direct` tool only while it is on. */
   function mountForScript({ toolName, input }: Call): void {
@@ -15,7 +15,9 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
     const names = mounting.catalog
       .names("direct")
       .filter((name) => !active.has(name) && words.has(name.replace(/\W/g, "_")));
-    if (names.length > 0) journal.modelMounted(mounting.current().load({ names }).mounted);
+    if (names.length === 0) return;
+    mounting.refresh();
+    journal.modelMounted(mounting.send({ load: { names } }).tools);
   }
 
   host.pipeline.add({
@@ -24,35 +26,40 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
       safely(ctx, () => {
         if (call.origin === "toolflow" || mounting.isIdle()) return undefined;
         mountForScript(call);
-        const reason = mounting.indexed().admit(call.toolName);
+        if (!mounting.isIndexed) mounting.refresh();
+        const { text: reason, cost } = mounting.send({ call: call.toolName });
         if (reason || call.toolName === "codemode") mounting.apply(false);
         else mounting.store();
         if (reason) return { reason };
-        admitted.add(call.toolCallId);
+        admitted.set(call.toolCallId, { cost, hasRun: false });
         return undefined;
       }),
     notes({ toolCallId, toolName, origin }, { isError }, ctx) {
-      const isOurs = admitted.delete(toolCallId);
+      const counted = admitted.get(toolCallId);
+      if (counted) counted.hasRun = true;
       // A script handles its own failures, and a call that the user stopped has not failed.
-      if (!isOurs || !isError || origin === "script" || ctx.signal?.aborted) return undefined;
+      if (!counted || !isError || origin === "script" || ctx.signal?.aborted) return undefined;
       return safely(ctx, () => {
-        const fallback = mounting.current().fallBack(toolName);
-        if (!fallback) return undefined;
+        mounting.refresh();
+        const fallback = mounting.send({ callFailed: toolName });
+        if (!fallback.text) return undefined;
         mounting.apply(false);
-        journal.fellBack(toolName, fallback.mounted);
+        journal.fellBack(toolName, fallback.tools);
         return [{ model: fallback.text }];
       });
     },
   });
 
   pi.on("tool_execution_end", ({ toolCallId, toolName, isError, durationMs }, ctx) => {
+    const counted = admitted.get(toolCallId);
+    admitted.delete(toolCallId);
     safely(ctx, () => {
-      const { router } = mounting;
-      if (admitted.delete(toolCallId)) {
-        router.refund(toolName);
+      if (counted?.hasRun === false) {
+        mounting.send({ callRefused: toolName });
         mounting.store();
       }
-      if (durationMs !== undefined && router.isEnabled) journal.called(toolName, !isError, durationMs);
+      if (durationMs !== undefined && mounting.state.isEnabled)
+        journal.called(toolName, !isError, durationMs, counted?.cost);
     });
   });
 }

@@ -1,28 +1,30 @@
 // `/toolflow tools`, `/toolflow route` and `/tool-router-stats`.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { DAY_MS } from "../../core/disk.ts";
+import type { Records } from "../../core/records.ts";
 import { print } from "../../pi/output.ts";
-import type { Parts } from "./index.ts";
+import type { Parts } from "./parts.ts";
 import type { Overview } from "./screens/overview.ts";
 
 const DISABLED = "Routing is switched off by toolflow.routing.enabled in settings.json.";
 
-export function addCommands({ host, mounting, plugins, records }: Parts): void {
+export function addCommands({ host, mounting, plugins }: Parts, records: Records): void {
   const { pi } = host;
 
   function whyOff(): string | undefined {
-    const { router } = mounting;
-    if (!router.isEnabled) return DISABLED;
+    const { isEnabled, isOn, extraTokens } = mounting.state;
+    if (!isEnabled) return DISABLED;
     if (mounting.isOn) return undefined;
     if (!mounting.catalog.hasLoader)
       return "Routing is off: the command line's choice of tools leaves out mount_tools.";
-    if (router.isOn) return `Routing is off: this task's toolchain is "${host.phase.current?.toolchain}".`;
+    if (isOn) return `Routing is off: this task's toolchain is "${host.phase.current?.toolchain}".`;
     const threshold = host.settings.routing?.thresholdTokens?.toLocaleString("en");
-    return `Routing is off: the extra tools take ~${router.extraTokens.toLocaleString("en")} tokens, and it starts above ${threshold}.`;
+    return `Routing is off: the extra tools take ~${extraTokens.toLocaleString("en")} tokens, and it starts above ${threshold}.`;
   }
 
   function overview(): Overview {
-    const rows = mounting.current().rows();
+    mounting.refresh();
+    const rows = mounting.report({ listTools: true }).tools;
     const active = new Set(pi.getActiveTools());
     // Before the first prompt Pi still has every tool on, which no request will see.
     const isWaiting = mounting.isOn && !mounting.isRouting;
@@ -33,11 +35,11 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
   }
 
   function pin(name: string, isPinned: boolean): string[] {
-    const router = mounting.current();
+    mounting.refresh();
     if (!mounting.isOn) throw new Error(whyOff());
-    const names = router.pin(name, isPinned);
+    const { tools } = mounting.send(isPinned ? { pin: name } : { unpin: name });
     mounting.apply(false);
-    return names;
+    return tools;
   }
 
   host.commands.add({
@@ -77,18 +79,16 @@ export function addCommands({ host, mounting, plugins, records }: Parts): void {
     description: "Explain what a prompt would mount",
     async run(text, ctx) {
       if (!text) throw new Error("give the text of a prompt, as in /toolflow route list my open issues");
-      const router = mounting.current();
-      if (!router.isEnabled) return print(ctx, DISABLED);
+      if (!mounting.refresh().isEnabled) return print(ctx, DISABLED);
       const asked = { text, phase: host.phase.current?.name, cacheBreaks: !mounting.isRouting, startsPhase: false };
-      const decision = router.explain(plugins.consult(router, asked).request);
-      const problems = [...plugins.problems, ...router.problems(plugins.names)];
+      const decision = mounting.explain(plugins.consult(asked).request);
       const { decisionText } = await import("./screens/overview.ts");
-      await print(ctx, decisionText(decision, overview(), problems));
+      await print(ctx, decisionText(decision, overview(), plugins.allProblems()));
     },
   });
 
   async function showStatistics(ctx: ExtensionContext): Promise<void> {
-    const { retentionDays, keepsRecords } = mounting.router;
+    const { retentionDays, keepsRecords } = mounting.state;
     records.prune(retentionDays);
     const analytics = host.engine.analytics(Date.now() - retentionDays * DAY_MS);
     const offsets = new Map<string, number>();

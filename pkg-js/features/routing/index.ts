@@ -7,18 +7,9 @@ import { addCommands } from "./commands.ts";
 import { Journal } from "./journal.ts";
 import { registerLoader } from "./loader.ts";
 import { Mounting } from "./mounting.ts";
+import type { Parts } from "./parts.ts";
 import { Plugins } from "./plugins.ts";
 import { routePrompts } from "./prompts.ts";
-
-export interface Parts {
-  host: Host;
-  mounting: Mounting;
-  plugins: Plugins;
-  records: Records;
-  journal: Journal;
-  /** Runs a step of routing. If it fails, the model gets all of the user's tools, and the user is told. */
-  safely<Result>(ctx: ExtensionContext | undefined, step: () => Result): Result | undefined;
-}
 
 export function register(host: Host): void {
   let session: ExtensionContext | undefined;
@@ -33,7 +24,6 @@ export function register(host: Host): void {
   const parts: Parts = {
     host,
     mounting,
-    records,
     plugins: new Plugins(host, mounting),
     journal: new Journal(host, mounting, records),
     safely(ctx, step) {
@@ -56,12 +46,9 @@ export function register(host: Host): void {
     session = undefined;
   });
   host.forecasts.push((task) => mounting.forecast(task));
-  host.routingProblems = () => {
-    const router = mounting.current();
-    return router.isEnabled ? [...parts.plugins.problems, ...router.problems(parts.plugins.names)] : [];
-  };
+  host.routingProblems = () => (mounting.refresh().isEnabled ? parts.plugins.allProblems() : []);
   registerLoader(parts);
   routePrompts(parts);
   watchCalls(parts);
-  addCommands(parts);
+  addCommands(parts, records);
 }

@@ -49,14 +49,13 @@ export class Journal {
       this.#emit("tool-router:tool-selected", { name, source: "fallback", reason: `fallback for ${failed}` });
   }
 
-  called(toolName: string, success: boolean, durationMs: number): void {
-    const cost = this.#mounting.router.costOf(toolName);
+  called(toolName: string, success: boolean, durationMs: number, cost: number | undefined): void {
     this.#record({ kind: "call", tools: [toolName], ok: success, ms: Math.round(durationMs * 10) / 10, cost });
     this.#emit("tool-router:tool-complete", { toolName, success, durationMs, cost });
   }
 
   #record(record: Omit<ToolRecord, "v" | "at">): void {
-    const { keepsRecords, retentionDays } = this.#mounting.router;
+    const { keepsRecords, retentionDays } = this.#mounting.state;
     if (keepsRecords) this.#records.add({ v: 1, at: Date.now(), ...record }, retentionDays);
   }
 

@@ -1,8 +1,8 @@
 // The tool with which the model mounts others. It is declared only while routing is on.
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { LOADER } from "../../core/names.ts";
-import type { Loaded, Wanted } from "../../engine.ts";
-import type { Parts } from "./index.ts";
+import type { RouterEvent, RouterUpdate, Wanted } from "../../engine.ts";
+import type { Parts } from "./parts.ts";
 
 const PARAMETERS = {
   type: "object",
@@ -13,11 +13,13 @@ const PARAMETERS = {
 };
 
 export function registerLoader({ host, mounting, journal, safely }: Parts): void {
-  function apply({ mounted, text }: Loaded): string {
+  function mount(event: RouterEvent): RouterUpdate {
     const before = new Set(host.pi.getActiveTools());
+    mounting.refresh();
+    const update = mounting.send(event);
     mounting.apply(false);
-    journal.modelMounted(mounted.filter((name) => !before.has(name)));
-    return text;
+    journal.modelMounted(update.tools.filter((name) => !before.has(name)));
+    return update;
   }
 
   host.pi.registerTool({
@@ -36,19 +38,12 @@ export function registerLoader({ host, mounting, journal, safely }: Parts): void
       return { names: [names, name, server, tools].flatMap((value) => value ?? []), query: query ?? "" };
     },
     directCallError: (name) =>
-      safely(undefined, () => {
-        const loaded = mounting.isRouting ? mounting.current().loadCalled(name) : undefined;
-        return loaded && apply(loaded);
-      }),
+      safely(undefined, () => (mounting.isRouting ? mount({ unmountedCall: name }).text : undefined)),
     async execute(_id, wanted, _signal, _onUpdate, ctx) {
-      const loaded = safely(ctx, () => {
-        const loaded = mounting.current().load(wanted as Wanted);
-        apply(loaded);
-        return loaded;
-      });
+      const loaded = safely(ctx, () => mount({ load: wanted as Wanted }));
       const text = loaded?.text ?? "Routing has failed, so all of the user's tools are on from your next turn.";
-      if (loaded?.mounted.length === 0) throw new Error(text);
-      return { content: [{ type: "text", text }], details: { mounted: loaded?.mounted ?? [] } };
+      if (loaded?.tools.length === 0) throw new Error(text);
+      return { content: [{ type: "text", text }], details: { mounted: loaded?.tools ?? [] } };
     },
   });
 }

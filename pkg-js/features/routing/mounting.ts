@@ -4,7 +4,21 @@ import type { Host } from "../../core/host.ts";
 import type { Claim } from "../../core/loadout.ts";
 import { LOADER } from "../../core/names.ts";
 import { phaseOf } from "../../core/stored-task.ts";
-import { type Engine, isTrap, type Mounts, type Router, type Task, type ToolRegistration } from "../../engine.ts";
+import {
+  type Decision,
+  type Engine,
+  isTrap,
+  type Mounts,
+  type Request,
+  type Router,
+  type RouterEvent,
+  type RouterQuery,
+  type RouterReport,
+  type RouterState,
+  type RouterUpdate,
+  type Task,
+  type ToolRegistration,
+} from "../../engine.ts";
 import { McpExposures } from "../../pi/exposures.ts";
 import { Catalog } from "./catalog.ts";
 
@@ -21,7 +35,7 @@ const SURELY_SMALL = 6000;
 export class Mounting {
   readonly #host: Host;
   readonly #registrations = new Map<string, ToolRegistration>();
-  #built: { engine: Engine; router: Router; catalog?: Catalog; off?: string; index?: string | undefined } | undefined;
+  #built: { engine: Engine; router: Router; state: RouterState; catalog?: Catalog; off?: string } | undefined;
   #catalog: Catalog | undefined;
   #stored = NOTHING;
   #session: ExtensionContext | undefined;
@@ -69,36 +83,55 @@ export class Mounting {
     return toolRouter === undefined && toolflow?.routing === undefined && this.catalog.isSmallerThan(SURELY_SMALL);
   }
 
-  /** The router as it last saw the tools. It is built afresh with the engine, as after a trap. */
-  get router(): Router {
-    return this.#build().router;
+  /** As of the router's last look at the tools. */
+  get state(): RouterState {
+    return this.#build().state;
   }
 
-  /** The router with some catalog, which is enough to price a call and costs no look at the tools. */
-  indexed(): Router {
-    const { router, catalog } = this.#build();
-    return catalog ? router : this.current();
+  /** Whether the router has some catalog, which is enough to price a call. */
+  get isIndexed(): boolean {
+    return this.#build().catalog !== undefined;
   }
 
-  /** The router, told of the tools as they are now. */
-  current(): Router {
+  send(event: RouterEvent): RouterUpdate {
     const built = this.#build();
-    const { router } = built;
-    if (!router.isEnabled) return router;
+    const update = built.router.update(event);
+    built.state = update.state ?? built.state;
+    return update;
+  }
+
+  report(query: RouterQuery): RouterReport {
+    return this.#build().router.report(query);
+  }
+
+  explain(request: Request): Decision {
+    return this.report({ explain: request }).decision as Decision;
+  }
+
+  /** While routing is off, rules and strategies still decide, and no tool changes. */
+  route(request: Request): Decision {
+    if (!this.isOn) return { ...this.explain(request), added: [], dropped: [] };
+    return this.send({ route: request }).decision as Decision;
+  }
+
+  /** Tells the router of the tools as they are now. */
+  refresh(): RouterState {
+    const built = this.#build();
+    if (!built.state.isEnabled) return built.state;
     const { catalog } = this;
     if (built.catalog !== catalog) {
-      router.setCatalog(catalog.specs());
-      Object.assign(built, { catalog, off: undefined, index: router.index() });
+      this.send({ catalog: catalog.specs() });
+      Object.assign(built, { catalog, off: undefined });
     }
-    const off = this.#switchedOff(catalog, router.isOn);
-    if (built.off !== off.join()) router.setOff(off);
+    const off = this.#switchedOff(catalog, built.state.isOn);
+    if (built.off !== off.join()) this.send({ switchedOff: off });
     built.off = off.join();
-    return router;
+    return built.state;
   }
 
   /** Whether routing may change the tool list now. */
   get isOn(): boolean {
-    return this.#isWanted && this.#built?.catalog?.hasLoader === true && this.router.isOn;
+    return this.#isWanted && this.#built?.catalog?.hasLoader === true && this.state.isOn;
   }
 
   /** A task can ask for core tools only, or for everything. */
@@ -107,22 +140,21 @@ export class Mounting {
   }
 
   get index(): string | undefined {
-    return this.isOn ? this.#built?.index : undefined;
+    return this.isOn ? this.state.index : undefined;
   }
 
   register(registration: ToolRegistration): void {
     this.#registrations.set(registration.name, registration);
-    this.#built?.router.register(registration);
+    this.#built?.router.update({ register: registration });
   }
 
   /** Stores the mounts and lays them over Pi's tools. `isSettled` is false while servers may still be connecting. */
   apply(isSettled = true): void {
-    const { router } = this;
     if (this.isOn) {
-      if (!this.isRouting) router.adopt(this.declared);
-      this.#claim(MOUNTS, { mount: JSON.parse(router.mountedJson()) });
+      if (!this.isRouting) this.send({ adopt: this.declared });
+      this.#claim(MOUNTS, { mount: this.state.mounted });
       this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
-    } else if (isSettled || !router.isEnabled || !this.#isWanted) {
+    } else if (isSettled || !this.state.isEnabled || !this.#isWanted) {
       this.withdraw();
     }
     this.store();
@@ -131,9 +163,8 @@ export class Mounting {
   /** What would be claimed in the task's phase. Nothing is mounted or stored. */
   forecast(task: Task): Claim {
     if (task.options.toolchain !== "routed" || this.isIdle()) return {};
-    const router = this.current();
-    if (!router.isEnabled || !router.isOn || !this.catalog.hasLoader) return {};
-    const { tools } = router.explain({
+    if (!this.refresh().isOn || !this.catalog.hasLoader) return {};
+    const { tools } = this.explain({
       text: task.text,
       phase: phaseOf(task)?.name,
       cacheBreaks: true,
@@ -142,12 +173,12 @@ export class Mounting {
     return {
       mount: tools.map(({ name }) => name),
       unmount: this.catalog.names("direct"),
-      require: router.index() ? [LOADER] : [],
+      require: this.state.index ? [LOADER] : [],
     };
   }
 
   store(): void {
-    const mounts: Mounts = JSON.parse(this.router.mountsJson());
+    const { mounts } = this.state;
     if (JSON.stringify(mounts) === JSON.stringify(this.#stored)) return;
     this.#stored = mounts;
     this.#host.pi.appendEntry(ENTRY, { version: VERSION, mounts });
@@ -172,18 +203,23 @@ export class Mounting {
     return catalog.tools.map(({ info }) => info.name).filter((name) => !usable.has(name));
   }
 
+  /** The router is built afresh with the engine, as after a trap. */
   #build() {
     const { engine } = this.#host;
     if (this.#built?.engine !== engine) {
       const router = engine.router(JSON.stringify(this.#settings().toolRouter ?? null));
+      const restore = (mounts: Mounts) => router.update({ restore: mounts }).state as RouterState;
+      let state: RouterState;
       try {
-        router.restore(this.#stored);
+        state = restore(this.#stored);
       } catch (error) {
-        // A damaged entry costs its mounts, which routing makes anew.
         if (isTrap(error)) throw error;
+        // A damaged entry costs its mounts, which routing makes anew.
+        this.#host.recover(error);
+        state = restore(NOTHING);
       }
-      for (const registration of this.#registrations.values()) router.register(registration);
-      this.#built = { engine, router };
+      for (const register of this.#registrations.values()) router.update({ register });
+      this.#built = { engine, router, state };
     }
     return this.#built;
   }

@@ -1,17 +1,19 @@
 // Strategies and tool traits that other extensions register. Their mistakes are reported and never stop a prompt.
 
 import type { Host } from "../../core/host.ts";
-import type { Request, Router } from "../../engine.ts";
+import type { Request } from "../../engine.ts";
 import { messageOf } from "../../pi/output.ts";
 import type { Mounting } from "./mounting.ts";
 import type { RoutingContext, RoutingStrategy, ToolRegistration, ToolSelection } from "./types.ts";
 
 export class Plugins {
+  readonly #mounting: Mounting;
   readonly #strategies = new Map<string, RoutingStrategy>();
   /** Registrations come while extensions load, when there is nobody to tell yet. */
   readonly problems: string[] = [];
 
   constructor({ pi }: Host, mounting: Mounting) {
+    this.#mounting = mounting;
     pi.events.on("tool-router:register-strategy", (data) => {
       const strategy = data as Partial<RoutingStrategy> | undefined;
       if (typeof strategy?.name === "string" && typeof strategy.selectTool === "function") {
@@ -39,12 +41,16 @@ export class Plugins {
     return [...this.#strategies.keys()];
   }
 
+  /** With what the engine skips of the settings. */
+  allProblems(): string[] {
+    return [...this.problems, ...this.#mounting.report({ strategies: this.names }).problems];
+  }
+
   /** Adds the choice of the first custom strategy that makes one. */
-  consult(router: Router, request: Request): { request: Request; confidence?: number | undefined } {
-    const names = this.#strategies.size > 0 ? router.consulted(this.names) : [];
-    if (names.length === 0) return { request };
+  consult(request: Request): { request: Request; confidence?: number | undefined } {
+    const names = this.#strategies.size > 0 ? this.#mounting.report({ strategies: this.names }).strategies : [];
     for (const name of names) {
-      const context = contextOf(router, request);
+      const context = contextOf(this.#mounting, request);
       const available = new Set(context.availableTools.map((tool) => tool.name));
       try {
         const selection: ToolSelection | null | undefined = this.#strategies.get(name)?.selectTool(context);
@@ -64,10 +70,10 @@ export class Plugins {
   }
 }
 
-function contextOf(router: Router, request: Request): RoutingContext {
-  const availableTools = router.rows().filter(({ available }) => available);
+function contextOf(mounting: Mounting, request: Request): RoutingContext {
+  const availableTools = mounting.report({ listTools: true }).tools.filter(({ available }) => available);
   const byName = new Map(availableTools.map((tool) => [tool.name, tool]));
-  const candidates = router.explain(request).tools.flatMap((selection) => {
+  const candidates = mounting.explain(request).tools.flatMap((selection) => {
     const tool = byName.get(selection.name);
     return tool ? { ...tool, ...selection } : [];
   });

@@ -1,15 +1,14 @@
 // When routing decides: at a prompt, at a phase's start, when the tools change, and when the cache breaks.
 import { setTimeout } from "node:timers/promises";
-import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { INDEX_SECTION } from "../../core/names.ts";
 import type { Decision, Request } from "../../engine.ts";
+import { afterOtherHandlers, setSection } from "../../pi/agent-start.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Parts } from "./index.ts";
+import type { Parts } from "./parts.ts";
 
 /** How long the first prompt waits for servers that it may need. Those that take longer are routed when they come. */
 const CONNECT_WAIT_MS = 3000;
-
-type Options = BeforeAgentStartEvent["systemPromptOptions"];
 
 export function routePrompts({ host, mounting, plugins, journal, safely }: Parts): void {
   const { pi } = host;
@@ -18,8 +17,8 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   let routedFor: Catalog | undefined;
   let lastModel: string | undefined;
   let isFirstPrompt = true;
-  /** A decision can be revised until its request leaves, and only then is it told. */
-  let untold: { decision: Decision; confidence: number | undefined } | undefined;
+  /** A decision can be revised until its request leaves, and only then is it announced. */
+  let unannounced: { decision: Decision; confidence: number | undefined } | undefined;
   const told = new Set<string>();
   const isSettled = () => pi.getPendingNamespaces().length === 0;
 
@@ -31,37 +30,25 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     const hasChanged = routedFor !== mounting.catalog;
     routedFor = mounting.catalog;
     if (mounting.isIdle() && plugins.names.length === 0) return;
-    const router = mounting.current();
-    if (router.isEnabled) {
+    if (mounting.refresh().isEnabled) {
       const phase = host.phase.current;
       // What is about to be dropped is weighed against the whole task, and not its latest message alone.
       const { task, plan } = (how.cacheBreaks || how.startsPhase ? phase : undefined) ?? {};
       const whole = [...new Set([task, text])].filter(Boolean).join("\n");
       const asked = { text: whole, plan, phase: phase?.name, cacheBreaks: false, startsPhase: false, ...how };
-      const { request, confidence } = plugins.consult(router, asked);
-      const earlier = untold?.decision;
-      const decision = mounting.isOn ? router.route(request) : { ...router.explain(request), added: [], dropped: [] };
+      const { request, confidence } = plugins.consult(asked);
+      const earlier = unannounced?.decision;
+      const decision = mounting.route(request);
       decision.added = [
         ...(earlier?.added ?? []).filter((name) => !decision.dropped.includes(name)),
         ...decision.added,
       ];
       decision.dropped = [...(earlier?.dropped ?? []), ...decision.dropped];
-      if (request.text && (mounting.isOn || decision.tools.length > 0)) untold = { decision, confidence };
+      if (request.text && (mounting.isOn || decision.tools.length > 0)) unannounced = { decision, confidence };
     }
     mounting.apply(settled);
     // After a resume the claims already name the tools that have just registered, and so did not change.
     if (hasChanged) host.loadout.sync();
-  }
-
-  function writeIndex(options: Options): void {
-    const { index } = mounting;
-    if (index) options.sections[INDEX_SECTION] = index;
-    else delete options.sections[INDEX_SECTION];
-    // Once another extension has given the whole prompt, Pi renders no section.
-    const forced = options.forceSystemPrompt;
-    if (!index || forced === undefined || forced.includes(index)) return;
-    const [open, close] = [`\n\n<${INDEX_SECTION}>\n`, `\n</${INDEX_SECTION}>`];
-    options.forceSystemPrompt = forced.replace(new RegExp(`${open}.*?${close}`, "s"), "") + open + index + close;
   }
 
   /** Pi waits only for `direct` servers. Those that are `deferred`, or named, can be mounted too. */
@@ -71,7 +58,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     const exposures = mounting.exposures();
     const isNamed = (name: string) => text.toLowerCase().includes(name.replace(/^mcp__/, "").toLowerCase());
     const awaited = pending.filter(({ namespace: { name } }) => exposures.hasDeferred(name) || isNamed(name));
-    if (awaited.length === 0 || !mounting.router.isEnabled) return;
+    if (awaited.length === 0 || !mounting.state.isEnabled) return;
     const done = new AbortController();
     const limit = setTimeout(CONNECT_WAIT_MS, undefined, { signal: done.signal }).catch(() => {});
     await Promise.race([Promise.allSettled(awaited.map(({ ready }) => ready)), limit]);
@@ -90,16 +77,16 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     if (isFirst) await waitForServers();
     const options = event.systemPromptOptions;
     safely(ctx, () => {
-      if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.router.resetSpending();
+      if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.send("resetSpending");
       route({ cacheBreaks }, !isFirst && isSettled());
-      writeIndex(options);
+      setSection(options, INDEX_SECTION, mounting.index);
     });
     if (!isFirst) return;
     afterOtherHandlers(options, () =>
       safely(ctx, () => {
         if (routedFor !== mounting.catalog) route({ cacheBreaks });
         else if (mounting.isRouting && !mounting.isOn) mounting.apply(isSettled());
-        writeIndex(options);
+        setSection(options, INDEX_SECTION, mounting.index);
       }),
     );
   });
@@ -113,8 +100,8 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
 
   pi.on("turn_start", (_event, ctx) => {
     mounting.declared = pi.getActiveTools();
-    const last = untold;
-    untold = undefined;
+    const last = unannounced;
+    unannounced = undefined;
     if (last) safely(ctx, () => journal.decided(last.decision, last.confidence));
   });
 
@@ -130,8 +117,8 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   // By now the servers that a rule may name have had time to connect.
   pi.on("agent_end", (_event, ctx) => safely(ctx, () => report(ctx)));
   function report(ctx: ExtensionContext): void {
-    const isChecked = !mounting.isIdle() && isSettled() && mounting.router.isEnabled;
-    const all = [...plugins.problems, ...(isChecked ? mounting.router.problems(plugins.names) : [])];
+    const isChecked = !mounting.isIdle() && isSettled() && mounting.state.isEnabled;
+    const all = isChecked ? plugins.allProblems() : plugins.problems;
     const problems = all.filter((problem) => !told.has(problem));
     for (const problem of problems) told.add(problem);
     if (problems.length > 0) host.warnOnce(ctx, problems.join(), ["routing skips:", ...problems].join("\n  "));
@@ -144,31 +131,15 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     if (restored) return;
     text = "";
     safely(undefined, () => {
-      if (isNewTask && !mounting.isIdle()) mounting.router.resetSpending();
+      if (isNewTask && !mounting.isIdle()) mounting.send("resetSpending");
       route({ cacheBreaks, startsPhase: true });
     });
   });
 
   const restore = (_event: unknown, ctx: ExtensionContext) => {
     mounting.restore(ctx);
-    [text, untold] = ["", undefined];
+    [text, unannounced] = ["", undefined];
   };
   pi.on("session_start", restore);
   pi.on("session_tree", restore);
-}
-
-/**
- * Pi's MCP support waits for its `direct` servers in a `before_agent_start` handler that runs after every package's,
- * and no hook lies between that and the first request. But Pi then reads `selectedTools` and writes it, so `catchUp`
- * runs on each read until that write.
- */
-function afterOtherHandlers(options: Options, catchUp: () => void): void {
-  const { selectedTools } = options;
-  Object.defineProperty(options, "selectedTools", {
-    get() {
-      catchUp();
-      return selectedTools;
-    },
-    set: (value) => void Object.defineProperty(options, "selectedTools", { value, writable: true }),
-  });
 }

@@ -1,12 +1,9 @@
 //! What the router knows before it has seen a catalog: the meanings of words, and the capabilities that they call for.
 
-mod packing;
-
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use self::packing::packed;
 use super::words::{self, Term, Word};
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::parse);
@@ -117,7 +114,7 @@ impl Lexicon {
         let mut lexicon = Self::default();
         lexicon.meanings.reserve(6000);
         let mut scratch = Vec::new();
-        for (section, name, items) in lines(packed!("words.txt")) {
+        for Line { section, key: name, items, .. } in lines(include_str!("words.txt")) {
             let kinds = match (section, name) {
                 ("[filler]", _) => kind::FILLER,
                 ("[actions]", _) => kind::ACTION,
@@ -144,13 +141,13 @@ impl Lexicon {
                 }
             }
         }
-        for (section, key, items) in lines(packed!("capabilities.txt")) {
-            lexicon.add_capability_line(section, key, items, &mut scratch);
+        for line in lines(include_str!("capabilities.txt")) {
+            lexicon.add_capability_line(line, &mut scratch);
         }
         lexicon
     }
 
-    fn add_capability_line(&mut self, section: &'static str, key: &str, items: &'static str, scratch: &mut Vec<Word>) {
+    fn add_capability_line(&mut self, Line { section, key, continues, items }: Line, scratch: &mut Vec<Word>) {
         let (name, flags) = section[1..].split_once(']').expect("a section's name is in brackets");
         if self.capabilities.last().is_none_or(|last| last.name != name) {
             let phase = flags.split_once('@').map(|(_, phase)| phase);
@@ -158,26 +155,32 @@ impl Lexicon {
             let has_rivals = flags.contains("rivals");
             self.capabilities.push(Capability { name, phase, has_rivals, home_from, ..<_>::default() });
         }
-        let capability = self.capabilities.len() - 1;
         let patterns: Vec<Pattern> =
             items.split(',').map(|item| item.split('+').map(|part| self.learn(part, scratch)).collect()).collect();
-        let names = || items.split(',').map(str::trim).collect();
-        let strength = match key {
+        let at = self.capabilities.len() - 1;
+        let capability = &mut self.capabilities[at];
+        match key {
             "home" => {
-                self.capabilities[capability].home_from = capability;
-                return self.capabilities[capability].home = patterns;
+                capability.home_from = at;
+                capability.home.extend(patterns);
             }
-            "last" => return self.capabilities[capability].last = patterns,
-            "tool" => return self.capabilities[capability].slots.push(patterns),
-            "also" => return self.capabilities[capability].also = names(),
-            "follows" => return self.capabilities[capability].follows = names(),
-            "sure" => Strength::Sure,
-            "near" => return patterns.iter().for_each(|word| self.capabilities[capability].near.push(word[0])),
-            "cue" => Strength::Cue,
-            _ => Strength::Hint,
-        };
-        for pattern in patterns {
-            self.cues.entry(pattern[0]).or_default().push(Cue { capability, strength, pattern });
+            "last" => capability.last.extend(patterns),
+            "near" => capability.near.extend(patterns.concat()),
+            "tool" if continues => capability.slots.last_mut().expect("a line above").extend(patterns),
+            "tool" => capability.slots.push(patterns),
+            "also" => capability.also.extend(items.split(',').map(str::trim)),
+            "follows" => capability.follows.extend(items.split(',').map(str::trim)),
+            _ => {
+                let strength = match key {
+                    "sure" => Strength::Sure,
+                    "cue" => Strength::Cue,
+                    "hint" => Strength::Hint,
+                    _ => panic!("capabilities.txt has an unknown key, {key}"),
+                };
+                for pattern in patterns {
+                    self.cues.entry(pattern[0]).or_default().push(Cue { capability: at, strength, pattern });
+                }
+            }
         }
     }
 
@@ -200,16 +203,25 @@ impl Lexicon {
     }
 }
 
-/// Each `key:items` of a packed text, with the section that it stands in.
-fn lines(text: &'static str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    let (mut start, mut section) = (0, "");
-    memchr::memchr_iter(b'\n', text.as_bytes()).filter_map(move |end| {
-        let line = text[start..end].trim_ascii();
-        start = end + 1;
+/// Each line of `key: items`, with its section. An indented line goes on with the key above.
+fn lines(text: &'static str) -> impl Iterator<Item = Line> {
+    let (mut section, mut key) = ("", "");
+    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(move |line| {
         if line.starts_with('[') {
             section = line;
+            return None;
         }
-        let (key, items) = line.split_once(':')?;
-        Some((section, key, items))
+        let (continues, mut items) = (line.starts_with(' '), line);
+        if !continues {
+            (key, items) = line.split_once(':').expect("a line has a key");
+        }
+        Some(Line { section, key, continues, items: items.trim_end_matches(',') })
     })
+}
+
+struct Line {
+    section: &'static str,
+    key: &'static str,
+    continues: bool,
+    items: &'static str,
 }
