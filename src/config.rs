@@ -18,6 +18,7 @@ use crate::dehydrate::DehydrateSettings;
 use crate::display::DisplaySettings;
 use crate::guard::GuardSettings;
 use crate::routing::RoutingSettings;
+use crate::store::StoreSettings;
 use crate::workflow::WorkflowSettings;
 use tracked::Segment;
 
@@ -52,6 +53,8 @@ pub struct Settings {
     pub read_cache: Switch,
     /// Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
     pub ledger: Switch,
+    /// How much ToolFlow keeps on disk.
+    pub store: StoreSettings,
     /// Log decisions to `toolflow/debug.log` in Pi's agent folder. It never holds file contents, commands or prompts.
     pub debug: bool,
 }

@@ -16,6 +16,7 @@ pub mod report;
 pub mod routing;
 pub mod shell;
 pub mod spelling;
+pub mod store;
 pub mod tokens;
 pub mod tool_names;
 pub mod usage;

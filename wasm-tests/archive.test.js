@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
-import { ARCHIVE, buildLog, FAILURE } from "../dev/testkit/logs.ts";
+import { ARCHIVE, buildLog, FAILURE, failingRun } from "../dev/testkit/logs.ts";
 import { openPi, scratchFolder } from "../dev/testkit/pi.ts";
 import { open } from "./support/project.js";
 import { trapNext } from "./support/trap.js";
@@ -39,6 +39,49 @@ test("old logs and the oldest of too many are pruned, and nothing else", async (
   const pi = await openPi({ cwd, settings: { toolflow: { dehydrate: { archive: { maxTotalMegabytes: 1 } } } } });
   await pi.close();
   assert.deepEqual(fs.readdirSync(runs), ["b-1.log", "notes.txt"]);
+});
+
+test("no Pi prunes the logs of a conversation in use, after a resume or a fork either", async () => {
+  const [cwd, sessions] = [scratchFolder(), scratchFolder("sessions")];
+  const runs = join(cwd, ".pi/toolflow/runs");
+  const age = (pattern) => {
+    for (const path of fs.globSync(join(runs, pattern))) fs.utimesSync(path, 1, 1);
+  };
+  const survives = async () => {
+    await (await openPi({ cwd })).close();
+    return fs.existsSync(log);
+  };
+  const first = await openPi({ cwd, sessionManager: SessionManager.create(cwd, sessions) });
+  const { text } = await first.bash(failingRun(cwd, "job").replace("run ", ""));
+  const [log, file] = [join(cwd, ARCHIVE.exec(text)[0]), first.session.sessionManager.getSessionFile()];
+  age("*");
+  assert.ok(await survives(), "open");
+  await first.close();
+  assert.ok(await survives(), "an old log of a session that was just used");
+  for (const reopen of [() => SessionManager.open(file), () => SessionManager.forkFrom(file, cwd, sessions)]) {
+    age("*");
+    const again = await openPi({ cwd, sessionManager: reopen() });
+    age("*");
+    assert.ok(await survives(), `${reopen}`);
+    await again.close();
+  }
+  age("*");
+  assert.ok(!(await survives()));
+  assert.deepEqual(fs.readdirSync(runs), [".gitignore"]);
+});
+
+test("a lease of version 1 keeps the logs that it names while its process lives", async () => {
+  const cwd = scratchFolder();
+  const lease = JSON.parse(fs.readFileSync(join(import.meta.dirname, "stored/lease-1.json")));
+  const path = (name) => join(cwd, ".pi/toolflow/runs", name);
+  fs.mkdirSync(path(""), { recursive: true });
+  for (const pid of [process.pid, spawnSync("true").pid]) {
+    fs.writeFileSync(path("5f0c27ab.lease"), JSON.stringify({ ...lease, pid }));
+    fs.writeFileSync(path("9d2c61f0-1.log"), "");
+    for (const name of fs.readdirSync(path(""))) fs.utimesSync(path(name), 1, 1);
+    await (await openPi({ cwd })).close();
+    assert.equal(fs.readdirSync(path("")).length, pid === process.pid ? 2 : 0);
+  }
 });
 
 test("when the log cannot be archived, the model gets Pi's output and the user one notice", async (t) => {

@@ -45,7 +45,7 @@ test("it changes nothing on disk, and measures the stores", async (t) => {
     assert.deepEqual(all(), before);
     return pi.notices.at(-1);
   };
-  assertHas(await examine(), "Nothing yet: Full logs, Checkpoints, Displaced versions");
+  assertHas(await examine(), "Nothing yet: Full logs, Snapshots, Displaced versions");
 
   put(pi.cwd, { ".pi/toolflow/runs/a-1.log": "x".repeat(30_000), ".pi/toolflow/runs/a-2.log": "x".repeat(4000) });
   put(agentDir, { "toolflow/displaced/a/content/.env": "A=1", "toolflow/ledger.jsonl": "{}\n" });

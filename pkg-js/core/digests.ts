@@ -2,8 +2,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
-import { isLogPath } from "./archive.ts";
 import { runSliced, type Steps } from "./sliced.ts";
+import { isLogPath } from "./store/archive.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 export const TITLE_LENGTH = 200;
@@ -62,11 +62,6 @@ export function recordsOf(entries: SessionEntry[]): RunRecord[] {
 
 export function digestsOf(entries: SessionEntry[]): DigestRecord[] {
   return recordsOf(entries).flatMap(({ digest }) => digest ?? []);
-}
-
-/** The highest number that a log has had in these entries. */
-export function lastLogNumber(entries: SessionEntry[]): number {
-  return digestsOf(entries).reduce((last, { number }) => Math.max(last, number), 0);
 }
 
 export function feedFile(digester: Digester, path: string): Promise<void> {

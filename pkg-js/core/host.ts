@@ -9,6 +9,7 @@ import { PhaseNotice } from "./phase.ts";
 import { Pipeline } from "./pipeline.ts";
 import { drawReport, REPORT_ENTRY } from "./reports.ts";
 import { Runtime } from "./runtime.ts";
+import { Store } from "./store/store.ts";
 
 type CommandOptions = Parameters<ExtensionAPI["registerCommand"]>[1];
 
@@ -17,6 +18,7 @@ export class Host extends Runtime {
   readonly pipeline: Pipeline;
   readonly commands: Commands;
   readonly loadout: Loadout;
+  readonly store: Store;
   readonly loadedAt = performance.now();
   readonly phase = new PhaseNotice();
   /** What features would claim in the current phase of a task that has not started, given the tools so far. */
@@ -32,6 +34,7 @@ export class Host extends Runtime {
     this.pipeline = new Pipeline(this);
     this.commands = new Commands(this);
     this.loadout = new Loadout(pi);
+    this.store = new Store(this);
     pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", () => {
       this.#display = undefined;

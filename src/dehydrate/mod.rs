@@ -18,7 +18,6 @@ mod pattern;
 mod read;
 mod render;
 mod rerun;
-mod retention;
 mod select;
 mod settings;
 
@@ -35,7 +34,6 @@ use pattern::Pattern;
 pub use read::Log;
 use read::Stream;
 pub use rerun::Findings;
-pub use retention::{ArchivedLog, expired};
 pub use settings::DehydrateSettings;
 
 /// A digest that saves less than this share is not worth what it leaves out.

@@ -44,10 +44,10 @@ pub struct DehydrateSettings {
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object")]
 pub struct ArchiveSettings {
-    /// Older logs are deleted.
+    /// The logs of a session that has not been used for this long are deleted.
     #[tsify(type = "number")]
     pub max_age_days: NonZeroU32,
-    /// When a project's logs take more than this, the oldest are deleted. The newest stays, and so do those of the last ten minutes.
+    /// When a project's logs take more than this, the oldest are deleted. Those of an open session stay.
     #[tsify(type = "number")]
     pub max_total_megabytes: NonZeroU32,
 }

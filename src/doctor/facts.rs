@@ -74,8 +74,8 @@ pub struct Store {
     pub exists: bool,
     pub files: u32,
     pub bytes: f64,
-    /// There was no time to count all of it.
-    pub is_cut_short: bool,
+    /// In whole blocks, which for many small files is far more.
+    pub disk_bytes: f64,
     /// Its permission bits, where the system has them.
     pub mode: Option<u32>,
     /// Those of the folder that holds it.

@@ -4,6 +4,8 @@ use super::{Diagnosis, Store};
 use crate::report::{Line, Report, Tone, counted, grouped};
 
 const LARGE_BYTES: f64 = 2e9;
+/// The room that a store takes is named beside its size once it is this much more.
+const NOTABLE_OVERHEAD_BYTES: f64 = 1e6;
 
 pub(super) fn check(stores: &[Store], diagnosis: &mut Diagnosis) {
     for store in stores {
@@ -29,10 +31,11 @@ pub(super) fn check(stores: &[Store], diagnosis: &mut Diagnosis) {
 pub fn write(stores: &[Store], report: &mut Report) {
     report.heading("Stores");
     for store in stores.iter().filter(|store| store.exists) {
-        let about = if store.is_cut_short { "over " } else { "" };
-        let amount =
-            format!("{}: {about}{} in {}", store.name, size(store.bytes), counted(store.files as usize, "file"));
-        let access = store.mode.map(|mode| format!(", mode {}{}{}", mode >> 6 & 7, mode >> 3 & 7, mode & 7));
+        let mut amount = format!("{}: {} in {}", store.name, size(store.bytes), counted(store.files as usize, "file"));
+        if store.disk_bytes - store.bytes > NOTABLE_OVERHEAD_BYTES {
+            amount += &format!(" ({} on disk)", size(store.disk_bytes));
+        }
+        let access = store.mode.map(|mode| format!(", mode {mode:03o}"));
         let tone = if store.is_open() { Tone::Warning } else { Tone::Plain };
         report.push(Line::of(Tone::Plain, amount).and(tone, access.unwrap_or_default()));
         report.say(Tone::Muted, format!("  {}", store.path));

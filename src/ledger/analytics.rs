@@ -40,7 +40,7 @@ pub enum RecordKind {
     Fallback,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ToolStatistics {
     pub name: String,
@@ -53,7 +53,7 @@ pub struct ToolStatistics {
     pub cost: Option<f64>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Statistics {
     /// The most called first.
@@ -67,73 +67,40 @@ pub struct Statistics {
     pub unreadable: u32,
 }
 
-#[derive(Default)]
-struct Totals {
-    calls: u32,
-    successes: u32,
-    ms: f64,
-    cost: Option<f64>,
-}
-
-#[derive(Default)]
-pub struct Analytics {
-    since: f64,
-    tools: FxHashMap<String, Totals>,
-    decisions: u32,
-    misses: u32,
-    recent: Vec<ToolRecord>,
-    unreadable: u32,
-}
-
-impl Analytics {
-    /// Counts the records made at `since` or later.
-    pub fn new(since: f64) -> Self {
-        Self { since, ..Self::default() }
-    }
-
-    /// Takes whole lines.
-    pub fn feed(&mut self, lines: &str) {
+impl Statistics {
+    /// Adds the records among these whole lines that were made at `since` or later.
+    pub fn with(mut self, lines: &str, since: f64) -> Self {
+        let mut tools: FxHashMap<_, _> = self.tools.drain(..).map(|tool| (tool.name.clone(), tool)).collect();
         for line in lines.lines().filter(|line| !line.trim_ascii().is_empty()) {
-            match serde_json::from_str::<ToolRecord>(line) {
-                Ok(record) if record.v == VERSION && record.at < self.since => {}
-                Ok(record) if record.v == VERSION => self.add(record),
-                _ => self.unreadable += 1,
+            match serde_json::from_str::<ToolRecord>(line).ok().filter(|record| record.v == VERSION) {
+                None => self.unreadable += 1,
+                Some(record) if record.at < since => {}
+                Some(mut record) if record.kind == RecordKind::Call => {
+                    self.calls += 1;
+                    tools.entry(record.tools.pop().unwrap_or_default()).or_default().add(&record);
+                }
+                Some(record) => self.add_decision(record),
             }
         }
+        self.tools = tools.into_iter().map(|(name, tool)| ToolStatistics { name, ..tool }).collect();
+        self.tools.sort_by(|a, b| b.calls.cmp(&a.calls).then_with(|| a.name.cmp(&b.name)));
+        self
     }
 
-    fn add(&mut self, mut record: ToolRecord) {
-        if record.kind == RecordKind::Call {
-            let totals = self.tools.entry(record.tools.pop().unwrap_or_default()).or_default();
-            totals.calls += 1;
-            totals.successes += u32::from(record.ok == Some(true));
-            totals.ms += record.ms.unwrap_or(0.0);
-            totals.cost = record.cost.map(|cost| cost + totals.cost.unwrap_or(0.0)).or(totals.cost);
-            return;
-        }
+    fn add_decision(&mut self, record: ToolRecord) {
         self.decisions += u32::from(record.kind == RecordKind::Decision);
         self.misses += u32::from(record.kind == RecordKind::Miss);
         self.recent.insert(self.recent.partition_point(|later| later.at > record.at), record);
         self.recent.truncate(RECENT);
     }
+}
 
-    pub fn statistics(&self) -> Statistics {
-        let row = |(name, totals): (&String, &Totals)| ToolStatistics {
-            name: name.clone(),
-            calls: totals.calls,
-            success_rate: f64::from(totals.successes) / f64::from(totals.calls),
-            mean_ms: totals.ms / f64::from(totals.calls),
-            cost: totals.cost,
-        };
-        let mut tools: Vec<_> = self.tools.iter().map(row).collect();
-        tools.sort_by(|a, b| b.calls.cmp(&a.calls).then_with(|| a.name.cmp(&b.name)));
-        Statistics {
-            calls: tools.iter().map(|row| row.calls).sum(),
-            tools,
-            decisions: self.decisions,
-            misses: self.misses,
-            recent: self.recent.clone(),
-            unreadable: self.unreadable,
-        }
+impl ToolStatistics {
+    fn add(&mut self, call: &ToolRecord) {
+        self.calls += 1;
+        let calls = f64::from(self.calls);
+        self.success_rate += (f64::from(call.ok == Some(true)) - self.success_rate) / calls;
+        self.mean_ms += (call.ms.unwrap_or(0.0) - self.mean_ms) / calls;
+        self.cost = call.cost.map(|cost| cost + self.cost.unwrap_or(0.0)).or(self.cost);
     }
 }

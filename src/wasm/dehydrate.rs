@@ -1,8 +1,8 @@
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::{Engine, all_to_rust};
-use crate::dehydrate::{self, ArchivedLog, Call, Closing, Outcome};
+use super::Engine;
+use crate::dehydrate::{self, Call, Closing, Outcome};
 
 /// One tool result on its way to a digest.
 #[wasm_bindgen]
@@ -18,12 +18,6 @@ impl Engine {
     /// The line of a failed command's output that best says why.
     pub fn cause(&self, output: &str) -> Option<String> {
         dehydrate::cause(output.as_bytes())
-    }
-
-    /// The names of the archives to delete.
-    #[wasm_bindgen(js_name = expiredLogs)]
-    pub fn expired_logs(&self, logs: Vec<Ts<ArchivedLog>>) -> Result<Vec<String>, JsError> {
-        Ok(dehydrate::expired(all_to_rust(&logs)?, &self.settings.dehydrate.archive))
     }
 }
 

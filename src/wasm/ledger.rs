@@ -2,21 +2,12 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Engine, all_to_rust};
-use crate::ledger::analytics::{self, Statistics};
 use crate::ledger::savings::{self, Happening};
 use crate::ledger::{book, statement};
 use crate::report::Report;
 
 #[wasm_bindgen]
-pub struct Analytics(analytics::Analytics);
-
-#[wasm_bindgen]
 impl Engine {
-    /// Counts the records made at `since` or later.
-    pub fn analytics(&self, since: f64) -> Analytics {
-        Analytics(analytics::Analytics::new(since))
-    }
-
     /// The line to append to the ledger, unless the session has made no request.
     #[wasm_bindgen(js_name = ledgerLine)]
     pub fn ledger_line(
@@ -40,17 +31,5 @@ impl Engine {
     ) -> Result<Ts<Report>, JsError> {
         let others = ledger.map(|lines| book::totals(&String::from_utf8_lossy(&lines), session, project));
         Ok(statement::statement(&all_to_rust(&happenings)?, others).into_ts()?)
-    }
-}
-
-#[wasm_bindgen]
-impl Analytics {
-    /// Takes whole lines.
-    pub fn feed(&mut self, lines: &str) {
-        self.0.feed(lines);
-    }
-
-    pub fn statistics(&self) -> Result<Ts<Statistics>, JsError> {
-        Ok(self.0.statistics().into_ts()?)
     }
 }

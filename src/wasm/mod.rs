@@ -8,6 +8,7 @@ mod inspect;
 mod ledger;
 mod manual;
 mod routing;
+mod store;
 mod workflow;
 
 use tsify::{Ts, Tsify};

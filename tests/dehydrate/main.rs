@@ -8,7 +8,6 @@ mod properties;
 mod pytest;
 mod quoting;
 mod reruns;
-mod retention;
 mod user_settings;
 
 use serde_json::{Value, json};

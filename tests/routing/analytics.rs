@@ -1,5 +1,5 @@
 use serde_json::json;
-use toolflow::ledger::analytics::Analytics;
+use toolflow::ledger::analytics::Statistics;
 
 /// Version 1 of the stored format, with a torn record, one from before the period, and one from a later release.
 const STORED: &str = r#"
@@ -19,9 +19,8 @@ const STORED: &str = r#"
 #[test]
 fn records_fold_and_a_bad_one_loses_only_itself() {
     for stored in [STORED.to_string(), STORED.replace('\n', "\r\n")] {
-        let mut analytics = Analytics::new(1000.0);
-        analytics.feed(&stored);
-        let statistics = analytics.statistics();
+        let (first, rest) = stored.split_at(stored.find(r#"{"v":1,"at":1002"#).unwrap());
+        let statistics = Statistics::default().with(first, 1000.0).with(rest, 1000.0);
         let tools = json!([
             { "name": "search", "calls": 2, "successRate": 0.5, "meanMs": 20.0, "cost": 0.5 },
             { "name": "bash", "calls": 1, "successRate": 1.0, "meanMs": 5.0, "cost": null },

@@ -1,17 +1,11 @@
 // `/toolflow logs` and `reset`.
 import { existsSync } from "node:fs";
-import { type ExtensionContext, formatSize } from "@earendil-works/pi-coding-agent";
-import type { Archive } from "../../core/archive.ts";
+import { formatSize } from "@earendil-works/pi-coding-agent";
 import type { DigestRecord } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
 import { inert, print } from "../../pi/output.ts";
 
-interface Logs {
-  archiveOf(ctx: ExtensionContext): Archive;
-  digests(): DigestRecord[];
-}
-
-export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
+export function addCommands(host: Host, digests: () => DigestRecord[]): void {
   host.commands.add({
     name: "logs",
     argument: "[n]",
@@ -25,7 +19,7 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
       if (all.length === 0) return print(ctx, "No log has been digested in this session yet.");
       const digest = /^\d*$/.test(argument) ? all[all.length - Number(argument || 1)] : undefined;
       if (!digest) throw new Error(`give a number from 1 (the latest log) to ${all.length}.`);
-      const file = archiveOf(ctx).resolve(digest.archive);
+      const file = host.store.archive(ctx).resolve(digest.archive);
       if (!existsSync(file)) throw new Error(`the log of "${titleOf(digest)}" has been deleted.`);
       const { showLog } = await import("./viewer/show.ts");
       const { logLines: lines, logBytes: bytes } = digest.saving;
@@ -34,10 +28,8 @@ export function addCommands(host: Host, { archiveOf, digests }: Logs): void {
   });
 
   host.commands.addToReset("Delete the session's logs", async (ctx) => {
-    const archive = archiveOf(ctx);
-    const logs = (await archive.list()).filter((log) => archive.isOwn(log));
+    const logs = await host.store.archive(ctx).clear();
     if (logs.length === 0) return "This session has no logs to delete.";
-    await archive.remove(logs.map(({ name }) => name));
     const size = formatSize(logs.reduce((total, { bytes }) => total + bytes, 0));
     return `Deleted ${logs.length} ${logs.length === 1 ? "log" : "logs"} of this session (${size}).`;
   });

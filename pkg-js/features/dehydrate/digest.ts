@@ -1,8 +1,8 @@
 // Runs one tool result through the engine, archives its output, and builds the result that replaces it.
 import { hash } from "node:crypto";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import type { Archive } from "../../core/archive.ts";
 import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../core/digests.ts";
+import type { Archive } from "../../core/store/archive.ts";
 import type { Engine } from "../../engine.ts";
 import { resultOf } from "../../pi/result.ts";
 import type { History } from "./history.ts";
@@ -23,7 +23,7 @@ export async function digest(
 
   const key = hash("sha256", `${call.tool}\0${call.input.trim()}`, "base64url").slice(0, 16);
   const previous = history.lastFindings(key);
-  const { path, number } = archive.nextPath(history.lastNumber);
+  const { path, number } = archive.nextPath();
   const outcome = digester.finish({ archive: path, previous }, sent);
   if (!outcome.digest && !previous && !outcome.findings?.failures.length) return undefined;
 
@@ -31,7 +31,6 @@ export async function digest(
   const patch: ToolResultEventResult = {};
   let details = event.details ?? {};
   if (outcome.digest) {
-    history.lastNumber = number;
     await archive.store(path, output);
     const title = (call.isShell ? call.input : call.tool).slice(0, TITLE_LENGTH).toWellFormed();
     record.digest = { title, archive: path, number, saving: outcome.digest.saving };

@@ -1,8 +1,8 @@
 // The opt-in log of decisions, a JSON object a line. What features give it is names and verdicts, never content.
-import { appendFileSync, chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { type ExtensionContext, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
+import { chmodSync, renameSync, statSync } from "node:fs";
+import { type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
+import { appendLines, storePath } from "../../core/store/files.ts";
 import { messageOf } from "../../pi/output.ts";
 import { oneLine } from "../../ui/lines.ts";
 
@@ -12,15 +12,13 @@ const MAX_BYTES = 1 << 20;
 const LONGEST_TEXT = 120;
 const LONGEST_LIST = 100;
 
-export const debugLogPath = () => join(getAgentDir(), "toolflow", "debug.log");
-
 /** Sets `host.debug`, and returns what ends the logging. */
 export function openDebugLog(host: Host, ctx: ExtensionContext): () => void {
   const { pi } = host;
   const session = ctx.sessionManager.getSessionId().slice(-8);
   host.debug = (topic, facts) => {
     try {
-      append(`${JSON.stringify({ v: FORMAT, at: new Date(), session, topic, ...facts }, bounded)}\n`);
+      append(JSON.stringify({ v: FORMAT, at: new Date(), session, topic, ...facts }, bounded));
     } catch (error) {
       host.debug = undefined;
       host.warnOnce(ctx, "debug log", `the debug log could not be written (${messageOf(error)}).`);
@@ -52,12 +50,11 @@ export function openDebugLog(host: Host, ctx: ExtensionContext): () => void {
 }
 
 function append(line: string): void {
-  const path = debugLogPath();
+  const path = storePath("debug");
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  else if (stats.isFile() && stats.mode & 0o077) chmodSync(path, 0o600);
+  if (stats?.isFile() && stats.mode & 0o077) chmodSync(path, 0o600);
   if (stats && stats.size + Buffer.byteLength(line) > MAX_BYTES) renameSync(path, `${path}.1`);
-  appendFileSync(path, line, { mode: 0o600 });
+  appendLines(path, [line]);
 }
 
 function bounded(_key: string, value: unknown): unknown {

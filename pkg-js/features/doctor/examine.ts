@@ -6,10 +6,10 @@ import { ask, disk } from "../../core/disk.ts";
 import { CALM, type Display } from "../../core/display.ts";
 import type { Host } from "../../core/host.ts";
 import { showReport } from "../../core/reports.ts";
+import { storePath } from "../../core/store/files.ts";
 import type { DisplayFacts, SettingsFile } from "../../engine.ts";
 import { PACKAGE_ROOT } from "../../engine.ts";
 import { connecting, waitForServers } from "../../pi/servers.ts";
-import { debugLogPath } from "./debug-log.ts";
 import { extensionsOf } from "./extensions.ts";
 import { storesOf } from "./stores.ts";
 
@@ -36,8 +36,8 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
     connecting: connecting(host, ctx),
     extensions: extensionsOf(pi),
     templates: pi.getCommands().flatMap(({ name, source }) => (source === "prompt" ? name : [])),
-    stores: storesOf(ctx.cwd),
-    debugLog: debugLogPath(),
+    stores: await storesOf(ctx.cwd),
+    debugLog: storePath("debug"),
   });
   await showReport(pi, ctx, report);
 }

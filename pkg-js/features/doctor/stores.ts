@@ -1,79 +1,47 @@
 // Sizes and permissions of what ToolFlow writes. Nothing is made, and no file is opened.
-import { accessSync, constants, existsSync, opendirSync, type Stats, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { accessSync, constants, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { statsOf } from "../../core/disk.ts";
+import { orNothing, statsOf } from "../../core/disk.ts";
+import { ARCHIVE_FOLDER } from "../../core/store/archive.ts";
+import { displacedFolders } from "../../core/store/displaced.ts";
+import { sizeOf, storePath } from "../../core/store/files.ts";
 import type { Store } from "../../engine.ts";
-import { debugLogPath } from "./debug-log.ts";
 
-/** The time for counting one store. Checkpoints can hold a million files. */
-const COUNTING_MS = 10;
-
-export function storesOf(cwd: string): Store[] {
-  const home = (name: string) => join(getAgentDir(), "toolflow", name);
-  const logs = join(cwd, CONFIG_DIR_NAME, "toolflow", "runs");
-  const spare = join(tmpdir(), `toolflow-displaced-${process.getuid?.() ?? "user"}`);
+export async function storesOf(cwd: string): Promise<Store[]> {
+  const logs = join(cwd, ARCHIVE_FOLDER);
   const isLinked = [logs, dirname(logs)].some((path) => statsOf(path)?.isSymbolicLink());
-  return [
-    { ...measure("Full logs", logs, "toolflow.dehydrate.archive.maxTotalMegabytes"), isLinked },
-    measure("Checkpoints", home("checkpoints"), "toolflow.workflow.keepDays"),
-    measure("Displaced versions", home("displaced"), "toolflow.guard.keepDays"),
-    measure("Tool analytics", home("analytics"), "toolRouter.analytics.retentionDays"),
-    measure("Savings ledger", home("ledger.jsonl")),
-    ...[
-      measure("Displaced versions", spare, "toolflow.guard.keepDays"),
-      measure("Recent templates", home("recent-templates.json")),
-      measure("Debug log", debugLogPath()),
-      measure("Earlier debug log", `${debugLogPath()}.1`),
-    ].filter(({ exists }) => exists),
-  ];
+  const [displaced, spare] = displacedFolders();
+  const usual = await Promise.all([
+    measure("Full logs", logs, "toolflow.dehydrate.archive.maxTotalMegabytes", isLinked),
+    measure("Snapshots", storePath("snapshots"), "toolflow.store.maxSnapshotMegabytes"),
+    measure("Displaced versions", displaced, "toolflow.guard.keepDays"),
+    measure("Tool analytics", storePath("analytics"), "toolRouter.analytics.retentionDays"),
+    measure("Savings ledger", storePath("ledger")),
+  ]);
+  const occasional = await Promise.all([
+    measure("Displaced versions", spare, "toolflow.guard.keepDays"),
+    measure("Recent templates", storePath("templates")),
+    measure("Debug log", storePath("debug")),
+    measure("Earlier debug log", `${storePath("debug")}.1`),
+  ]);
+  return [...usual, ...occasional.filter(({ exists }) => exists)];
 }
 
-function measure(name: string, path: string, bound?: string): Store {
-  const stats = followed(path);
-  const modeOf = (stats: Stats | undefined) => (stats && process.platform !== "win32" ? stats.mode & 0o777 : undefined);
+async function measure(name: string, path: string, bound?: string, isLinked = false): Promise<Store> {
+  const modeOf = (path: string) => orNothing(() => statSync(path).mode & 0o777);
+  const hasModes = process.platform !== "win32";
   return {
     name,
     path,
     bound,
-    exists: stats !== undefined,
-    ...(stats?.isDirectory() ? count(path) : { files: stats ? 1 : 0, bytes: stats?.size ?? 0, isCutShort: false }),
-    mode: modeOf(stats),
-    outerMode: modeOf(followed(dirname(path))),
+    exists: modeOf(path) !== undefined,
+    // A link could lead to a whole disk, and nothing is stored behind it.
+    ...(isLinked ? { files: 0, bytes: 0, diskBytes: 0 } : await sizeOf(path)),
+    mode: hasModes ? modeOf(path) : undefined,
+    outerMode: hasModes ? modeOf(dirname(path)) : undefined,
     isWritable: isWritable(path),
-    isLinked: false,
+    isLinked,
   };
-}
-
-function followed(path: string): Stats | undefined {
-  return existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-}
-
-function count(root: string): Pick<Store, "files" | "bytes" | "isCutShort"> {
-  const total = { files: 0, bytes: 0, isCutShort: false };
-  const deadline = performance.now() + COUNTING_MS;
-  const isLate = () => (total.isCutShort ||= total.files >= 100 && performance.now() > deadline);
-  function walk(folder: string): void {
-    // Entry by entry, since merely listing a huge folder would take too long.
-    const entries = opendirSync(folder);
-    try {
-      for (let entry = entries.readSync(); entry && !isLate(); entry = entries.readSync()) {
-        const path = join(folder, entry.name);
-        if (entry.isDirectory()) walk(path);
-        else [total.files, total.bytes] = [total.files + 1, total.bytes + (statsOf(path)?.size ?? 0)];
-      }
-    } finally {
-      entries.closeSync();
-    }
-  }
-  try {
-    walk(root);
-  } catch {
-    // A part of it is unreadable, or another Pi has just pruned it.
-    total.isCutShort = true;
-  }
-  return total;
 }
 
 function isWritable(path: string): boolean {

@@ -1,8 +1,8 @@
 // `/toolflow allow`, `disallow` and `displaced`.
 import { relative } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Displaced } from "../../core/displaced.ts";
 import type { Host } from "../../core/host.ts";
+import { Displaced } from "../../core/store/displaced.ts";
 import { print } from "../../pi/output.ts";
 import type { Project } from "./project.ts";
 

@@ -5,7 +5,10 @@ import { Watch } from "./watch.ts";
 
 /** The guard's state in one Pi session. It outlives a trap, after which the engine's part is built again. */
 export class Project {
-  readonly watch = new Watch(() => this.guard);
+  readonly watch = new Watch(
+    () => this.guard,
+    (versions) => this.#host.store.prune(versions),
+  );
   /** What the user has typed after `/toolflow allow`, by the name that is shown. Never stored, so never forged. */
   readonly allowed = new Map<string, string>();
   readonly #host: Host;

@@ -1,6 +1,6 @@
 // Carries out the engine's findings. No version leaves the project before a copy of it is safe.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Displaced } from "../../core/displaced.ts";
+import type { Displaced } from "../../core/store/displaced.ts";
 import { isSameVersion, restore, type Version, versionOf } from "../../core/versions.ts";
 import type { Finding, Handled } from "../../engine.ts";
 import { confirmUnbidden, messageOf } from "../../pi/output.ts";

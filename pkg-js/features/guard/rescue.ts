@@ -1,6 +1,6 @@
 // Versions of protected files that exist only in memory, because the disk was full or the engine failed after a call.
 import { posix } from "node:path";
-import { Displaced } from "../../core/displaced.ts";
+import { Displaced } from "../../core/store/displaced.ts";
 import type { Version } from "../../core/versions.ts";
 
 interface Held {

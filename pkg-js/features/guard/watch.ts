@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { statsOf } from "../../core/disk.ts";
-import { Displaced } from "../../core/displaced.ts";
+import { Displaced } from "../../core/store/displaced.ts";
+import type { Collection } from "../../core/store/retention.ts";
 import { stampOf, type Version, versionOf } from "../../core/versions.ts";
 import type { Account, Actors, Difference, Guard } from "../../engine.ts";
 import { historyOf } from "./git.ts";
@@ -21,6 +22,7 @@ export class Watch {
   readonly inventory: Inventory;
   readonly own: Own;
   readonly rescue = new Rescue();
+  readonly #prune: (versions: Collection) => void;
   readonly #guard: () => Guard;
   readonly #running = new Set<string>();
   #actors: Actors[] = [];
@@ -32,7 +34,8 @@ export class Watch {
   /** A call must not start while files are being put back or the user is being asked. */
   #settling: Promise<unknown> = Promise.resolve();
 
-  constructor(guard: () => Guard) {
+  constructor(guard: () => Guard, prune: (versions: Collection) => void) {
+    this.#prune = prune;
     this.#guard = guard;
     this.inventory = new Inventory(guard);
     this.own = new Own(guard);
@@ -145,7 +148,7 @@ export class Watch {
     const handled = await remedy(findings, (path) => this.#memories.get(path)?.version, store, asker);
     for (const { path } of findings) this.inventory.suspect(path);
     const account = this.#guard().account(handled);
-    if (handled.some(({ keptAt }) => keptAt)) store.prune(this.#guard().keepDays());
+    if (handled.some(({ keptAt }) => keptAt)) this.#prune(store.collection(this.#guard().keepDays()));
     for (const { finding } of handled.filter(({ isRestored, keptAt }) => !isRestored && !keptAt)) {
       this.rescue.hold(this.#root, finding.path, this.#memories.get(finding.path)?.version);
     }

@@ -1,15 +1,14 @@
 // The ledger of all the user's sessions, in `<agent dir>/toolflow/ledger.jsonl`.
 import { hash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { orNothing } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
-import { appendLines } from "../../core/records.ts";
 import { showReport } from "../../core/reports.ts";
+import { appendLines, storePath } from "../../core/store/files.ts";
 import { happeningsOf } from "./happenings.ts";
 
-const file = () => join(getAgentDir(), "toolflow", "ledger.jsonl");
+const file = () => storePath("ledger");
 const projectOf = ({ cwd }: ExtensionContext) => hash("sha256", orNothing(() => realpathSync(cwd)) ?? cwd).slice(0, 12);
 
 export function record(host: Host, ctx: ExtensionContext): void {

@@ -1,12 +1,12 @@
 // Translates a session's entries, of every branch, into the deeds that the engine's ledger adds up.
 import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
 import { DEFAULT_COMPACTION_SETTINGS, type ExtensionContext, type SessionEntry } from "@earendil-works/pi-coding-agent";
-import { ARCHIVE_FOLDER } from "../../core/archive.ts";
 import { recordOf } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
 import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../core/names.ts";
 import { outcomeIn } from "../../core/outcome.ts";
 import { pointerOf } from "../../core/reads.ts";
+import { ARCHIVE_FOLDER } from "../../core/store/archive.ts";
 import type { Deed, Errand, Happening, ModelRequest } from "../../engine.ts";
 import { callText, type Message, textOf } from "../../pi/messages.ts";
 

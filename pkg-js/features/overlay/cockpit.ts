@@ -78,12 +78,10 @@ export class Cockpit {
       if (this.#host.settings.workflow?.enabled === false) throw new Error(this.obstacle);
       const task = askTask(this.#host, "start", { id: "preview", typed: this.command(text.trim() || ".") });
       const pipeline = askTask(this.#host, "pipeline", task).replace(/[●○] /g, "");
-      const phases = pipeline
-        .split(" → ")
-        .map((title) => ({
-          title,
-          tools: this.#toolsIn(askTask(this.#host, "phaseNamed", { task, name: title }), task),
-        }));
+      const phases = pipeline.split(" → ").map((title) => ({
+        title,
+        tools: this.#toolsIn(askTask(this.#host, "phaseNamed", { task, name: title }), task),
+      }));
       const approval = task.options.pipeline === "approved" ? " → your approval → " : " → ";
       this.#outlook = { pipeline: pipeline.replace(" → ", approval), phases };
     } catch (error) {

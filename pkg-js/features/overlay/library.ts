@@ -1,5 +1,5 @@
 // The prompt templates: listing, reading and creating them, and which were used last.
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import {
   CONFIG_DIR_NAME,
@@ -8,6 +8,7 @@ import {
   getAgentDir,
   parseFrontmatter,
 } from "@earendil-works/pi-coding-agent";
+import { readRecord, storePath, writeWhole } from "../../core/store/files.ts";
 import { messageOf } from "../../pi/output.ts";
 import { expand } from "./placeholders.ts";
 import { STARTERS } from "./starters.ts";
@@ -83,11 +84,8 @@ export class Library {
   remember({ path }: Template): void {
     const earlier = readRecent();
     if (!earlier) return;
-    const file = recentFile();
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     const recent = [...new Set([path, ...earlier])].slice(0, MOST_RECENT);
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify({ version: 1, recent }));
-    renameSync(`${file}.${process.pid}`, file);
+    writeWhole(storePath("templates"), JSON.stringify({ version: 1, recent }));
   }
 
   /** Throws if a template cannot have this name there. Returns its path. */
@@ -159,14 +157,11 @@ function filesIn(folder: string): string[] {
   }
 }
 
-const recentFile = () => join(getAgentDir(), "toolflow", "recent-templates.json");
-
 /** A stored format. Returns nothing for a file of a later release, which is then left alone. */
 function readRecent(): string[] | undefined {
-  try {
-    const { version, recent } = JSON.parse(readFileSync(recentFile(), "utf8"));
-    return version > 1 ? undefined : [...recent];
-  } catch {
-    return [];
-  }
+  const stored = readRecord<{ version: number; recent: string[] }>(
+    storePath("templates"),
+    (it) => it.version > 1 || Array.isArray(it.recent),
+  );
+  return stored && stored.version > 1 ? undefined : (stored?.recent ?? []);
 }

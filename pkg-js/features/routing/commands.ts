@@ -1,7 +1,6 @@
 // `/toolflow tools`, `/toolflow route` and `/tool-router-stats`.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { DAY_MS } from "../../core/disk.ts";
-import type { Records } from "../../core/records.ts";
+import type { Records } from "../../core/store/analytics.ts";
 import { print } from "../../pi/output.ts";
 import type { Parts } from "./parts.ts";
 import type { Overview } from "./screens/overview.ts";
@@ -89,13 +88,8 @@ export function addCommands({ host, mounting, plugins }: Parts, records: Records
 
   async function showStatistics(ctx: ExtensionContext): Promise<void> {
     const { retentionDays, keepsRecords } = mounting.state;
-    records.prune(retentionDays);
-    const analytics = host.engine.analytics(Date.now() - retentionDays * DAY_MS);
-    const offsets = new Map<string, number>();
-    const read = () => {
-      for (const lines of records.read(offsets)) analytics.feed(lines);
-      return { ...analytics.statistics(), retentionDays, keepsRecords };
-    };
+    const statistics = await records.follow(retentionDays);
+    const read = () => ({ ...statistics(), retentionDays, keepsRecords });
     const { Dashboard, statisticsText } = await import("./screens/dashboard.ts");
     if (ctx.mode !== "tui") return print(ctx, statisticsText(read()));
     const { showPanel } = await import("../../ui/panel.ts");

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
-import { Records } from "../../core/records.ts";
+import { Records } from "../../core/store/analytics.ts";
 import { messageOf } from "../../pi/output.ts";
 import { watchCalls } from "./calls.ts";
 import { addCommands } from "./commands.ts";
@@ -18,7 +18,7 @@ export function register(host: Host): void {
     if (context) host.warnOnce(context, topic, message);
   };
   const mounting = new Mounting(host);
-  const records = new Records((error) =>
+  const records = new Records(host, (error) =>
     warn(undefined, "analytics", `tool analytics could not be saved (${messageOf(error)}).`),
   );
   const parts: Parts = {

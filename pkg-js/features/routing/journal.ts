@@ -1,7 +1,7 @@
 // Tells other extensions and the analytics what routing and the tools did.
 
 import type { Host } from "../../core/host.ts";
-import type { Records } from "../../core/records.ts";
+import type { Records } from "../../core/store/analytics.ts";
 import type { Decision, ToolRecord } from "../../engine.ts";
 import type { Mounting } from "./mounting.ts";
 import type { ToolRouterEvents } from "./types.ts";

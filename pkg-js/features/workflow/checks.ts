@@ -5,8 +5,7 @@ import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createLocalBashOperations, type ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Archive } from "../../core/archive.ts";
-import { type DigestRecord, feedFile, lastLogNumber, TITLE_LENGTH } from "../../core/digests.ts";
+import { type DigestRecord, feedFile, TITLE_LENGTH } from "../../core/digests.ts";
 import { askTask, baselineOf } from "../../core/stored-task.ts";
 import type { CheckRun } from "../../engine.ts";
 import { inert, messageOf } from "../../pi/output.ts";
@@ -107,8 +106,8 @@ export class Checks {
     const digester = engine.digester(call);
     if (writeError) digester?.feed(tail);
     else if (digester) await feedFile(digester, log);
-    const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
-    const { path, number } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
+    const archive = this.#flow.host.store.archive(ctx);
+    const { path, number } = archive.nextPath();
     const { digest, findings } = digester?.finish({ archive: path }, tail) ?? {};
     run.failures = findings?.failures ?? [];
     // The missing program may be that of a step after the tests.

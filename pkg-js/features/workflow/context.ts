@@ -6,8 +6,8 @@ import {
   type SessionBoundaryDraft,
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
-import { Archive } from "../../core/archive.ts";
-import { digestsOf, lastLogNumber } from "../../core/digests.ts";
+import { digestsOf } from "../../core/digests.ts";
+import type { Archive } from "../../core/store/archive.ts";
 import { askTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { Situation, Task } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
@@ -153,15 +153,17 @@ async function situationOf(work: Work, ctx: ExtensionContext, entries: SessionEn
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
     diff,
     isCompacting,
-    diffArchive: diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting) ? await archived(diff, ctx) : undefined,
+    diffArchive:
+      diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting)
+        ? await archived(diff, flow.host.store.archive(ctx))
+        : undefined,
     hasEndTool: flow.host.pi.getAllTools().some(({ name }) => name === END_TOOL),
   };
   return situation;
 }
 
-async function archived(text: string, ctx: ExtensionContext): Promise<string | undefined> {
-  const archive = new Archive(ctx.cwd, ctx.sessionManager.getSessionId());
-  const { path } = archive.nextPath(lastLogNumber(ctx.sessionManager.getEntries()));
+async function archived(text: string, archive: Archive): Promise<string | undefined> {
+  const { path } = archive.nextPath();
   return archive.store(path, Buffer.from(text)).then(
     () => path,
     () => undefined,

@@ -5,7 +5,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { toEngine } from "../../core/disk.ts";
-import { Displaced } from "../../core/displaced.ts";
+import { Displaced } from "../../core/store/displaced.ts";
 import { askTask } from "../../core/stored-task.ts";
 import { versionOf } from "../../core/versions.ts";
 import { inert, print } from "../../pi/output.ts";

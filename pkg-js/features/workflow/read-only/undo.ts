@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { statsOf, toEngine, toNative } from "../../../core/disk.ts";
-import { Displaced } from "../../../core/displaced.ts";
+import { Displaced } from "../../../core/store/displaced.ts";
 import { restore as restoreFile, versionOf } from "../../../core/versions.ts";
 import { confirmUnbidden, messageOf } from "../../../pi/output.ts";
 import { fromBytes, isIgnoreFile, toBytes } from "../checkpoints/git.ts";

@@ -1,11 +1,12 @@
 // Versions of files that ToolFlow took out of a project, or that a call overwrote. They are private to the user:
 // `<agent folder>/toolflow/displaced/<time>-<random>/` holds `about.json` and, in `content/`, the file under its own name.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { DAY_MS, statsOf, toEngine, toNative } from "./disk.ts";
-import type { Version } from "./versions.ts";
+import { statsOf, toEngine, toNative } from "../disk.ts";
+import type { Version } from "../versions.ts";
+import { namesIn, readRecord, secondsSince, storePath } from "./files.ts";
+import type { Collection } from "./retention.ts";
 
 const FORMAT = 1;
 
@@ -43,7 +44,7 @@ export class Displaced {
     };
     let failure: unknown;
     // The agent folder can be read-only or full, or lie within the project, where no secret may go.
-    for (const store of stores()) {
+    for (const store of displacedFolders()) {
       try {
         mkdirSync(store, { recursive: true, mode: 0o700 });
         const isInProject = `${toEngine(realpathSync.native(store))}/`.startsWith(`${toEngine(this.#project)}/`);
@@ -57,27 +58,23 @@ export class Displaced {
 
   /** This project's versions, the newest first. */
   list(): (About & { folder: string; copy: string })[] {
-    const found = stores().flatMap((store) =>
-      (statsOf(store)?.isDirectory() && isOurs(store) ? readdirSync(store) : []).flatMap((name) => {
-        const folder = join(store, name);
-        try {
-          const about: About = JSON.parse(readFileSync(join(folder, "about.json"), "utf8"));
-          const copy = join(folder, "content", basename(about.path));
-          const isSound = about.format === FORMAT && typeof about.time === "string";
-          return isSound && about.project === this.#project ? [{ ...about, folder, copy }] : [];
-        } catch {
-          // Another Pi is writing or pruning it, or it is damaged.
-          return [];
-        }
-      }),
-    );
+    const isListed = ({ format, project, path, time }: About) =>
+      format === FORMAT && project === this.#project && typeof path === "string" && typeof time === "string";
+    const folders = displacedFolders()
+      .filter(isOurs)
+      .flatMap((store) => namesIn(store).map((name) => join(store, name)));
+    const found = folders.flatMap((folder) => {
+      const about = readRecord(join(folder, "about.json"), isListed);
+      return about ? { ...about, folder, copy: join(folder, "content", basename(about.path)) } : [];
+    });
     return found.sort((a, b) => b.time.localeCompare(a.time));
   }
 
-  prune(keepDays: number): void {
-    for (const { folder, time } of this.list()) {
-      if (Date.now() - Date.parse(time) > keepDays * DAY_MS) rmSync(folder, { recursive: true, force: true });
-    }
+  /** Only this project's, since another may have set a longer time. Each may be the only copy, so there is no cap. */
+  collection(maxAgeDays: number): Collection {
+    const list = async () =>
+      this.list().map(({ folder, time }) => ({ path: folder, bytes: 0, ageSeconds: secondsSince(Date.parse(time)) }));
+    return { title: "displaced versions", limits: { maxAgeDays }, list };
   }
 }
 
@@ -95,11 +92,9 @@ function write(store: string, about: About, content: Buffer): string {
   return copy;
 }
 
-function stores(): string[] {
-  return [
-    join(getAgentDir(), "toolflow", "displaced"),
-    join(tmpdir(), `toolflow-displaced-${process.getuid?.() ?? "user"}`),
-  ];
+/** The usual one, and the spare. */
+export function displacedFolders(): [string, string] {
+  return [storePath("displaced"), join(tmpdir(), `toolflow-displaced-${process.getuid?.() ?? "user"}`)];
 }
 
 /** In a shared temporary folder, someone else could have made it first. */
