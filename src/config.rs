@@ -7,11 +7,10 @@
 //! assert!(problems[0].starts_with("toolflow.dehydrate.thresholdLines: "));
 //! ```
 
-mod tracked;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_path_to_error::{Path, Segment};
 use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
@@ -20,7 +19,6 @@ use crate::guard::GuardSettings;
 use crate::routing::RoutingSettings;
 use crate::store::StoreSettings;
 use crate::workflow::WorkflowSettings;
-use tracked::Segment;
 
 /// Each problem costs another reading, so past this many the whole block is set aside.
 const MAX_PROBLEMS: usize = 100;
@@ -79,17 +77,20 @@ pub fn read(json: Value) -> (Settings, Vec<String>) {
 }
 
 /// The same for any `key` of Pi's settings.
-pub fn read_block<T: Default + DeserializeOwned>(key: &str, mut json: Value) -> (T, Vec<String>) {
+pub fn read_block<T: Default + Serialize + DeserializeOwned>(key: &str, mut json: Value) -> (T, Vec<String>) {
     let mut problems = Vec::new();
+    if !json.is_null() {
+        remove_misplaced_lists(key, &mut json, &serde_json::json!(T::default()), &mut problems);
+    }
     // The lists that have lost an item, once for each: later items are named by the index that the user sees.
     let mut shortened = Vec::new();
     while !json.is_null() && problems.len() < MAX_PROBLEMS {
-        let (path, error) = match tracked::read(&json) {
+        let failure = match serde_path_to_error::deserialize(&json) {
             Ok(settings) => return (settings, problems),
             Err(failure) => failure,
         };
-        let path = remove(key, &mut json, &path, &mut shortened);
-        let error = PLAINER.iter().fold(error.to_string(), |text, (serdes, ours)| text.replace(serdes, ours));
+        let path = remove(key, &mut json, failure.path(), &mut shortened);
+        let error = PLAINER.iter().fold(failure.inner().to_string(), |text, (serdes, ours)| text.replace(serdes, ours));
         problems.push(format!("{path}: {error}"));
     }
     if !json.is_null() {
@@ -98,15 +99,31 @@ pub fn read_block<T: Default + DeserializeOwned>(key: &str, mut json: Value) -> 
     (T::default(), problems)
 }
 
+/// Serde would read a list in an object's place as that object's fields, in order.
+fn remove_misplaced_lists(name: &str, json: &mut Value, default: &Value, problems: &mut Vec<String>) {
+    match json {
+        Value::Array(_) if default.is_object() => {
+            problems.push(format!("{name}: invalid type: list, expected an object"));
+            *json = Value::Object(Default::default());
+        }
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                remove_misplaced_lists(&format!("{name}.{key}"), value, &default[key], problems);
+            }
+        }
+        _ => {}
+    }
+}
+
 /// Removes the value at `path` and returns its name.
-fn remove(root: &str, json: &mut Value, path: &[Segment], shortened: &mut Vec<String>) -> String {
+fn remove(root: &str, json: &mut Value, path: &Path, shortened: &mut Vec<String>) -> String {
     let mut name = String::from(root);
     let mut node = json;
     let mut segments = path.iter().peekable();
     while let Some(segment) = segments.next() {
         let is_last = segments.peek().is_none();
         match segment {
-            Segment::Key(key) if node.get(key).is_some() => {
+            Segment::Map { key } if node.get(key).is_some() => {
                 name = format!("{name}.{key}");
                 if is_last {
                     node.as_object_mut().map(|object| object.remove(key));
@@ -114,7 +131,7 @@ fn remove(root: &str, json: &mut Value, path: &[Segment], shortened: &mut Vec<St
                 }
                 node = &mut node[key];
             }
-            Segment::Index(index) if node.get(index).is_some() => {
+            Segment::Seq { index } if node.get(index).is_some() => {
                 let item = format!("{name}[{}]", index + shortened.iter().filter(|list| **list == name).count());
                 if is_last {
                     node.as_array_mut().map(|list| list.remove(*index));

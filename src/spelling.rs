@@ -6,6 +6,14 @@
 //! assert!(is_slip("limt", "limit") && is_slip("Raed", "read") && !is_slip("if", "id"));
 //! ```
 
+const MOST_GUESSES: usize = 3;
+
+/// The names that `typed` may be a slip for. An MCP tool is also found without its server.
+pub fn guesses<'a>(typed: &str, names: &'a [String]) -> Vec<&'a str> {
+    let is_meant = |name: &&str| is_slip(typed, name) || name.rsplit("__").next().is_some_and(|it| is_slip(typed, it));
+    names.iter().map(String::as_str).filter(is_meant).take(MOST_GUESSES).collect()
+}
+
 /// Whether the two differ only by case and a few slips. A slip adds, drops, changes or swaps letters.
 pub fn is_slip(typed: &str, name: &str) -> bool {
     let slips = match name.len() {

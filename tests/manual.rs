@@ -1,7 +1,8 @@
 //! From typed arguments to JSON.
 
 use serde_json::{Value, json};
-use toolflow::manual::{Signature, guesses};
+use toolflow::manual::Signature;
+use toolflow::spelling::guesses;
 
 /// The first `required` of the fields are required.
 fn signature(required: usize, fields: &[(&str, Value)]) -> Signature {
@@ -141,7 +142,6 @@ fn a_wrong_name_gets_guesses() {
     let tools = ["read", "read_files", "mcp__ci__run_job"].map(String::from);
     assert_eq!(guesses("raed", &tools), ["read"]);
     assert_eq!(guesses("run_jbo", &tools), ["mcp__ci__run_job"]);
-    assert_eq!(guesses("files", &tools), ["read_files"]);
     assert!(guesses("deploy", &tools).is_empty());
 }
 

@@ -43,7 +43,7 @@ test("the commands that the manual lists are those that exist, and it names no o
   const others = ["minimal-toolcall-doctor", ...BUILTIN_SLASH_COMMANDS.map(({ name }) => name)];
   assert.deepEqual(unknown(found(MANUAL, /`\/([a-z][a-z-]+)[` ]/g), [...commands, ...others]), []);
   const { scripts } = JSON.parse(read("package.json"));
-  assert.deepEqual(unknown(found(MANUAL, /^(?:\| )?`?npm run (\w+)/gm), Object.keys(scripts)), []);
+  assert.deepEqual(unknown(found(MANUAL, /^(?:\| )?`?npm run ([\w:]+)/gm), Object.keys(scripts)), []);
 });
 
 test("the manual names every setting, and neither it nor a message names one that does not exist", () => {
@@ -81,7 +81,10 @@ test("every example of settings is valid", () => {
   assert.ok(examples.length > 4);
   for (const { toolflow, toolRouter } of examples) {
     const engine = createEngine(toolflow);
-    const problems = [...engine.problems(), ...engine.router(JSON.stringify(toolRouter ?? null)).problems([])];
+    const problems = [
+      ...engine.configuration().problems,
+      ...engine.router(JSON.stringify(toolRouter ?? null)).problems([]),
+    ];
     assert.deepEqual(
       problems.filter((problem) => !/installed/.test(problem)),
       [],

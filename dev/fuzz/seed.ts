@@ -32,7 +32,7 @@ for (const line of linesOf("src/shell/programs/table.txt")) {
   if (example) seed("shell", "b", example);
 }
 
-seed("settings", JSON.stringify({ toolflow: createEngine(null).settings() }));
+seed("settings", JSON.stringify({ toolflow: createEngine(null).configuration().settings }));
 for (const page of globSync("docs/*.md")) {
   for (const [, json = ""] of readFileSync(page, "utf8").matchAll(/```json\n(.*?)```/gs)) seed("settings", json);
 }

@@ -106,12 +106,9 @@ export class Commands {
     const word = first.replace(/^-+/, "");
     const plain = rest.filter((word) => !word.startsWith("-")).length;
     const fits = ({ name, argument = "" }: Subcommand) =>
-      (name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0)) &&
-      this.#runtime.engine.isSlip(word, name);
-    return [...this.#subcommands.values()]
-      .filter(fits)
-      .map(({ name }) => name)
-      .join(" or ");
+      name === FREE_TEXT ? rest.length === 0 : plain <= (argument.match(/[<[]\w/g)?.length ?? 0);
+    const names = [...this.#subcommands.values()].filter(fits).map(({ name }) => name);
+    return this.#runtime.engine.guesses(word, names).join(" or ");
   }
 
   #complete(typed: string): AutocompleteItem[] | null {

@@ -65,10 +65,9 @@ function readInherited(path: string): { settings?: DisplaySettings; problems: st
     const text = readFileSync(path, "utf8").trim() || "{}";
     const display = JSON.parse(text, (key, value) => (/^(_comment|\$schema$|version$)/.test(key) ? undefined : value));
     const engine = createEngine({ display });
-    const problems = engine.problems().map((problem) => problem.replace(/^toolflow\.display[.:] ?/, ""));
-    const settings = engine.settings().display;
+    const { settings, problems } = engine.configuration();
     engine.free();
-    return { settings, problems };
+    return { settings: settings.display, problems: problems.map((it) => it.replace(/^toolflow\.display[.:] ?/, "")) };
   } catch (error) {
     return { problems: [messageOf(error)] };
   }

@@ -1,13 +1,21 @@
 // Pi and the engine as one session uses them, and what happens when something fails.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { createEngine, discardModule, type Engine, EngineUnavailable, isTrap, type Settings } from "../engine.ts";
+import {
+  type Configuration,
+  createEngine,
+  discardModule,
+  type Engine,
+  EngineUnavailable,
+  isTrap,
+  type Settings,
+} from "../engine.ts";
 import { messageOf, warn } from "../pi/output.ts";
 
 export class Runtime {
   readonly pi: ExtensionAPI;
   /** Notes a decision, while the debug log is on. Never give it file contents, commands or prompts. */
   debug: ((topic: string, facts: Record<string, string | number | boolean | string[] | undefined>) => void) | undefined;
-  #built: { engine: Engine; settings: Settings; isUsed?: true } | undefined;
+  #built: (Configuration & { engine: Engine; isUsed?: true }) | undefined;
   #unavailable: EngineUnavailable | undefined;
   readonly #told = new Set<string>();
 
@@ -17,7 +25,7 @@ export class Runtime {
       this.#built = undefined;
       // With nothing to validate, the module stays unloaded and start-up pays nothing for it.
       if (this.userSettings === undefined) return;
-      const problems = this.attempt(ctx, "the settings could not be read", () => this.#build().engine.problems());
+      const problems = this.attempt(ctx, "the settings could not be read", () => this.#build().problems);
       if (problems?.length) this.warnOnce(ctx, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
     });
   }
@@ -88,7 +96,7 @@ export class Runtime {
     try {
       if (this.#built) return this.#built;
       const engine = createEngine(this.userSettings);
-      this.#built = { engine, settings: engine.settings() };
+      this.#built = { engine, ...engine.configuration() };
       return this.#built;
     } catch (error) {
       if (error instanceof EngineUnavailable) this.#unavailable = error;

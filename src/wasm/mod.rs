@@ -11,11 +11,27 @@ mod routing;
 mod store;
 mod workflow;
 
+use js_sys::WebAssembly::RuntimeError;
+use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::config::{self, Settings};
 use crate::dehydrate::Dehydrator;
+
+/// Left alone, a panic traps with no more than "unreachable".
+#[wasm_bindgen(start, private)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_val(RuntimeError::new(&panic.to_string()).into())));
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Configuration {
+    /// The settings in force, with every default filled in.
+    settings: Settings,
+    /// What was wrong with them, each with its path.
+    problems: Vec<String>,
+}
 
 #[wasm_bindgen]
 pub struct Engine {
@@ -36,20 +52,13 @@ impl Engine {
         Engine { dehydrator: Dehydrator::new(settings.dehydrate.clone()), settings, problems }
     }
 
-    /// The settings in force, with every default filled in.
-    pub fn settings(&self) -> Result<Ts<Settings>, JsError> {
-        Ok(self.settings.into_ts()?)
+    pub fn configuration(&self) -> Result<Ts<Configuration>, JsError> {
+        Ok(Configuration { settings: self.settings.clone(), problems: self.problems.clone() }.into_ts()?)
     }
 
-    /// What was wrong with the settings, each with its path.
-    pub fn problems(&self) -> Vec<String> {
-        self.problems.clone()
-    }
-
-    /// Whether `typed` is `name`, or nearly.
-    #[wasm_bindgen(js_name = isSlip)]
-    pub fn is_slip(&self, typed: &str, name: &str) -> bool {
-        crate::spelling::is_slip(typed, name)
+    /// The names that `typed`, which is none of them, may be a slip for.
+    pub fn guesses(&self, typed: &str, names: Vec<String>) -> Vec<String> {
+        crate::spelling::guesses(typed, &names).into_iter().map(String::from).collect()
     }
 
     /// An estimate of what the text costs.

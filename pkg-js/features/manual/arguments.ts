@@ -1,16 +1,19 @@
 // A tool's arguments: mapped by the engine, then prepared and validated as Pi does for the model's.
 import { type ToolCall, validateToolArguments } from "@earendil-works/pi-ai";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
-import type { Arguments, Engine, Fault, Signature } from "../../engine.ts";
+import type { Arguments, Engine, Fault, TypedArguments } from "../../engine.ts";
 import { messageOf } from "../../pi/output.ts";
 import type { Tool } from "../../pi/reach.ts";
 
 export type Input = ToolCall["arguments"];
 export type Checked = { input: Input; fault?: undefined } | { fault: Fault };
 
+/** Reads what was typed against one tool's schema. */
+export type Signature = (typed: TypedArguments) => Arguments;
+
 export function signatureOf(engine: Engine, { parameters }: Pick<ToolInfo, "parameters">): Signature {
   const { properties } = parameters as { properties?: object };
-  return engine.signature(JSON.stringify(parameters), Object.keys(properties ?? {}));
+  return (typed) => engine.toolArguments(JSON.stringify(parameters), Object.keys(properties ?? {}), typed);
 }
 
 export function check(tool: Tool, { json = "{}", fault }: Arguments): Checked {

@@ -16,6 +16,8 @@ import { askForInput } from "./screens/form.ts";
 import { pickTool } from "./screens/picker.ts";
 import { runInView } from "./screens/progress.ts";
 
+const MOST_PARTIAL_MATCHES = 3;
+
 export class ToolCommand {
   readonly #host: Host;
   /** Each with whether it may change files. */
@@ -45,14 +47,15 @@ export class ToolCommand {
 
     const info = await this.#find(name, ctx);
     const signature = signatureOf(this.#host.engine, info);
-    const fields = signature.fields();
+    const given = signature(rest);
+    const { fields } = given;
     if (rest.trim() === "--help") return showReport(pi, ctx, help(info, fields));
     const tool = this.#reach(info, ctx);
     if (ctx.mode === "tui" && rest.trim() === "" && fields.some(({ isRequired }) => isRequired)) {
       const input = await askForInput(ctx, tool, signature);
       return input && this.#execute(info, tool, input, ctx);
     }
-    const checked = check(tool, signature.parse(rest));
+    const checked = check(tool, given);
     if (checked.fault) throw new Error(`${checked.fault.message}\nUsage: ${usageOf(name, fields)}`);
     await this.#execute(info, tool, checked.input, ctx);
   }
@@ -69,12 +72,12 @@ export class ToolCommand {
     }
     if (!info) return null;
     try {
-      const signature = signatureOf(this.#host.engine, info);
-      const fields = new Map(signature.fields().map((field) => [field.name, aboutField(field)]));
-      return signature.complete(rest).map(({ line, field }) => ({
+      const { fields, completions } = signatureOf(this.#host.engine, info)(rest);
+      const about = new Map(fields.map((field) => [field.name, aboutField(field)]));
+      return completions.map(({ line, field }) => ({
         value: typed.slice(0, typed.length - rest.length) + line,
         label: oneLine(line.slice(line.lastIndexOf(`${field}=`))),
-        description: fields.get(field) ?? "",
+        description: about.get(field) ?? "",
       }));
     } catch (error) {
       this.#host.recover(error);
@@ -114,7 +117,8 @@ export class ToolCommand {
     const found = lookUp();
     if (found) return found;
     const names = this.#tools().map((tool) => tool.name);
-    const [meant, late] = [engine.toolsMeant(name, names), connecting(this.#host, ctx)];
+    const [slips, late] = [engine.guesses(name, names), connecting(this.#host, ctx)];
+    const meant = slips.length > 0 ? slips : names.filter((it) => it.includes(name)).slice(0, MOST_PARTIAL_MATCHES);
     const hint = meant.length > 0 ? `Did you mean ${meant.join(" or ")}?` : "/tool lists those that Pi has loaded.";
     const more = late.length > 0 ? ` Still connecting: ${late.join(", ")}.` : "";
     throw new Error(`there is no tool ${oneLine(name).slice(0, 80)}. ${hint}${more}`);

@@ -1,10 +1,10 @@
 // A form for a tool's arguments, built from its schema. One field at a time is open.
 import { type ExtensionContext, getSelectListTheme } from "@earendil-works/pi-coding-agent";
 import { Editor, matchesKey, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Arguments, Field, Signature } from "../../../engine.ts";
+import type { Arguments, Field } from "../../../engine.ts";
 import type { Tool } from "../../../pi/reach.ts";
 import { cell, fit, flow, oneLine } from "../../../ui/lines.ts";
-import { check, type Input } from "../arguments.ts";
+import { check, type Input, type Signature } from "../arguments.ts";
 import { aboutField } from "../reports.ts";
 import { type Frame, keyOf, showDialog, type View } from "./dialog.ts";
 
@@ -42,9 +42,9 @@ class Form implements View {
   constructor(frame: Frame<Input>, tool: Tool, signature: Signature, answers: string[]) {
     this.#frame = frame;
     this.#tool = tool;
-    const fields = signature.fields();
+    const { fields } = signature("");
     this.#fields = fields.length > 0 ? fields : [ALL_AT_ONCE];
-    this.#map = (answers) => (fields.length > 0 ? signature.fill(answers) : signature.parse(answers.join()));
+    this.#map = (answers) => signature(fields.length > 0 ? answers : answers.join());
     this.#answers = answers;
     for (const index of this.#fields.keys()) answers[index] ??= "";
   }
