@@ -66,7 +66,8 @@ export class Overlay implements Component, Focusable {
     this.#message = "";
     try {
       if (this.#form) this.#inForm(this.#form, data);
-      else if (!this.#inList(data)) this.#isSearching ? this.#inSearch(data) : this.#onCommand(data);
+      else if (!this.#picker.move(data, this.#screen.keybindings))
+        this.#isSearching ? this.#inSearch(data) : this.#onCommand(data);
     } catch (error) {
       this.#message = this.#screen.theme.fg("warning", oneLine(messageOf(error)));
     }
@@ -144,26 +145,11 @@ export class Overlay implements Component, Focusable {
     ];
   }
 
-  /** The keys that move the highlight, which also work while searching. */
-  #inList(data: string): boolean {
-    const page = Math.max(2, this.#picker.page);
-    const steps = {
-      "tui.select.up": -1,
-      "tui.select.down": 1,
-      "tui.select.pageUp": -page,
-      "tui.select.pageDown": page,
-    };
-    const step = Object.entries(steps).find(([binding]) => this.#is(data, binding as Keybinding))?.[1];
-    if (step) this.#picker.move(step);
-    return step !== undefined;
-  }
-
   #inSearch(data: string): void {
     const isCancel = this.#is(data, "tui.select.cancel");
     if (isCancel) this.#picker.clearSearch();
     if (isCancel || this.#is(data, "tui.select.confirm")) this.#isSearching = false;
-    else this.#picker.search.handleInput(data);
-    this.#picker.filter();
+    else this.#picker.type(data);
   }
 
   #onCommand(data: string): void {
@@ -266,7 +252,7 @@ export class Overlay implements Component, Focusable {
         },
       },
       finish: ([name = "", description = "", body = ""]) => {
-        this.#picker.add(this.#library.create(bare(name), scope, description, body, this.#ctx));
+        this.#picker.addFirst(this.#library.create(bare(name), scope, description, body, this.#ctx));
         this.#form = undefined;
         this.#message = this.#screen.theme.fg("success", `Created /${bare(name)}.`);
       },

@@ -1,66 +1,18 @@
 // The list of templates, with its search and the preview of the highlighted one.
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { fuzzyFilter, Input, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { Input, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { FilteredList } from "../../ui/filtered-list.ts";
 import { cell, fit, oneLine, plain } from "../../ui/lines.ts";
 import { contentOf, type Template } from "./library.ts";
 
 /** From this width on, the preview is beside the list. */
 const SIDE_BY_SIDE = 110;
 const ORIGIN_WIDTH = 8;
-const SEARCHED_DESCRIPTION = 120;
 
-export class Picker {
-  readonly search = new Input({ prompt: "/" });
-  readonly #all: Template[];
-  #shown: Template[];
-  #query = "";
-  #index = 0;
-  /** How many rows the list had when it was last drawn. */
-  page = 1;
-
+export class Picker extends FilteredList<Template> {
   constructor(templates: Template[]) {
-    this.#all = templates;
-    this.#shown = templates;
-  }
-
-  get current(): Template | undefined {
-    return this.#shown[this.#index];
-  }
-
-  get position(): string {
-    return `${this.current ? this.#index + 1 : 0}/${this.#shown.length}`;
-  }
-
-  /** A single step wraps round, and a longer one stops at the end. */
-  move(step: number): void {
-    const { length } = this.#shown;
-    const next = Math.abs(step) === 1 ? (this.#index + step + length) % length : this.#index + step;
-    this.#index = Math.max(0, Math.min(next || 0, length - 1));
-  }
-
-  /** Matches in the name come before those that need the description. */
-  filter(): void {
-    const query = this.search.getValue();
-    if (query === this.#query) return;
-    // A longer query can only match fewer.
-    const matched = query.startsWith(this.#query) ? new Set(this.#shown) : undefined;
-    const candidates = matched ? this.#all.filter((template) => matched.has(template)) : this.#all;
-    const byName = new Set(fuzzyFilter(candidates, query, ({ name }) => name));
-    const rest = candidates.filter((template) => !byName.has(template));
-    const text = ({ name, description, origin }: Template) =>
-      `${name} ${description.slice(0, SEARCHED_DESCRIPTION)} ${origin}`;
-    [this.#shown, this.#query, this.#index] = [[...byName, ...fuzzyFilter(rest, query, text)], query, 0];
-  }
-
-  clearSearch(): void {
-    this.search.setValue("");
-    this.filter();
-  }
-
-  add(template: Template): void {
-    this.clearSearch();
-    this.#all.unshift(template);
-    [this.#shown, this.#index] = [this.#all, 0];
+    const textOf = ({ name, description, origin }: Template) => ({ name, description: `${description} ${origin}` });
+    super(templates, textOf, new Input({ prompt: "/" }));
   }
 
   /** Exactly `height` lines. */
@@ -76,7 +28,7 @@ export class Picker {
         (row) => `${cell(list[row] ?? "", left)} ${theme.fg("borderMuted", "│")} ${preview[row] ?? ""}`,
       );
     }
-    const listHeight = height < 4 ? height : Math.min(this.#all.length, Math.ceil(height / 2));
+    const listHeight = height < 4 ? height : Math.min(this.size, Math.ceil(height / 2));
     const preview = this.#preview(theme, width, height - listHeight - 1);
     const list = this.#list(theme, width, listHeight);
     const lines = [
@@ -88,11 +40,9 @@ export class Picker {
   }
 
   #list(theme: Theme, width: number, height: number): string[] {
-    this.page = height;
     if (!this.current) return [theme.fg("muted", "  No template matches.")];
     contentOf(this.current);
-    const first = Math.max(0, Math.min(this.#index - (height >> 1), this.#shown.length - height));
-    const visible = this.#shown.slice(first, first + height);
+    const visible = this.visible(height);
     const room = width - 2 - ORIGIN_WIDTH;
     const longest = Math.max(...visible.map(({ name }) => visibleWidth(oneLine(name))));
     const nameWidth = Math.min(Math.max(longest, 14) + 2, Math.max(16, room >> 1), room);

@@ -41,7 +41,7 @@ export async function showDialog<Answer>(
         capturesViewportInput: true,
         render(width) {
           const inner = Math.max(1, width - 2);
-          const pairs = view.hints().map(([key, deed]) => `${theme.fg("dim", key)} ${theme.fg("muted", deed)}`);
+          const pairs = view.hints().map(([key, action]) => `${theme.fg("dim", key)} ${theme.fg("muted", action)}`);
           const hints = flow(pairs, "  ", inner);
           const height = Math.max(4, tui.terminal.rows - OTHER_ROWS - hints.length);
           const body = guarded(() => view.paint(inner, height, this.focused)) ?? [];

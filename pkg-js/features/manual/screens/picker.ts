@@ -1,8 +1,8 @@
 // The list of tools, narrowed as the user types.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
-import { fuzzyFilter, Input, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { Input, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { FilteredList } from "../../../ui/filtered-list.ts";
 import { cell, fit, oneLine } from "../../../ui/lines.ts";
-import { stepOf } from "../../../ui/panel.ts";
 import { summaryOf } from "../reports.ts";
 import { keyOf, showDialog } from "./dialog.ts";
 
@@ -18,8 +18,8 @@ export function pickTool(
 ): Promise<ToolInfo | undefined> {
   return showDialog<ToolInfo>(ctx, ({ theme, keys, close }) => {
     const input = new Input({ placeholder: "type to search", placeholderStyle: (text) => theme.fg("dim", text) });
-    if (search.text) input.handleInput(search.text);
-    let [shown, index] = [matching(tools, search.text), 0];
+    const list = new FilteredList(tools, ({ name, description }) => ({ name, description }), input);
+    if (search.text) list.type(search.text);
     return {
       hints: () => [
         ["↑↓", "move"],
@@ -28,26 +28,18 @@ export function pickTool(
         ["○", "inactive"],
       ],
       press(data) {
-        const step = stepOf(data, keys, MOST_ROWS);
         if (keys.matches(data, "tui.select.cancel")) close();
-        else if (keys.matches(data, "tui.select.confirm")) shown[index] && close(shown[index]);
-        else if (step) index = Math.max(0, Math.min(index + step, shown.length - 1));
-        else {
-          input.handleInput(data);
-          if (input.getValue() === search.text) return;
-          search.text = input.getValue();
-          [shown, index] = [matching(tools, search.text), 0];
-        }
+        else if (keys.matches(data, "tui.select.confirm")) list.current && close(list.current);
+        else if (!list.move(data, keys)) list.type(data);
+        search.text = input.getValue();
       },
       paint(width, height, isFocused) {
         input.focused = isFocused;
-        const current = shown[index];
-        const position = theme.fg("dim", ` ${current ? index + 1 : 0}/${shown.length}`);
+        const { current } = list;
+        const position = theme.fg("dim", ` ${list.position}`);
         const head = [theme.bold("Run a tool") + position, ...input.render(width)];
         if (!current) return [...head, theme.fg("muted", "No tool matches.")];
-        const count = Math.max(1, Math.min(MOST_ROWS, height - head.length - ABOUT_ROWS));
-        const first = Math.max(0, Math.min(index - (count >> 1), shown.length - count));
-        const visible = shown.slice(first, first + count);
+        const visible = list.visible(Math.max(1, Math.min(MOST_ROWS, height - head.length - ABOUT_ROWS)));
         const nameWidth = Math.min(width - 4, Math.max(...visible.map(({ name }) => visibleWidth(oneLine(name)))));
         const rows = visible.map((tool) => {
           const name = `${active.has(tool.name) ? "●" : "○"} ${cell(oneLine(tool.name), nameWidth)}`;
@@ -59,13 +51,4 @@ export function pickTool(
       },
     };
   });
-}
-
-/** Matches in the name come first. In a description, only whole pieces count: any letters can be found in a long one. */
-function matching(tools: ToolInfo[], query: string): ToolInfo[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const holds = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const byName = fuzzyFilter(tools, query, ({ name }) => name);
-  const described = tools.filter(({ name, description }) => holds(`${name} ${description}`));
-  return [...new Set([...byName.filter(({ name }) => holds(name)), ...described, ...byName])];
 }

@@ -1,8 +1,9 @@
 // `/toolflow tools` in the terminal: every extra tool, the mounted ones first, to filter and to pin.
-import { Input } from "@earendil-works/pi-tui";
+
 import { messageOf } from "../../../pi/output.ts";
+import { FilteredList } from "../../../ui/filtered-list.ts";
 import { oneLine, plainCell, shortName } from "../../../ui/lines.ts";
-import { type Panel, type Screen, stepOf } from "../../../ui/panel.ts";
+import type { Panel, Screen } from "../../../ui/panel.ts";
 import { headline, type Listed, type Overview, standing, tokensOf } from "./overview.ts";
 
 /** The headline, the filter, the column titles, the chosen tool's note and the keys. */
@@ -12,13 +13,9 @@ export class ToolList implements Panel {
   readonly #screen: Screen;
   readonly #read: () => Overview;
   readonly #pin: (name: string, isPinned: boolean) => void;
-  readonly #filter = new Input();
-  /** Fixed when the list opens, so that a row stays under the cursor when it is pinned. */
-  readonly #wasMounted: Set<string>;
+  /** Its order is fixed when it opens, so that a row stays under the cursor when it is pinned. */
+  readonly #list: FilteredList<Listed>;
   #overview: Overview;
-  #at = 0;
-  #top = 0;
-  #page = 1;
   #refusal = "";
 
   constructor(screen: Screen, read: () => Overview, pin: (name: string, isPinned: boolean) => void) {
@@ -26,30 +23,32 @@ export class ToolList implements Panel {
     this.#read = read;
     this.#pin = pin;
     this.#overview = read();
-    this.#wasMounted = new Set(this.#overview.tools.filter(({ isMounted }) => isMounted).map(({ name }) => name));
+    const tools = this.#overview.tools.toSorted((a, b) => Number(b.isMounted) - Number(a.isMounted));
+    this.#list = new FilteredList(tools, ({ name, description }) => ({
+      name: shortName(name),
+      description: `${name} ${description}`,
+    }));
   }
 
   paint(width: number, height: number): string[] {
     const { theme, keybindings } = this.#screen;
-    const tools = this.#shown();
-    this.#page = Math.max(1, height - FRAME_ROWS);
-    this.#top = Math.max(Math.min(this.#top, this.#at), this.#at - this.#page + 1);
+    const page = Math.max(1, height - FRAME_ROWS);
+    const [tools, chosen] = [this.#list.visible(page), this.#list.current];
     const nameWidth = Math.min(44, Math.max(12, Math.floor(width * 0.45)));
-    const rows = Array.from({ length: this.#page }, (_, row) => {
-      const tool = tools[this.#top + row];
+    const rows = Array.from({ length: page }, (_, row) => {
+      const tool = tools[row];
       if (!tool) return row === 0 ? theme.fg("muted", "    No tool has these words.") : "";
       const mark = tool.pinned ? "◆" : tool.isMounted ? "●" : "○";
       const text = `${mark} ${plainCell(shortName(tool.name), nameWidth)} ${tokensOf([tool]).padStart(7)}  ${oneLine(standing(tool))}`;
-      if (this.#top + row === this.#at) return theme.fg("accent", `→ ${text}`);
+      if (tool === chosen) return theme.fg("accent", `→ ${text}`);
       return `  ${theme.fg(tool.isMounted ? "text" : "muted", text)}`;
     });
-    const chosen = tools[this.#at];
     const [confirm, cancel] = (["confirm", "cancel"] as const).map(
       (key) => keybindings.getKeys(`tui.select.${key}`)[0],
     );
     return [
       theme.bold(headline(this.#overview)),
-      ...this.#filter.render(width),
+      ...this.#list.search.render(width),
       theme.fg("dim", `    ${plainCell("tool", nameWidth)}  tokens  why`),
       ...rows,
       this.#refusal ? theme.fg("warning", this.#refusal) : chosen ? oneLine(standing(chosen)) : "",
@@ -59,16 +58,10 @@ export class ToolList implements Panel {
 
   press(data: string): void {
     const { keybindings, close } = this.#screen;
-    const tools = this.#shown();
-    const step = stepOf(data, keybindings, this.#page);
     this.#refusal = "";
     if (keybindings.matches(data, "tui.select.cancel")) close();
-    else if (keybindings.matches(data, "tui.select.confirm")) this.#toggle(tools[this.#at]);
-    else if (step !== 0) this.#at = Math.max(0, Math.min(tools.length - 1, this.#at + step));
-    else {
-      this.#filter.handleInput(data);
-      this.#at = 0;
-    }
+    else if (keybindings.matches(data, "tui.select.confirm")) this.#toggle(this.#list.current);
+    else if (!this.#list.move(data, keybindings)) this.#list.type(data);
   }
 
   #toggle(tool: Listed | undefined): void {
@@ -79,14 +72,7 @@ export class ToolList implements Panel {
       this.#refusal = oneLine(messageOf(error));
     }
     this.#overview = this.#read();
-  }
-
-  #shown(): Listed[] {
-    const words = this.#filter.getValue().toLowerCase().split(/\s+/);
-    const tools = this.#overview.tools.filter(({ name, description }) => {
-      const text = `${shortName(name)} ${name} ${description}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
-    return tools.sort((a, b) => Number(this.#wasMounted.has(b.name)) - Number(this.#wasMounted.has(a.name)));
+    const now = this.#overview.tools.find(({ name }) => name === tool?.name);
+    if (tool && now) Object.assign(tool, now);
   }
 }
