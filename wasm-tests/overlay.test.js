@@ -49,6 +49,7 @@ for (const columns of [40, 80, 200]) {
       return screen;
     };
     const first = await show(pi, "Next task", "/draft");
+    assert.match(first, /Plan first, then do the work/);
     assertFramed(first, columns);
     for (const part of [
       /→ alpha +First one +project/,

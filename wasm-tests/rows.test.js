@@ -116,6 +116,16 @@ test("a running call spins, and one that is aborted says so", async (t) => {
   assert.doesNotMatch(await pi.waitFor("✗ sleep 600  Command aborted"), /<[ab]>/);
 });
 
+test("a command that keeps running shows its last lines and its time", async (t) => {
+  const pi = await openScreen(t);
+  pi.submit("run seq -f 'step %g' 8; printf '10%%\\r90%%\\nlistening\\n'; sleep 600");
+  const screen = await pi.waitFor(/running for \d+s/, { steady: false });
+  assert.match(screen, /\n +step 6\n +step 7\n +step 8\n +90%\n +listening\n +running for \d+s/);
+  assert.doesNotMatch(screen, /step 5/);
+  pi.press("Escape");
+  await pi.waitFor((it) => it.includes("aborted") && !it.includes("running for"));
+});
+
 test("calls with one id each get a row", async (t) => {
   const pi = await openScreen(t);
   const same = (command) => [{ ...bash(command), id: "call_0" }];

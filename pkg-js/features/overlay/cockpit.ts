@@ -8,12 +8,28 @@ import type { Options, Task } from "../../engine.ts";
 import { messageOf } from "../../pi/output.ts";
 import { fit, flow, oneLine, plain } from "../../ui/lines.ts";
 
-/** In the order of the keys 1 to 4. */
+/** What each value means, in the order of the keys 1 to 4. */
 const CHOICES: { [Name in keyof Options]: Record<Options[Name], string> } = {
-  pipeline: { quick: "only the work", standard: "every phase", approved: "you approve the plan" },
-  architecture: { minimal: "the smallest change", follow: "keep to the structure", free: "may restructure" },
-  toolchain: { routed: "the tools it needs", core: "only Pi's tools", everything: "all your tools" },
-  craftsmanship: { auto: "findings raised once", strict: "findings hold the phase", off: "no craft checks" },
+  pipeline: {
+    quick: "Go straight to the work and its checks, with no plan and no review.",
+    standard: "Plan first, then do the work, run the checks and review it.",
+    approved: "Plan first, and wait for your approval before any file changes.",
+  },
+  architecture: {
+    minimal: "The model is told to make the smallest change that works.",
+    follow: "The model is told to keep to the code's present structure.",
+    free: "The model may restructure the code where that helps.",
+  },
+  toolchain: {
+    routed: "The model gets Pi's tools, and those of yours that the task needs.",
+    core: "The model gets only Pi's own tools, and no MCP server's.",
+    everything: "The model gets all of your tools, which costs the most tokens.",
+  },
+  craftsmanship: {
+    auto: "Stubs, untested code and crude UI are pointed out to the model once.",
+    strict: "The work cannot end while it has stubs, untested code or crude UI.",
+    off: "Nothing looks for stubs, untested code or crude UI.",
+  },
 };
 const NAMES = Object.keys(CHOICES) as (keyof Options)[];
 const LABEL_WIDTH = 10;
@@ -41,11 +57,8 @@ export class Cockpit {
     return this.#host.phase.current?.task !== undefined;
   }
 
-  /** Says what the option that was changed last now means. */
   get title(): string {
-    if (this.isRunning) return "Task";
-    const name = NAMES[this.#selected] ?? "pipeline";
-    return `Next task · ${(CHOICES[name] as Record<string, string>)[this.#chosen[name] ?? ""]}`;
+    return this.isRunning ? "Task" : "Next task";
   }
 
   /** Why no task can start now. */
@@ -110,7 +123,14 @@ export class Cockpit {
       const words = index === 0 ? tools : differences.length > 0 ? differences : [`as ${phases[0]?.title}`];
       return labelled(title, words.join(" "), theme, width, isBrief ? 1 : 3);
     });
-    return [...flow(options, "  ", width), ...wrapTextWithAnsi(theme.bold(oneLine(pipeline)), width), ...tools];
+    const name = NAMES[this.#selected] ?? "pipeline";
+    const meaning = (CHOICES[name] as Record<string, string>)[this.#chosen[name] ?? ""] ?? "";
+    return [
+      ...flow(options, "  ", width),
+      ...wrapTextWithAnsi(theme.fg("muted", meaning), width),
+      ...wrapTextWithAnsi(theme.bold(oneLine(pipeline)), width),
+      ...tools,
+    ];
   }
 
   get #chosen(): Record<string, string> {

@@ -128,6 +128,7 @@ export class Board {
     const place = (line: string) => margin + fit(line, inner);
 
     const details = (it: Known) => {
+      if (it.facts.state === "running") return detailLines(it.facts, look).map(place);
       if (it.detail?.width !== width) it.detail = { width, lines: detailLines(it.facts, look).map(place) };
       return it.detail.lines;
     };

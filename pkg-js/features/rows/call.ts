@@ -10,6 +10,8 @@ export interface Call {
   mode: OutputMode;
   theme: Theme;
   context: Context;
+  /** By `performance.now()`. */
+  startedAt?: number;
   outcome?: CallOutcome | undefined;
   result?: AgentToolResult<unknown>;
 }

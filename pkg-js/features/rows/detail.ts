@@ -3,7 +3,7 @@ import { getLanguageFromPath, highlightCode, renderDiff } from "@earendil-works/
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { counted, plain } from "../../ui/lines.ts";
 import type { Facts, Item } from "./facts.ts";
-import { changesOf, type Look, markOf, savingLines } from "./summary.ts";
+import { changesOf, elapsedLine, type Look, markOf, savingLines } from "./summary.ts";
 
 const INDENT = "    ";
 const MOST_TITLE_LINES = 10;
@@ -20,7 +20,8 @@ export function detailLines(facts: Facts, look: Look): string[] {
       ...bodyOf(facts, item, look).map((line) => INDENT + line),
     ];
   });
-  return [...lines, ...savingLines([facts], look).map((line) => `  ${line}`)];
+  const elapsed = facts.state === "running" && facts.call.startedAt ? [elapsedLine(facts.call, look)] : [];
+  return [...lines, ...[...elapsed, ...savingLines([facts], look)].map((line) => `  ${line}`)];
 }
 
 function bodyOf({ call, kind }: Facts, item: Item, look: Look): string[] {

@@ -3,7 +3,8 @@ import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { BATCH_TOOLS } from "../../core/batch.ts";
 import type { Display } from "../../core/display.ts";
-import { counted, fit, oneLine } from "../../ui/lines.ts";
+import { counted, fit, oneLine, plain } from "../../ui/lines.ts";
+import type { Call } from "./call.ts";
 import type { Facts, Item } from "./facts.ts";
 
 export interface Look {
@@ -14,6 +15,9 @@ export interface Look {
 
 const MOST_FAILURES = 3;
 const PREVIEW_LINES = 5;
+/** A call that ends sooner shows no progress, so that quick ones do not make the screen jump. */
+const QUIET_MS = 1000;
+const PROGRESS_CHARACTERS = 4000;
 const MOST_MARKS = 12;
 /** An argument with less room than this is left out. */
 const LEAST_ARGUMENT = 8;
@@ -78,8 +82,28 @@ export function notices(group: Facts[], look: Look): string[] {
     ...(earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : []),
     ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
     ...savingLines(group, look),
+    ...group.filter(({ state }) => state === "running").flatMap((facts) => progressLines(facts, look)),
     ...(preview ? preview.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine(line))}`) : []),
   ];
+}
+
+/** The last lines of a call that is still running, and for how long it has run. */
+function progressLines({ call, items, kind }: Facts, look: Look): string[] {
+  if (call.mode === "hidden" || elapsedOf(call) < QUIET_MS) return [];
+  const output = kind[0] === "Shell" ? (items[0]?.output.slice(-PROGRESS_CHARACTERS).trimEnd() ?? "") : "";
+  // A progress bar redraws its line after a carriage return.
+  const lines = output ? output.split(/\r?\n/).map((line) => line.slice(line.lastIndexOf("\r") + 1)) : [];
+  const tail = lines.slice(-PREVIEW_LINES).map((line) => `  ${look.theme.fg("toolOutput", plain(line))}`);
+  return [...tail, elapsedLine(call, look)];
+}
+
+export function elapsedLine(call: Call, { theme }: Look): string {
+  const seconds = Math.floor(elapsedOf(call) / 1000);
+  return theme.fg("dim", `  running for ${seconds < 60 ? "" : `${Math.floor(seconds / 60)}m `}${seconds % 60}s`);
+}
+
+function elapsedOf({ startedAt = performance.now() }: Call): number {
+  return performance.now() - startedAt;
 }
 
 /** One line if both fit. Otherwise neither is cut short for the other's sake. */
