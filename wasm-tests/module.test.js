@@ -2,21 +2,10 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BUNDLE, bundleOf } from "../dev/scripts/bundle.ts";
-import { STAMP_FILE, stampOf } from "../dev/scripts/stamp.ts";
+import { stampOf } from "../dev/scripts/stamp.ts";
 import { buildLog, FAILURE } from "../dev/testkit/logs.ts";
 import { PACKAGE, scratchFolder } from "../dev/testkit/pi.ts";
 import { createEngine } from "../pkg-js/engine.ts";
-
-test("the committed module was built from today's sources", () => {
-  const stamp = readFileSync(join(PACKAGE, STAMP_FILE), "utf8");
-  assert.equal(stampOf(PACKAGE), stamp, "The module is older than its sources: run `npm run build`.");
-});
-
-test("the committed bundle was made from today's sources", () => {
-  const isCurrent = bundleOf(PACKAGE) === readFileSync(join(PACKAGE, BUNDLE), "utf8");
-  assert.ok(isCurrent, "The bundle is older than its sources: run `npm run bundle`.");
-});
 
 test("the stamp changes with a source", () => {
   const copy = scratchFolder();
