@@ -15,7 +15,7 @@ use tsify::Tsify;
 
 use crate::dehydrate::DehydrateSettings;
 use crate::display::DisplaySettings;
-use crate::guard::GuardSettings;
+use crate::policy::GuardSettings;
 use crate::routing::RoutingSettings;
 use crate::store::StoreSettings;
 use crate::workflow::WorkflowSettings;

@@ -112,7 +112,7 @@ test("a command that is broken or past a limit neither hangs Pi nor gets past th
 test("a call that traps the engine is refused, and the next is judged by a new engine", async (t) => {
   const pi = await openProject(t, { ui: {} });
   await pi.ask("/toolflow allow api/.env");
-  trapNext("Guard", "check");
+  trapNext("Engine", "analyse");
   const { text } = await pi.bash("touch ran");
   assert.match(text, /guard could not check this call.*nothing ran/);
   assert.equal(pi.read("ran"), undefined);

@@ -70,7 +70,7 @@ test("only the loadout changes the active tools", () => {
 /** What any module may use. */
 const SHARED = ["regex", "report", "reads", "shell", "spelling", "store", "tokens", "tool_names", "usage"];
 const ALSO = {
-  config: ["dehydrate", "display", "guard", "routing", "workflow"],
+  config: ["dehydrate", "display", "policy", "routing", "workflow"],
   doctor: ["config", "display", "routing"],
   ledger: ["dehydrate"],
 };

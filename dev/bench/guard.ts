@@ -5,7 +5,7 @@ import { cpus, loadavg } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { disk, placeOf } from "../../pkg-js/core/disk.ts";
-import { createEngine } from "../../pkg-js/engine.ts";
+import { createEngine, type ToolCall } from "../../pkg-js/engine.ts";
 import { openPi, scratchFolder } from "../testkit/pi.ts";
 
 const FILES = Number(process.argv[2] ?? 100_000);
@@ -45,17 +45,19 @@ function project(files: number, shareInNodeModules: number): string {
 }
 
 function verdicts(cwd: string): void {
-  const guard = createEngine(undefined).guard(placeOf(cwd), disk);
+  const [engine, place] = [createEngine(undefined), placeOf(cwd)];
+  const check = (call: ToolCall) =>
+    engine.policy({ guard: engine.analyse(call, place, disk) }, { place, allowed: [] }, disk).refusal;
   const rows = COMMANDS.map((command) => {
     const call = { tool: "bash", input: JSON.stringify({ command }), readOnly: false };
     const times = Array.from({ length: 3000 }, () => {
       const start = performance.now();
-      guard.check(call);
+      check(call);
       return performance.now() - start;
     }).slice(1000);
     return {
       command: command.slice(0, 48),
-      verdict: guard.check(call).kind,
+      verdict: check(call)?.rule ?? "runs",
       medianMs: quantile(times, 0.5),
       p95Ms: quantile(times, 0.95),
     };

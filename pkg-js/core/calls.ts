@@ -19,7 +19,7 @@ export function callOf(pi: ExtensionAPI, event: Request): ToolCall {
     input: JSON.stringify(isFileTool ? { path: (input as { path?: unknown }).path } : input, (_key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
     ),
-    readOnly: tool?.annotations?.readOnlyHint === true,
+    readOnly: READERS.has(toolName) || tool?.annotations?.readOnlyHint === true,
     shellPrefix: typeof prefix === "string" ? prefix : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { type Claim, Loadout } from "./loadout.ts";
 import { MARK, type Mark } from "./names.ts";
 import { PhaseNotice } from "./phase.ts";
 import { Pipeline } from "./pipeline.ts";
+import { Policy } from "./policy.ts";
 import { drawReport, REPORT_ENTRY } from "./reports.ts";
 import { Runtime } from "./runtime.ts";
 import { Store } from "./store/store.ts";
@@ -15,6 +16,7 @@ type CommandOptions = Parameters<ExtensionAPI["registerCommand"]>[1];
 
 /** What every feature is given: the runtime, and the parts that exist once. */
 export class Host extends Runtime {
+  readonly policy = new Policy(this);
   readonly pipeline: Pipeline;
   readonly commands: Commands;
   readonly loadout: Loadout;
@@ -31,7 +33,7 @@ export class Host extends Runtime {
 
   constructor(pi: ExtensionAPI) {
     super(pi);
-    this.pipeline = new Pipeline(this);
+    this.pipeline = new Pipeline(this, this.policy);
     this.commands = new Commands(this);
     this.loadout = new Loadout(pi);
     this.store = new Store(this);

@@ -6,11 +6,11 @@ import type {
   ToolResultEvent,
   ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
-import type { ToolCall } from "../engine.ts";
+import type { Analysis } from "../engine.ts";
 import { type Message, textOf } from "../pi/messages.ts";
 import { messageOf, warn } from "../pi/output.ts";
-import { callOf } from "./calls.ts";
 import { type CallOutcome, withDetails } from "./outcome.ts";
+import type { Policy } from "./policy.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Call, Note, Refusal, Stages } from "./stages.ts";
 
@@ -20,6 +20,7 @@ type ResultMessage = Extract<Message, { role: "toolResult" }>;
 
 export class Pipeline {
   readonly #runtime: Runtime;
+  readonly #policy: Policy;
   readonly #features: Stages[] = [];
   /** This turn's calls, by id. */
   readonly #calls = new Map<string, Call>();
@@ -30,15 +31,16 @@ export class Pipeline {
   /** What the model has yet to be told. It never sees a nested call's result, so those notes wait for the outer one. */
   readonly #untold: string[] = [];
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, policy: Policy) {
     this.#runtime = runtime;
+    this.#policy = policy;
     const { pi } = runtime;
     pi.on("tool_call", async (event: ToolCallEvent, ctx) => {
-      const reason = await this.#before(this.#open(event as Request), ctx);
+      const reason = await this.#before(this.#open(event as Request, ctx), ctx);
       return reason === undefined ? undefined : { block: true, reason };
     });
     pi.on("tool_result", (event, ctx) =>
-      this.#after(this.#calls.get(event.toolCallId) ?? this.#open(event), event, ctx),
+      this.#after(this.#calls.get(event.toolCallId) ?? this.#open(event, ctx), event, ctx),
     );
     // A call that another extension refuses, or that is aborted before it starts, has no `tool_result`.
     pi.on("tool_execution_end", ({ toolCallId }, ctx) => this.#compare(this.#calls.get(toolCallId), ctx));
@@ -58,7 +60,7 @@ export class Pipeline {
     execute: (input: Call["input"]) => Promise<Ran>,
   ): Promise<Ran & { outcome: CallOutcome }> {
     const request = { toolName, input, toolCallId: randomUUID() };
-    const call = this.#callOf(request, "toolflow");
+    const call = this.#callOf(request, "toolflow", ctx);
     const { outcome } = call;
     try {
       const reason = await this.#before(call, ctx);
@@ -81,16 +83,20 @@ export class Pipeline {
     return this.#calls.get(toolCallId)?.outcome;
   }
 
-  #open(request: Request): Call {
-    const call = this.#callOf(request, request.parentToolCallId ? "script" : "model");
+  #open(request: Request, ctx: ExtensionContext): Call {
+    const call = this.#callOf(request, request.parentToolCallId ? "script" : "model", ctx);
     this.#calls.set(call.toolCallId, call);
     return call;
   }
 
-  #callOf({ toolName, toolCallId, parentToolCallId, input }: Request, origin: Call["origin"]): Call {
+  #callOf(
+    { toolName, toolCallId, parentToolCallId, input }: Request,
+    origin: Call["origin"],
+    ctx: ExtensionContext,
+  ): Call {
     const outcome = this.outcomeOf(parentToolCallId ?? "") ?? { version: 1 };
-    let analysis: ToolCall | undefined;
-    const analyse = () => (analysis ??= callOf(this.#runtime.pi, { toolName, input }));
+    let analysis: Analysis | undefined;
+    const analyse = () => (analysis ??= this.#policy.analyse({ toolName, input }, ctx));
     return { toolName, toolCallId, parentToolCallId, input, origin, outcome, analysis: analyse };
   }
 

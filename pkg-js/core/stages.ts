@@ -1,6 +1,6 @@
 // What a feature can do to a call, stage by stage. `pipeline.ts` runs the stages.
 import type { ExtensionContext, ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import type { ToolCall } from "../engine.ts";
+import type { Analysis } from "../engine.ts";
 import type { CallOutcome } from "./outcome.ts";
 
 export interface Call {
@@ -14,7 +14,7 @@ export interface Call {
   /** Stored with the result. A nested call shares that of the model's own call. */
   readonly outcome: CallOutcome;
   /** Made on first use, once for all stages. */
-  analysis(): ToolCall;
+  analysis(): Analysis;
 }
 
 export interface Refusal {

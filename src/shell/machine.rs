@@ -75,7 +75,7 @@ pub struct Scope {
     /// The names given to `shopt -s`.
     pub options: Vec<String>,
     /// Code that was not followed may have set any variable.
-    pub is_tainted: bool,
+    pub has_unseen_variables: bool,
 }
 
 pub struct Machine<'a> {
@@ -93,11 +93,11 @@ pub struct Machine<'a> {
     pub may_have_jumped: bool,
     pub in_script: bool,
     /// Files may exist that `files` does not show.
-    pub is_shaky: bool,
+    pub has_unseen_files: bool,
     pub temporaries: usize,
     is_thorough: bool,
-    skipped_a_look: bool,
-    lacked_a_fact: bool,
+    skipped_a_read: bool,
+    met_unknown_text: bool,
     steps: usize,
     text: usize,
     depth: usize,
@@ -109,7 +109,7 @@ impl<'a> Machine<'a> {
     pub fn analyse(place: &'a Place, disk: &'a dyn Disk, follow: impl Fn(&mut Machine)) -> Analysis {
         let mut machine = Self::new(place, disk, false);
         follow(&mut machine);
-        if machine.skipped_a_look && machine.lacked_a_fact {
+        if machine.skipped_a_read && machine.met_unknown_text {
             machine = Self::new(place, disk, true);
             follow(&mut machine);
         }
@@ -132,11 +132,11 @@ impl<'a> Machine<'a> {
             is_assumed: false,
             may_have_jumped: false,
             in_script: false,
-            is_shaky: false,
+            has_unseen_files: false,
             temporaries: 0,
             is_thorough,
-            skipped_a_look: false,
-            lacked_a_fact: false,
+            skipped_a_read: false,
+            met_unknown_text: false,
             steps: 0,
             text: 0,
             depth: 0,
@@ -144,27 +144,27 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether to pay for a look into a file or a tree.
-    pub fn may_look(&mut self) -> bool {
-        self.skipped_a_look = true;
+    pub fn may_read_disk(&mut self) -> bool {
+        self.skipped_a_read = true;
         self.is_thorough
     }
 
     /// Something runs that cannot be followed.
     pub fn opaque(&mut self) -> Status {
-        (self.analysis.opaque, self.analysis.runs_unknown_code, self.is_shaky) = (true, true, true);
+        (self.analysis.opaque, self.analysis.runs_unknown_code, self.has_unseen_files) = (true, true, true);
         self.print(UNKNOWN);
         Status::Likely
     }
 
     /// Something could be followed if a word or a text were known.
-    pub fn blind(&mut self) -> Status {
-        self.lacked_a_fact = true;
+    pub fn unknown_text(&mut self) -> Status {
+        self.met_unknown_text = true;
         self.opaque()
     }
 
     /// A known program changes a path that is not known.
-    pub fn blind_to_path(&mut self) {
-        (self.analysis.opaque, self.lacked_a_fact, self.is_shaky) = (true, true, true);
+    pub fn unknown_path(&mut self) {
+        (self.analysis.opaque, self.met_unknown_text, self.has_unseen_files) = (true, true, true);
     }
 
     /// Counts work, and tells whether there is room for it.
@@ -242,7 +242,7 @@ impl<'a> Machine<'a> {
     pub fn record(&mut self, path: String, change: Change) {
         let certainty = if self.in_script && self.may_have_jumped { Certainty::Doubtful } else { self.certainty };
         if certainty != Certainty::Sure {
-            (self.lacked_a_fact, self.is_shaky) = (true, true);
+            (self.met_unknown_text, self.has_unseen_files) = (true, true);
         }
         self.analysis.effects.push(Effect { path, change, certainty, only_where: None });
     }
@@ -256,7 +256,7 @@ impl<'a> Machine<'a> {
             "IFS" => Some(" \t\n".into()),
             "BASH_SOURCE" => self.scope.arguments.first().cloned(),
             _ if SET_BY_BASH.contains(&name) || name.starts_with("BASH") || name == "_" => Some(UNKNOWN.into()),
-            _ => self.files.disk.variable(name).or_else(|| self.scope.is_tainted.then(|| UNKNOWN.into())),
+            _ => self.files.disk.variable(name).or_else(|| self.scope.has_unseen_variables.then(|| UNKNOWN.into())),
         };
         value.into_iter().collect()
     }
@@ -298,7 +298,7 @@ impl<'a> Machine<'a> {
 
     /// As `read`, for a text that most commands only pass on to the terminal.
     pub fn read_if_needed(&mut self, word: &str) -> String {
-        if self.may_look() { self.read(word) } else { UNKNOWN.into() }
+        if self.may_read_disk() { self.read(word) } else { UNKNOWN.into() }
     }
 
     /// Runs one of the listings that `Disk::ask` allows.
@@ -312,7 +312,7 @@ impl<'a> Machine<'a> {
         let target = self.absolute(word).map(|path| path::tidy(&path));
         let status = match &target {
             Some(folder) if self.is_folder(folder) => Status::Success,
-            Some(_) if !self.is_shaky => return Status::Failure,
+            Some(_) if !self.has_unseen_files => return Status::Failure,
             _ => Status::Likely,
         };
         let left = std::mem::replace(&mut self.scope.cwd, target.unwrap_or_else(|| UNKNOWN.into()));

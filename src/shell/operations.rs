@@ -28,7 +28,7 @@ impl Machine<'_> {
         }
         let real = self.real(word, follow_last);
         if real.is_none() {
-            self.blind_to_path();
+            self.unknown_path();
         }
         real
     }
@@ -159,7 +159,7 @@ impl Machine<'_> {
         }
         let Some((entry, from)) = from.and_then(|from| Some((self.files.entry(&from)?, from))) else {
             // The source is unknown, a device, or the work of an opaque program.
-            if self.is_shaky || !is_known(source) || source.starts_with("/dev/") {
+            if self.has_unseen_files || !is_known(source) || source.starts_with("/dev/") {
                 if how.moves || how.replaces { self.replace(destination) } else { self.write(destination) }
             }
             return;

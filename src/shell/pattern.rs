@@ -1,51 +1,25 @@
 //! The shell's patterns, translated for the libraries that match them.
 
 use crate::regex::{Flags, Regex};
-use glob::{MatchOptions, Pattern};
+use std::cell::OnceCell;
+
+use regex_lite::RegexBuilder;
 
 const MAX_ALTERNATIVES: usize = 4096;
 const MAX_PATTERN_BYTES: usize = 4096;
-const CLASSES: [(&str, &str); 6] = [
-    ("[:alpha:]", "a-zA-Z"),
-    ("[:alnum:]", "a-zA-Z0-9"),
-    ("[:digit:]", "0-9"),
-    ("[:lower:]", "a-z"),
-    ("[:upper:]", "A-Z"),
-    ("[:space:]", " \t\n"),
-];
 
 /// A pattern as `case` and `find -name` read it: `*` matches slashes and leading dots, and a backslash quotes.
-pub struct Wildcard(Option<Pattern>);
+///
+/// Each is used for one command, and regex-lite compiles it far sooner than globset would.
+pub struct Wildcard {
+    regex: Option<String>,
+    /// Compiled on first use, minding case and ignoring it.
+    compiled: [OnceCell<Option<regex_lite::Regex>>; 2],
+}
 
 impl Wildcard {
     pub fn new(source: &str) -> Self {
-        if source.len() > MAX_PATTERN_BYTES {
-            return Self(None);
-        }
-        let source = CLASSES.iter().fold(source.to_string(), |source, (class, range)| source.replace(class, range));
-        let mut glob = String::new();
-        let mut rest = source.as_str();
-        while let Some(letter) = rest.chars().next() {
-            rest = &rest[letter.len_utf8()..];
-            match letter {
-                '\\' if !rest.is_empty() => {
-                    let (quoted, after) = rest.split_at(rest.ceil_char_boundary(1));
-                    glob += &Pattern::escape(quoted);
-                    rest = after;
-                }
-                '*' if glob.ends_with('*') => {}
-                '[' => match rest.match_indices(']').find(|(at, _)| *at > usize::from(rest.starts_with(['!', '^']))) {
-                    Some((end, _)) => {
-                        let class = rest[..end].replace('\\', "");
-                        glob += &class.strip_prefix('^').map_or(format!("[{class}]"), |class| format!("[!{class}]"));
-                        rest = &rest[end + 1..];
-                    }
-                    None => glob += "[[]",
-                },
-                _ => glob.push(letter),
-            }
-        }
-        Self(Pattern::new(&glob).ok())
+        Self { regex: (source.len() <= MAX_PATTERN_BYTES).then(|| translated(source)), compiled: Default::default() }
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -53,8 +27,52 @@ impl Wildcard {
     }
 
     pub fn matches_case(&self, text: &str, ignore_case: bool) -> bool {
-        let options = MatchOptions { case_sensitive: !ignore_case, ..MatchOptions::new() };
-        self.0.as_ref().is_some_and(|pattern| pattern.matches_with(text, options))
+        let compile = || RegexBuilder::new(self.regex.as_ref()?).case_insensitive(ignore_case).build().ok();
+        self.compiled[usize::from(ignore_case)].get_or_init(compile).as_ref().is_some_and(|regex| regex.is_match(text))
+    }
+}
+
+fn translated(wildcard: &str) -> String {
+    let (mut regex, mut rest) = (String::from("(?s)^"), wildcard);
+    while let Some(letter) = rest.chars().next() {
+        rest = &rest[letter.len_utf8()..];
+        match letter {
+            '*' => regex += ".*",
+            '?' => regex += ".",
+            '[' if let Some((class, after)) = character_class(rest) => {
+                regex += &class;
+                rest = after;
+            }
+            '\\' if !rest.is_empty() => {
+                let (quoted, after) = rest.split_at(rest.ceil_char_boundary(1));
+                regex += &regex_lite::escape(quoted);
+                rest = after;
+            }
+            _ => regex += &regex_lite::escape(&letter.to_string()),
+        }
+    }
+    regex + "$"
+}
+
+/// Given what follows a `[`: the class as a regular expression, and what follows its `]`.
+fn character_class(text: &str) -> Option<(String, &str)> {
+    let (mut class, members) =
+        text.strip_prefix(['!', '^']).map_or((String::from("["), text), |rest| ("[^".into(), rest));
+    let mut rest = members;
+    loop {
+        let mut length = rest.chars().next()?.len_utf8();
+        match &rest[..length] {
+            "]" if rest.len() < members.len() => return Some((class + "]", &rest[1..])),
+            // Such as `[:alpha:]`.
+            "[" if rest.starts_with("[:") => {
+                length = rest.find(":]")? + 2;
+                class += &rest[..length];
+            }
+            "\\" => {}
+            "-" => class += "-",
+            member => class += &regex_lite::escape(member),
+        }
+        rest = &rest[length..];
     }
 }
 

@@ -39,8 +39,22 @@ pub struct ToolCall {
     pub shell_prefix: Option<String>,
 }
 
-/// Fails only for a command past the limits. One that does not parse is opaque.
-pub fn analyse(call: &ToolCall, place: &Place, disk: &dyn Disk) -> Result<Analysis, ParseError> {
+/// What a call would do. A command that does not parse, or is past the limits, is opaque.
+pub fn analyse(call: &ToolCall, place: &Place, disk: &dyn Disk) -> Analysis {
+    match follow(call, place, disk) {
+        Ok(analysis) => {
+            Analysis { is_exact: matches!(call.tool.as_str(), "write" | "edit") && !analysis.opaque, ..analysis }
+        }
+        Err(limit) => Analysis {
+            too_complex: Some(limit.to_string()),
+            opaque: true,
+            runs_unknown_code: true,
+            ..Analysis::default()
+        },
+    }
+}
+
+fn follow(call: &ToolCall, place: &Place, disk: &dyn Disk) -> Result<Analysis, ParseError> {
     let input: Value = serde_json::from_str(&call.input).unwrap_or_default();
     let command = input["command"].as_str().or(input["cmd"].as_str());
     match (call.tool.as_str(), command) {
@@ -111,6 +125,8 @@ impl Machine<'_> {
     /// Goes by the names of the tool and of its arguments. Whatever they say, the tool stays opaque.
     fn other_tool(&mut self, tool: &str, input: &Value, command: Option<&str>) {
         (self.analysis.opaque, self.analysis.runs_unknown_code) = (true, true);
+        // A tool such as `git_checkout` is git at work, as the command would be.
+        self.analysis.git_changes.extend(has_word(&words(tool), "git").then(|| tool.into()));
         let mut arguments = Vec::new();
         texts("", input, &mut arguments);
         let is_dry = input["dryRun"] == true || input["dry_run"] == true;

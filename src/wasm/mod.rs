@@ -7,6 +7,7 @@ mod guard;
 mod inspect;
 mod ledger;
 mod manual;
+mod policy;
 mod routing;
 mod store;
 mod workflow;

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 use super::Engine;
 use super::disk::HostDisk;
 use super::guard::Guard;
-use crate::shell::{self, Place, ToolCall};
+use crate::shell;
 use crate::workflow::{self, RollbackTarget, Suspect, Task, TaskAnswer, TaskQuery, Tool};
 
 fn refused(reason: String) -> JsError {
@@ -27,21 +27,18 @@ impl Engine {
     /// What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
     pub fn suspects(
         &self,
-        call: Ts<ToolCall>,
-        place: Ts<Place>,
+        analysis: Ts<shell::Analysis>,
         root: &str,
         guard: &Guard,
     ) -> Result<Option<Vec<Ts<Suspect>>>, JsError> {
-        let Guard { guard, disk } = guard;
-        let analysis =
-            shell::analyse(&call.to_rust()?, &place.to_rust()?, disk).map_err(|it| refused(it.to_string()))?;
+        let (analysis, disk, guard) = (analysis.to_rust()?, &guard.disk, guard.policy());
         let suspects = workflow::suspects(&analysis, root, disk, &|path| guard.rule(path).is_some());
         (!analysis.is_read_only()).then(|| suspects.iter().map(|suspect| Ok(suspect.into_ts()?)).collect()).transpose()
     }
 
     #[wasm_bindgen(js_name = quotableDiff)]
     pub fn quotable_diff(&self, diff: &str, root: &str, guard: &Guard) -> String {
-        workflow::withholding(diff, &|path| guard.guard.is_unquotable(&shell::path::join(root, path)))
+        workflow::withholding(diff, &|path| guard.policy().is_unquotable(&shell::path::join(root, path)))
     }
 
     pub fn refusal(&self, task: Ts<Task>, tool: &str, deeds: Vec<String>) -> Result<String, JsError> {

@@ -28,7 +28,7 @@ pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn 
         let Some(relative) = path::below(root, &effect.path).or(holds_project.then_some("")) else { continue };
         let verb = match effect.change {
             _ if analysis.transient.contains(&effect.path) => continue,
-            Change::Write if effect.is_idle(disk) => continue,
+            Change::Write if effect.changes_nothing(disk) => continue,
             Change::Create => "create",
             Change::Write => "change",
             Change::Delete => "delete",
@@ -53,7 +53,7 @@ pub fn suspects(analysis: &Analysis, root: &str, disk: &dyn Disk, matters: &dyn 
     }
 
     let mut repositories: Vec<&str> = Vec::new();
-    for upkeep in &analysis.upkeep {
+    for upkeep in &analysis.state_changes {
         if is_any(&["git init", "git clone"], &upkeep.command) {
             repositories.push(&upkeep.folder);
         }

@@ -1,8 +1,8 @@
 //! What the second layer makes of a difference.
 
 use serde_json::json;
-use toolflow::guard::Remedy::{PutBack, Report, Revert};
-use toolflow::guard::{Actors, Difference, Watched};
+use toolflow::policy::Remedy::{PutBack, Report, Revert};
+use toolflow::policy::{Actors, Difference, Watched};
 
 use crate::sandbox::Sandbox;
 
@@ -61,7 +61,7 @@ fn each_difference_gets_its_remedy() {
             is_orphaned: has("orphaned"),
             is_own: has("own"),
         };
-        let findings = guard.judge(
+        let findings = guard.now().judge(
             &[difference],
             &[Actors {
                 git: has("git"),
@@ -70,7 +70,6 @@ fn each_difference_gets_its_remedy() {
                 blind: has("blind"),
                 scripts: has("script"),
             }],
-            &sandbox,
         );
         assert_eq!(findings.first().map(|finding| finding.remedy), expected, "{file}: {facts}");
     }
@@ -82,8 +81,8 @@ fn a_survey_skips_what_programs_can_make_again() {
         "a/.env", "a/x", "node_modules/.env", "venv/pyvenv.cfg", "venv/.env", "out/CACHEDIR.TAG", "out/.env",
     ]);
     let guard = sandbox.guard(json!({}));
-    let folders = guard.survey(guard.root(), &sandbox).folders;
+    let folders = guard.now().survey(guard.now().root()).folders;
     let files: Vec<_> =
-        folders.iter().flat_map(|folder| guard.survey(folder, &sandbox).files).map(|file| file.path).collect();
+        folders.iter().flat_map(|folder| guard.now().survey(folder).files).map(|file| file.path).collect();
     assert_eq!(files, [sandbox.path("a/.env")]);
 }

@@ -27,7 +27,7 @@ fn check<'a>(examples: impl IntoIterator<Item = (&'a str, &'a str)>) {
     let sandbox = Sandbox::with(&["a", "b", "d/c"]);
     assert!(sandbox.run("git init -q && git add -A"));
     let wrong = examples.into_iter().filter_map(|(command, expected)| {
-        let actual = described(&shell::analyse(&bash(command), &sandbox.place, &sandbox).unwrap(), &sandbox);
+        let actual = described(&shell::analyse(&bash(command), &sandbox.place, &sandbox), &sandbox);
         (actual != expected).then(|| format!("{command} => {actual}, not {expected}"))
     });
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);

@@ -44,18 +44,18 @@ fn past_a_limit_a_command_is_refused_with_the_reason_or_watched() {
         ("ln -s loop loop; echo > loop".into(), "watch"),
         ("echo 'unclosed".into(), "watch"),
     ] {
-        let verdict = sandbox.verdict(&guard, &bash(&command));
+        let verdict = guard.verdict(&bash(&command));
         assert!(verdict.contains(expected), "{command:.60}: {verdict}");
     }
     let deep = call("powershell", json!({ "command": nested("(", "x", ")", 5000) }));
-    assert_eq!(sandbox.verdict(&guard, &deep), "watch");
+    assert_eq!(guard.verdict(&deep), "watch");
 }
 
 #[test]
 fn a_listed_folder_may_end_in_several_slashes() {
     let sandbox = Sandbox::with(&["d/é", "d/.env"]);
     let listed = call("powershell", json!({ "command": r"Get-ChildItem d\\ | Remove-Item" }));
-    assert!(sandbox.verdict(&sandbox.guard(json!({})), &listed).contains("delete d/.env"));
+    assert!(sandbox.guard(json!({})).verdict(&listed).contains("delete d/.env"));
 }
 
 #[test]
@@ -80,8 +80,9 @@ fn mangled_commands_never_panic() {
             command.replace_range(start..end, random.choice(SCRAPS).unwrap());
         }
         for tool in ["bash", "powershell"] {
-            let checked =
-                std::panic::catch_unwind(|| guard.check(&call(tool, json!({ "command": command })), &sandbox));
+            let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                guard.verdict(&call(tool, json!({ "command": command })))
+            }));
             assert!(checked.is_ok(), "{tool}: {command:?}");
         }
     }

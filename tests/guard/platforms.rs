@@ -1,10 +1,10 @@
 //! Paths as Windows and macOS spell them, on a disk in memory.
 
 use serde_json::{Value, json};
-use toolflow::guard::{Guard, Verdict};
 use toolflow::shell::path::from_windows;
 use toolflow::shell::{Place, ToolCall};
 
+use crate::sandbox::Guarded;
 use crate::volume::Volume;
 
 const FILES: &[&str] = &[".env", ".git/HEAD", "api/.env", "Cargo.lock", "notes.txt"];
@@ -13,20 +13,20 @@ fn volume(cwd: &str, home: &str, windows: bool, more: &[&str]) -> Volume {
     Volume::new(Place { cwd: cwd.into(), home: home.into(), ignores_case: true, windows }, &[FILES, more].concat())
 }
 
-fn guard_of(volume: &Volume, settings: Value) -> Guard {
-    Guard::new(toolflow::config::read(json!({ "guard": settings })).0.guard, volume.place.clone(), volume)
+fn guard_of(volume: &Volume, settings: Value) -> Guarded<'_> {
+    Guarded::new(settings, &volume.place, volume)
 }
 
 /// Each case is `refused` or `runs`, a tool, and its command or path.
 #[track_caller]
-fn check(volume: &Volume, guard: &Guard, cases: &str) {
+fn check(guard: &Guarded, cases: &str) {
     let is_wrong = |case: &&str| {
         let (expected, rest) = case.split_once(' ').unwrap();
         let (tool, text) = rest.trim_start().split_once(' ').unwrap();
         let key = if matches!(tool, "bash" | "powershell") { "command" } else { "path" };
         let input = json!({ key: text }).to_string();
         let call = ToolCall { tool: tool.into(), input, read_only: false, shell_prefix: None };
-        matches!(guard.check(&call, volume), Verdict::Refuse { .. }) != (expected == "refused")
+        guard.verdict(&call).contains("refused") != (expected == "refused")
     };
     let wrong: Vec<_> = cases.trim().lines().map(str::trim).filter(is_wrong).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -92,7 +92,7 @@ fn a_project_on_a_drive() {
         runs powershell cd D:\Users\Me\app; del .env
         runs powershell cd D:\; del \Users\Me\app\.env
         runs powershell Get-Content .\.env > $null"#;
-    check(&volume, &guard_of(&volume, json!({})), cases);
+    check(&guard_of(&volume, json!({})), cases);
 }
 
 #[test]
@@ -110,17 +110,17 @@ fn a_project_on_a_share() {
         refused powershell Remove-Item -Recurse \\nas\work\app\.git
         runs write \\other\work\app\.env
         runs write C:\nas\work\app\.env";
-    check(&volume, &guard_of(&volume, json!({})), cases);
+    check(&guard_of(&volume, json!({})), cases);
 }
 
 #[test]
 fn allowances_globs_and_worktrees_take_windows_paths() {
     let mut volume = volume("/c/app", "/c/Users/Me", true, &["db/a.sql", "/c/tree/.git = gitdir: C:/app/.git\r\n"]);
     let mut guard = guard_of(&volume, json!({ "protect": [r"DB\*.sql"] }));
-    assert_eq!(guard.allow(r#""C:\App\api\.env""#, &volume).unwrap(), "api/.env");
-    check(&volume, &guard, "runs write API\\.env \n refused write .env \n refused write db\\A.SQL");
+    assert_eq!(guard.allow(r#""C:\App\api\.env""#).unwrap(), "api/.env");
+    check(&guard, "runs write API\\.env \n refused write .env \n refused write db\\A.SQL");
     volume.place.cwd = "/c/tree".into();
-    check(&volume, &guard_of(&volume, json!({})), r"refused write C:\app\.git\HEAD");
+    check(&guard_of(&volume, json!({})), r"refused write C:\app\.git\HEAD");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_mac_project_behind_the_private_link() {
             runs bash rm /tmp/.env
             runs bash rm .E*
             runs write api\.env";
-        check(&volume, &guard_of(&volume, json!({})), cases);
+        check(&guard_of(&volume, json!({})), cases);
     }
 }
 
@@ -157,9 +157,9 @@ fn a_mac_takes_an_accent_in_either_form() {
             refused bash rm -r clés
             refused bash rm été/.env
             runs write /Users/me/cafe/.env";
-        check(&volume, &guard, &cases.replace('é', typed));
-        guard.allow(&"été/.env".replace('é', set), &volume).unwrap();
-        check(&volume, &guard, &"runs bash rm -r été".replace('é', typed));
+        check(&guard, &cases.replace('é', typed));
+        guard.allow(&"été/.env".replace('é', set)).unwrap();
+        check(&guard, &"runs bash rm -r été".replace('é', typed));
     }
 }
 
@@ -167,5 +167,5 @@ fn a_mac_takes_an_accent_in_either_form() {
 fn linux_tells_the_forms_apart() {
     let place = Place { cwd: "/café".into(), home: "/home/me".into(), ignores_case: false, windows: false };
     let volume = Volume::new(place, &[".env", "/cafe\u{301}/.env"]);
-    check(&volume, &guard_of(&volume, json!({})), "refused write /café/.env \n runs write /cafe\u{301}/.env");
+    check(&guard_of(&volume, json!({})), "refused write /café/.env \n runs write /cafe\u{301}/.env");
 }

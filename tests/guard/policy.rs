@@ -1,12 +1,12 @@
 //! Settings, allowances, and the bounds of a project.
 
 use serde_json::json;
-use toolflow::guard::{Guard, Rule};
+use toolflow::policy::Rule;
 
-use crate::sandbox::{Sandbox, bash};
+use crate::sandbox::{Guarded, Sandbox, bash};
 
-fn is_refused(sandbox: &Sandbox, guard: &Guard, command: &str) -> bool {
-    sandbox.verdict(guard, &bash(command)).contains("refused")
+fn is_refused(guard: &Guarded, command: &str) -> bool {
+    guard.verdict(&bash(command)).contains("refused")
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn users_add_and_exempt_globs() {
         ("a/b/.git", Some(Rule::Git)),
         ("mirror.git/HEAD", None),
     ] {
-        assert_eq!(guard.rule(&sandbox.path(file)), expected, "{file}");
+        assert_eq!(guard.now().rule(&sandbox.path(file)), expected, "{file}");
     }
 }
 
@@ -41,19 +41,20 @@ fn a_bad_glob_is_named_and_everything_else_stays_in_force() {
         problems.iter().any(|problem| problem.starts_with(r#"toolflow.guard.protect[0]: "a[" is not a valid glob"#))
     );
     let sandbox = Sandbox::with(&[".env", "x.pem"]);
-    let guard = Guard::new(settings.guard, sandbox.place.clone(), &sandbox);
-    assert!(is_refused(&sandbox, &guard, "rm .env") && is_refused(&sandbox, &guard, "rm x.pem"));
+    let mut guard = sandbox.guard(json!({}));
+    guard.settings = settings.guard;
+    assert!(is_refused(&guard, "rm .env") && is_refused(&guard, "rm x.pem"));
 }
 
 #[test]
 fn an_allowance_covers_its_path_and_no_other() {
     let sandbox = Sandbox::plain();
     let mut guard = sandbox.guard(json!({}));
-    assert_eq!(guard.allow("@.env", &sandbox).unwrap(), ".env");
-    assert_eq!(guard.allow("\"my app/\"", &sandbox).unwrap(), "my app");
-    assert!(guard.allow(".evn", &sandbox).unwrap_err().contains("not protected"));
-    assert!(!is_refused(&sandbox, &guard, "echo > links/env; rm -r .env 'my app'"));
-    assert!(is_refused(&sandbox, &guard, "rm .env.local"));
+    assert_eq!(guard.allow("@.env").unwrap(), ".env");
+    assert_eq!(guard.allow("\"my app/\"").unwrap(), "my app");
+    assert!(guard.allow(".evn").unwrap_err().contains("not protected"));
+    assert!(!is_refused(&guard, "echo > links/env; rm -r .env 'my app'"));
+    assert!(is_refused(&guard, "rm .env.local"));
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn case_counts_only_where_the_file_system_minds_it() {
     for ignores_case in [false, true] {
         sandbox.place.ignores_case = ignores_case;
         let guard = sandbox.guard(json!({}));
-        assert!(spellings.iter().all(|path| guard.rule(path).is_some() == ignores_case));
+        assert!(spellings.iter().all(|path| guard.now().rule(path).is_some() == ignores_case));
     }
 }
 
@@ -72,17 +73,17 @@ fn the_project_is_the_repository_around_the_working_folder() {
     let mut sandbox = Sandbox::repository();
     assert!(sandbox.run("git worktree add -q ../tree"));
     sandbox.place.cwd = sandbox.path("src");
-    assert!(is_refused(&sandbox, &sandbox.guard(json!({})), "rm ../.env"));
+    assert!(is_refused(&sandbox.guard(json!({})), "rm ../.env"));
 
     sandbox.place.cwd = sandbox.path("../tree");
     let guard = sandbox.guard(json!({}));
     for command in ["rm .git", "echo > ../project/.git/config", "rm -r \"$(git rev-parse --git-dir)\""] {
-        assert!(is_refused(&sandbox, &guard, command), "{command}");
+        assert!(is_refused(&guard, command), "{command}");
     }
 }
 
 #[test]
 fn an_env_file_that_is_a_link_is_protected_too() {
     let sandbox = Sandbox::with(&["../home/shared", ".env -> ../home/shared"]);
-    assert!(is_refused(&sandbox, &sandbox.guard(json!({})), "echo > .env"));
+    assert!(is_refused(&sandbox.guard(json!({})), "echo > .env"));
 }

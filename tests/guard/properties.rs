@@ -105,8 +105,8 @@ struct Trial {
 
 fn trial(command: &str) -> Trial {
     let sandbox = Sandbox::with(FILES);
-    let is_refused = sandbox.verdict(&sandbox.guard(json!({})), &bash(command)).contains("refused");
-    let analysis = shell::analyse(&bash(command), &sandbox.place, &sandbox).unwrap();
+    let is_refused = sandbox.guard(json!({})).verdict(&bash(command)).contains("refused");
+    let analysis = shell::analyse(&bash(command), &sandbox.place, &sandbox);
     let (mut before, mut after) = Default::default();
     snapshot(&sandbox, "", &mut before);
     sandbox.run(command);

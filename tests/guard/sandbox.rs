@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use toolflow::guard::{Guard, Verdict};
-use toolflow::shell::{Disk, Entry, Kind, Place, ToolCall};
+use toolflow::policy::{Guard, GuardSettings, Project};
+use toolflow::shell::{self, Disk, Entry, Kind, Place, ToolCall};
 
 /// `path`, `path = text` or `path -> target`.
 const PROJECT: &[&str] = &[
@@ -111,18 +111,42 @@ impl Sandbox {
         self.command("bash").args(["-c", script]).current_dir(self.path("")).output().unwrap().status.success()
     }
 
-    pub fn guard(&self, settings: Value) -> Guard {
+    pub fn guard(&self, settings: Value) -> Guarded<'_> {
+        Guarded::new(settings, &self.place, self)
+    }
+}
+
+/// What the host keeps for a session.
+pub struct Guarded<'a> {
+    pub settings: GuardSettings,
+    pub project: Project,
+    disk: &'a dyn Disk,
+}
+
+impl<'a> Guarded<'a> {
+    pub fn new(settings: Value, place: &Place, disk: &'a dyn Disk) -> Self {
         let (settings, problems) = toolflow::config::read(json!({ "guard": settings }));
         assert_eq!(problems, [""; 0]);
-        Guard::new(settings.guard, self.place.clone(), self)
+        Self { settings: settings.guard, project: Project { place: place.clone(), allowed: Vec::new() }, disk }
     }
 
-    /// `allow`, `watch`, or the reason for a refusal.
-    pub fn verdict(&self, guard: &Guard, call: &ToolCall) -> String {
-        match guard.check(call, self) {
-            Verdict::Allow => "allow".into(),
-            Verdict::Watch { .. } => "watch".into(),
-            Verdict::Refuse { reason, .. } => reason,
+    pub fn now(&self) -> Guard<'_> {
+        Guard::new(&self.settings, &self.project, self.disk)
+    }
+
+    pub fn allow(&mut self, typed: &str) -> Result<String, String> {
+        let allowance = self.now().allowance(typed)?;
+        self.project.allowed.extend(allowance.paths);
+        Ok(allowance.shown)
+    }
+
+    /// The reason for a refusal, or else `allow` if the call was shown to be harmless, or else `watch`.
+    pub fn verdict(&self, call: &ToolCall) -> String {
+        let analysis = shell::analyse(call, &self.project.place, self.disk);
+        match self.now().check(&analysis) {
+            Some(refusal) => refusal.reason,
+            None if analysis.is_read_only() || analysis.is_exact => "allow".into(),
+            None => "watch".into(),
         }
     }
 }

@@ -20,7 +20,7 @@ fn check(cases: &str, to_call: impl Fn(&str) -> ToolCall) {
     for line in cases.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (expected, text) = line.split_once(" | ").expect(line);
         let text = text.replace('⏎', "\n").replace("{ROOT}", &sandbox.place.cwd);
-        let (expected, actual) = (expected.trim(), sandbox.verdict(&guard, &to_call(&text)));
+        let (expected, actual) = (expected.trim(), guard.verdict(&to_call(&text)));
         let named = first_named(&actual);
         if actual != expected && named.is_none_or(|file| toolflow::shell::path::below(expected, file).is_none()) {
             wrong.push(format!("{line}\n    gave {}", named.unwrap_or(&actual)));
@@ -50,7 +50,7 @@ fn other_tools() {
 #[test]
 fn a_refusal_names_the_file_the_rule_and_the_right_way() {
     let sandbox = Sandbox::repository();
-    let verdict = sandbox.verdict(&sandbox.guard(json!({})), &bash("echo KEY=new > .env; rm crate/Cargo.lock"));
+    let verdict = sandbox.guard(json!({})).verdict(&bash("echo KEY=new > .env; rm crate/Cargo.lock"));
     insta::assert_snapshot!(verdict, @r"
     ToolFlow's guard refused this call, and nothing ran: it would change .env, delete crate/Cargo.lock.
     Environment files are protected, since they often hold values that exist nowhere else. Edit .env.example instead, and tell the user which values to set.
@@ -73,12 +73,12 @@ fn a_refusal_fits_the_deed_and_its_allowances_are_enough() {
         ("git mv package-lock.json src/", "only with its whole folder"),
     ] {
         let mut guard = sandbox.guard(json!({}));
-        let refusal = sandbox.verdict(&guard, &bash(command));
+        let refusal = guard.verdict(&bash(command));
         assert!(refusal.contains(expected), "{refusal}");
         for (_, path) in refusal.lines().filter_map(|line| line.split_once("/toolflow allow ")) {
-            guard.allow(path, &sandbox).unwrap();
+            guard.allow(path).unwrap();
         }
-        assert_eq!(sandbox.verdict(&guard, &bash(command)), "watch", "{command}");
+        assert_eq!(guard.verdict(&bash(command)), "watch", "{command}");
     }
 }
 
@@ -87,7 +87,7 @@ fn the_shell_prefix_and_the_read_only_hint_count() {
     let sandbox = Sandbox::plain();
     let guard = sandbox.guard(json!({}));
     let prefixed = ToolCall { shell_prefix: Some("cd api".into()), ..bash("rm yarn.lock") };
-    assert!(sandbox.verdict(&guard, &prefixed).contains("delete api/yarn.lock"));
+    assert!(guard.verdict(&prefixed).contains("delete api/yarn.lock"));
     let reader = ToolCall { read_only: true, ..call("write_preview", json!({ "path": ".env" })) };
-    assert_eq!(sandbox.verdict(&guard, &reader), "allow");
+    assert_eq!(guard.verdict(&reader), "allow");
 }

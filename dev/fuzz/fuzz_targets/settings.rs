@@ -7,7 +7,7 @@ mod volume;
 use serde_json::{Value, json};
 use toolflow::config;
 use toolflow::dehydrate::{Call, Closing, Dehydrator};
-use toolflow::guard::Guard;
+use toolflow::policy::{Guard, Project};
 use toolflow::routing::Router;
 use toolflow::shell::Place;
 use toolflow::workflow::{self, Attempt, Event, Task};
@@ -24,7 +24,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Place { cwd: "/app".into(), home: "/me".into(), ignores_case: true, windows: false },
         &[".env"],
     );
-    Guard::new(settings.guard, disk.place.clone(), &disk).rule("/app/secrets/clé.pem");
+    let project = Project { place: disk.place.clone(), allowed: Vec::new() };
+    Guard::new(&settings.guard, &project, &disk).rule("/app/secrets/clé.pem");
 
     let call = Call { tool: "bash".into(), is_shell: true, input: "make".into(), failed: true, ..Call::default() };
     if let Some(mut digester) = Dehydrator::new(settings.dehydrate).start(call) {

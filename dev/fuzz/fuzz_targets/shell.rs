@@ -7,7 +7,7 @@ mod volume;
 use std::sync::LazyLock;
 
 use serde_json::json;
-use toolflow::guard::{Guard, GuardSettings, Verdict};
+use toolflow::policy::{Guard, GuardSettings, Project, Refusal};
 use toolflow::shell::{self, Place, ToolCall};
 use toolflow::workflow;
 use volume::Volume;
@@ -44,12 +44,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let call = ToolCall { tool: tool.into(), input, read_only: false, shell_prefix: None };
     let disk = &VOLUMES[usize::from(letter.is_ascii_uppercase())];
-    let guard = Guard::new(GuardSettings::default(), disk.place.clone(), disk);
+    let (settings, project) = (GuardSettings::default(), Project { place: disk.place.clone(), allowed: Vec::new() });
+    let guard = Guard::new(&settings, &project, disk);
+    let analysis = shell::analyse(&call, &disk.place, disk);
 
-    if let Verdict::Refuse { reason, .. } = guard.check(&call, disk) {
+    if let Some(Refusal { reason, .. }) = guard.check(&analysis) {
         assert!(!reason.contains(|letter: char| letter.is_control() && letter != '\n'), "it has control codes");
     }
-    if let Ok(analysis) = shell::analyse(&call, &disk.place, disk) {
-        workflow::suspects(&analysis, guard.root(), disk, &|path| guard.rule(path).is_some());
-    }
+    workflow::suspects(&analysis, guard.root(), disk, &|path| guard.rule(path).is_some());
 });

@@ -16,10 +16,14 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
     async run(argument, ctx) {
       if (!host.settings.guard?.enabled)
         return print(ctx, "The guard is switched off by toolflow.guard.enabled in settings.json.");
-      const project = projectOf(ctx);
-      if (argument) return print(ctx, `The guard is lifted from ${project.allow(argument)} for this session.`);
-      if (project.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
-      await print(ctx, `The guard is lifted from: ${[...project.allowed.keys()].join(", ")}`);
+      const { policy } = host;
+      const allowance = argument && policy.query({ allow: argument }, ctx).allowance;
+      if (allowance) {
+        policy.allowed.set(allowance.shown, allowance.paths);
+        return print(ctx, `The guard is lifted from ${allowance.shown} for this session.`);
+      }
+      if (policy.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
+      await print(ctx, `The guard is lifted from: ${[...policy.allowed.keys()].join(", ")}`);
     },
   });
 
@@ -27,7 +31,7 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
     name: "disallow",
     description: "Guard everything again",
     async run(_argument, ctx) {
-      projectOf(ctx).revokeAll();
+      host.policy.allowed.clear();
       await print(ctx, "Nothing is lifted from the guard now.");
     },
   });

@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
 import type { Host } from "../../core/host.ts";
 import type { Call, Note } from "../../core/stages.ts";
-import type { Account, Verdict } from "../../engine.ts";
+import type { Account } from "../../engine.ts";
 import { messageOf } from "../../pi/output.ts";
 import { addCommands } from "./commands.ts";
 import { MAX_FOLDERS } from "./inventory.ts";
@@ -19,8 +19,7 @@ export function register(host: Host): void {
   const { pi } = host;
   let project: Project | undefined;
   let pendingRefresh: NodeJS.Timeout | undefined;
-  const verdicts = new WeakMap<Call, Verdict>();
-  const projectOf = (ctx: ExtensionContext) => (project ??= new Project(host, ctx.cwd));
+  const projectOf = (ctx: ExtensionContext) => (project ??= new Project(host, ctx));
   let settings: PiSettings | undefined;
   const piSettings = () => (settings ??= pi.getSettings() as PiSettings);
   // Read without the engine, so that the switch still works when the engine does not.
@@ -37,28 +36,16 @@ export function register(host: Host): void {
 
   function verdict(call: Call, ctx: ExtensionContext) {
     if (READERS.has(call.toolName) || isOff()) return undefined;
-    const verdict = projectOf(ctx).guard.check(call.analysis());
-    host.debug?.("guard", {
-      tool: call.toolName,
-      verdict: verdict.kind,
-      rule: "rule" in verdict ? verdict.rule : undefined,
-    });
-    verdicts.set(call, verdict);
-    if (verdict.kind !== "refuse") return undefined;
-    return {
-      reason: verdict.reason,
-      cause: verdict.reason
-        .split("\n", 1)
-        .join()
-        .replace(/^.*?nothing ran: /, ""),
-    };
+    const { refusal } = host.policy.query({ guard: call.analysis() }, ctx);
+    host.debug?.("guard", { tool: call.toolName, verdict: refusal ? "refuse" : "allow", rule: refusal?.rule });
+    return refusal;
   }
 
   async function watch(call: Call, ctx: ExtensionContext): Promise<void> {
-    const verdict = verdicts.get(call);
-    if (verdict?.kind !== "watch") return;
-    const { watch } = projectOf(ctx);
-    await watch.begin(call.toolCallId, verdict.actors, verdict.created);
+    if (READERS.has(call.toolName) || isOff()) return;
+    const { guard, watch } = projectOf(ctx);
+    const watched = guard.watch(call.analysis());
+    if (watched) await watch.begin(call.toolCallId, watched.actors, watched.created);
     if (watch.inventory.isCutShort) {
       host.warnOnce(ctx, "inventory", `only the top ${MAX_FOLDERS} folders of this project are checked after a call.`);
     }

@@ -1,4 +1,4 @@
-import { disk, placeOf } from "../../core/disk.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
 import type { Engine, Guard } from "../../engine.ts";
 import { Watch } from "./watch.ts";
@@ -9,42 +9,23 @@ export class Project {
     () => this.guard,
     (versions) => this.#host.store.prune(versions),
   );
-  /** What the user has typed after `/toolflow allow`, by the name that is shown. Never stored, so never forged. */
-  readonly allowed = new Map<string, string>();
   readonly #host: Host;
-  readonly #cwd: string;
-  #built: { engine: Engine; guard: Guard } | undefined;
+  readonly #ctx: ExtensionContext;
+  #built: { engine: Engine; allowed: string; guard: Guard } | undefined;
 
-  constructor(host: Host, cwd: string) {
+  constructor(host: Host, ctx: ExtensionContext) {
     this.#host = host;
-    this.#cwd = cwd;
+    this.#ctx = ctx;
+    host.policy.disk.isAgentsOwn = (path) => this.watch.own.has(path);
   }
 
   get guard(): Guard {
-    const { engine } = this.#host;
-    if (this.#built?.engine !== engine) {
-      const isAgentsOwn = (path: string) => this.watch.own.has(path);
-      this.#built = { engine, guard: engine.guard(placeOf(this.#cwd), { ...disk, isAgentsOwn }) };
-      for (const [shown, typed] of this.allowed) {
-        try {
-          this.#built.guard.allow(typed);
-        } catch {
-          // The folder is gone.
-          this.allowed.delete(shown);
-        }
-      }
+    const { engine, policy } = this.#host;
+    const project = policy.project(this.#ctx);
+    const allowed = project.allowed.join("\0");
+    if (this.#built?.engine !== engine || this.#built.allowed !== allowed) {
+      this.#built = { engine, allowed, guard: engine.guard(project, policy.disk) };
     }
     return this.#built.guard;
-  }
-
-  allow(typed: string): string {
-    const shown = this.guard.allow(typed);
-    this.allowed.set(shown, typed);
-    return shown;
-  }
-
-  revokeAll(): void {
-    this.allowed.clear();
-    this.#built = undefined;
   }
 }

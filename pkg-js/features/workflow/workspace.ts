@@ -38,7 +38,8 @@ export class Workspace {
   /** For its knowledge of the project: where it begins, and which ignored files matter all the same. */
   get guard(): Guard {
     const { engine } = this.#flow.host;
-    if (this.#built?.engine !== engine) this.#built = { engine, guard: engine.guard(this.place, disk) };
+    if (this.#built?.engine !== engine)
+      this.#built = { engine, guard: engine.guard({ place: this.place, allowed: [] }, disk) };
     return this.#built.guard;
   }
 

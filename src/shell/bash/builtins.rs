@@ -35,14 +35,14 @@ impl Machine<'_> {
             "break" => self.leave(Jump::Break, &[]),
             "continue" => self.leave(Jump::Continue, &[]),
             "eval" => {
-                self.scope.is_tainted |= !is_known(&arguments.concat());
+                self.scope.has_unseen_variables |= !is_known(&arguments.concat());
                 self.bash(&arguments.join(" "))
             }
             "source" | "." => {
                 let Some((file, rest)) = arguments.split_first() else { return Status::Failure };
                 let rest = if rest.is_empty() { self.expand("\"$@\"") } else { rest.to_vec() };
                 let text = if file == "/dev/stdin" { self.input.clone() } else { self.read(file) };
-                self.scope.is_tainted |= !is_known(&text);
+                self.scope.has_unseen_variables |= !is_known(&text);
                 self.with_arguments(&rest, |machine| machine.as_script(|machine| machine.bash(&text)))
             }
             // The action is followed now, though it runs later.

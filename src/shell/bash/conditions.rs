@@ -57,7 +57,7 @@ impl Machine<'_> {
             [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w" | "-x" | "-L" | "-h"), word] => {
                 let Some(real) = self.real(word, !matches!(operator, "-L" | "-h")) else { return Status::Unknown };
                 match (operator, self.files.entry(&real).filter(|_| !word.is_empty())) {
-                    (_, None) if self.is_shaky => Status::Unknown,
+                    (_, None) if self.has_unseen_files => Status::Unknown,
                     (_, None) => Status::Failure,
                     ("-f", Some(entry)) => (entry.kind == Kind::File).into(),
                     ("-d", Some(entry)) => (entry.kind == Kind::Folder).into(),

@@ -49,7 +49,7 @@ fn flattened(items: &[ListItem]) -> Vec<Item<'_>> {
 impl Machine<'_> {
     pub fn bash(&mut self, script: &str) -> Status {
         if !is_known(script) {
-            self.blind();
+            self.unknown_text();
         }
         let mut text = script;
         // Bash runs the lines that come before a syntax error.
@@ -333,6 +333,10 @@ impl Machine<'_> {
             None => run(self),
         };
         self.input = outer.unwrap_or_else(|| std::mem::take(&mut self.input));
-        if status == Status::Success && !redirects.is_empty() && self.is_shaky { Status::Likely } else { status }
+        if status == Status::Success && !redirects.is_empty() && self.has_unseen_files {
+            Status::Likely
+        } else {
+            status
+        }
     }
 }

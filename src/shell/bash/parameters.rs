@@ -123,7 +123,7 @@ impl Machine<'_> {
                 for field in self.expand(word) {
                     match field.split_once('=').filter(|(name, _)| is_known(name)) {
                         Some((name, value)) => self.set(name, value),
-                        None => self.scope.is_tainted = true,
+                        None => self.scope.has_unseen_variables = true,
                     }
                 }
             }

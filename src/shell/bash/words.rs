@@ -59,7 +59,7 @@ impl Machine<'_> {
         if !has_wildcard(field) || !is_known(field) {
             return vec![unquote(field)];
         }
-        if self.absolute(field).is_none() || !self.may_look() {
+        if self.absolute(field).is_none() || !self.may_read_disk() {
             return vec![UNKNOWN.into()];
         }
         let found = self.glob(field, self.has_option("dotglob"), self.has_option("nocaseglob"));
@@ -68,7 +68,7 @@ impl Machine<'_> {
 
     /// Knows `!(a|b)` and `@(a|b)` as the whole of the last name.
     fn extended_matches(&mut self, field: &str) -> Option<Vec<String>> {
-        let (start, choices) = field.strip_suffix(')')?.split_once('(').filter(|_| self.may_look())?;
+        let (start, choices) = field.strip_suffix(')')?.split_once('(').filter(|_| self.may_read_disk())?;
         let folder = start.strip_suffix(['!', '@']).filter(|folder| folder.is_empty() || folder.ends_with('/'))?;
         let with_hidden = self.has_option("dotglob");
         let mut glob = |name: &str| self.glob(&format!("{folder}{name}"), with_hidden, false);

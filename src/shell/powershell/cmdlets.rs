@@ -281,7 +281,7 @@ impl Machine<'_> {
     }
 
     fn children(&mut self, bound: &Bound, input: Option<Values>) -> Values {
-        if !self.may_look() {
+        if !self.may_read_disk() {
             return unknown();
         }
         let mut found = Vec::new();

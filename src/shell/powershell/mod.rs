@@ -38,7 +38,7 @@ impl Machine<'_> {
     pub fn powershell(&mut self, script: &str) -> Status {
         match tokens::tokens(script).filter(|_| is_known(script) && self.spend(1, script.len())) {
             Some(tokens) => _ = self.statements(&tokens),
-            None => _ = self.blind(),
+            None => _ = self.unknown_text(),
         }
         self.print(UNKNOWN);
         Status::Likely

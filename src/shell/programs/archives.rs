@@ -72,7 +72,7 @@ impl Machine<'_> {
             self.extract(archive.unwrap_or(UNKNOWN), folder, &how);
         } else if options.has("-c,-r,-u,-A,--create,--append,--update,--delete") {
             self.write(archive.unwrap_or_default());
-            if archive.is_none() && !options.has("--exclude") && self.may_look() {
+            if archive.is_none() && !options.has("--exclude") && self.may_read_disk() {
                 self.in_folder(folder, |machine| {
                     let members: Vec<_> = options.operands.iter().flat_map(|word| machine.files_at(word)).collect();
                     machine.print(&format!("{PIPED}{}\n", members.join("\n")));
@@ -125,7 +125,7 @@ impl Machine<'_> {
 
     fn extract(&mut self, archive: &str, folder: &str, how: &Extraction) {
         // A listing does not tell links from files, and an archive may be made by this very command.
-        self.blind_to_path();
+        self.unknown_path();
         let members = self.members(archive).unwrap_or_default();
         let compile = |globs: &[&str]| -> Vec<_> {
             globs.iter().map(|glob| Wildcard::new(glob.trim_start_matches("./").trim_end_matches('/'))).collect()
@@ -170,7 +170,7 @@ impl Machine<'_> {
     /// Takes unified diffs and the `*** Update File:` form. Without `strip`, only the last name of a path counts.
     pub fn apply_diff(&mut self, diff: &str, strip: Option<usize>) {
         // Only the headers are read, and a patch program may choose other files by them.
-        self.blind_to_path();
+        self.unknown_path();
         let file = |header: &str| {
             let name = header.split('\t').next().unwrap_or(header).trim().trim_matches('"');
             let stripped =

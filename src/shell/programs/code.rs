@@ -203,7 +203,7 @@ impl Machine<'_> {
         } else {
             glance(self)
         };
-        if is_known(source) { self.opaque() } else { self.blind() }
+        if is_known(source) { self.opaque() } else { self.unknown_text() }
     }
 
     fn glance(&mut self, tokens: &[Token]) {

@@ -65,7 +65,7 @@ impl Machine<'_> {
             script += &format!("\n{}", self.read(file));
         }
         if !is_known(&script) {
-            self.blind();
+            self.unknown_text();
         }
         if call.is_switched_on() {
             let is_plain = language == Some("sed") && !options.has("-n,-z,--quiet,--silent");
@@ -159,7 +159,7 @@ impl Machine<'_> {
         if is_known(&script) {
             self.opaque()
         } else {
-            self.blind()
+            self.unknown_text()
         };
     }
 
@@ -174,7 +174,7 @@ impl Machine<'_> {
             }
         };
         let Some(regex) = pattern::regex(&pattern).filter(|_| is_known(&files.concat())) else {
-            self.blind();
+            self.unknown_text();
             return;
         };
         for file in files {

@@ -52,7 +52,7 @@ struct Search<'a> {
     batches: Vec<(Vec<String>, Vec<String>)>,
     is_pruned: bool,
     /// Deleted after the walk, deepest first.
-    doomed: Vec<(String, bool)>,
+    to_delete: Vec<(String, bool)>,
 }
 
 impl<'a> Search<'a> {
@@ -155,9 +155,9 @@ impl Machine<'_> {
             return self.opaque();
         }
         let words = words.iter().peekable();
-        let (outputs, batches, doomed) = Default::default();
+        let (outputs, batches, to_delete) = Default::default();
         let mut search =
-            Search { words, depths: (0, usize::MAX), acts: false, outputs, batches, is_pruned: false, doomed };
+            Search { words, depths: (0, usize::MAX), acts: false, outputs, batches, is_pruned: false, to_delete };
         let mut test = search.any();
         if !search.acts {
             test = Test::All(vec![test, Test::Print("\n")]);
@@ -165,17 +165,17 @@ impl Machine<'_> {
         search.outputs.iter().for_each(|file| self.write(file));
         let starts = if starts.is_empty() { &[".".to_string()] } else { starts };
         // One unknown entry stands for all, which is enough unless something is done to it.
-        let can_walk = self.may_look() && starts.iter().all(|start| self.absolute(start).is_some());
+        let can_walk = self.may_read_disk() && starts.iter().all(|start| self.absolute(start).is_some());
         if can_walk {
             self.walk(starts, &test, &mut search);
         }
-        if !can_walk || self.is_shaky || flags.iter().any(|flag| flag == "-L") {
+        if !can_walk || self.has_unseen_files || flags.iter().any(|flag| flag == "-L") {
             self.evaluate(&test, UNKNOWN, None, &mut search);
         }
         for (command, paths) in search.batches.into_iter().filter(|(_, paths)| !paths.is_empty()) {
             self.spawn(&[command, paths].concat());
         }
-        for (entry, is_sure) in search.doomed.into_iter().rev() {
+        for (entry, is_sure) in search.to_delete.into_iter().rev() {
             let delete = |machine: &mut Self| {
                 machine.delete(&entry, false);
                 Status::Likely
@@ -204,7 +204,7 @@ impl Machine<'_> {
                 continue;
             }
             if listed > MAX_ENTRIES {
-                self.is_shaky = true;
+                self.has_unseen_files = true;
                 continue;
             }
             let names = self.list(&entry);
@@ -245,7 +245,7 @@ impl Machine<'_> {
                 Status::Success
             }
             (Test::Delete, _) => {
-                search.doomed.push((entry.into(), self.certainty > Certainty::Doubtful));
+                search.to_delete.push((entry.into(), self.certainty > Certainty::Doubtful));
                 Status::Success
             }
             (Test::Run { batch: Some(batch), .. }, _) => {

@@ -98,7 +98,7 @@ impl Machine<'_> {
                 .iter()
                 .filter(|file| !file.ends_with(".git/config"))
                 .for_each(|file| self.write(file)),
-            _ if !is_known(name) => _ = self.blind(),
+            _ if !is_known(name) => _ = self.unknown_text(),
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
         }
@@ -108,10 +108,10 @@ impl Machine<'_> {
                 ("init" | "clone", [.., last]) => last,
                 _ => ".",
             };
-            self.upkeep("git", name, folder);
+            self.change_state("git", name, folder);
         }
         self.analysis.git_changes.push(name.into());
-        self.is_shaky = true;
+        self.has_unseen_files = true;
         self.print(UNKNOWN);
         Status::Likely
     }
@@ -125,7 +125,7 @@ impl Machine<'_> {
             "grep" if options.has("-l,--name-only") => "-l,--name-only,-z,-i,-w,-E,-F,-e,-I",
             _ => return None,
         };
-        let is_current = self.analysis.git_changes.is_empty() && options.has_only(inert) && self.may_look();
+        let is_current = self.analysis.git_changes.is_empty() && options.has_only(inert) && self.may_read_disk();
         is_current.then(|| self.ask("git", &[&[name.to_string()], arguments].concat()))?
     }
 
@@ -134,7 +134,7 @@ impl Machine<'_> {
         match self.ask("git", &[words(listing), operands.to_vec()].concat()) {
             Some(text) => text.split_terminator('\0').map(String::from).collect(),
             None => {
-                self.blind();
+                self.unknown_text();
                 operands.to_vec()
             }
         }
@@ -152,7 +152,7 @@ impl Machine<'_> {
         // What is untracked now may not be by then.
         let is_stale = !options.has("-x,-X") && self.analysis.git_changes.iter().any(|earlier| earlier == "add");
         let Some(answer) = (!is_stale).then(|| self.ask("git", &question)).flatten() else {
-            self.blind();
+            self.unknown_text();
             return;
         };
         for file in answer.lines().filter_map(|line| line.strip_prefix("Would remove ")) {

@@ -45,7 +45,7 @@ impl Machine<'_> {
     pub fn program(&mut self, words: &[String]) -> Status {
         self.nested(|machine| {
             if !is_known(&words[0]) {
-                return machine.blind();
+                return machine.unknown_text();
             }
             let is_installed = |word: &str| !word.contains('/') || word.contains("bin/") || word.ends_with("gradlew");
             let Some((row, arguments)) = table::find(words).filter(|_| is_installed(&words[0])) else {
@@ -77,9 +77,11 @@ impl Machine<'_> {
         })
     }
 
-    fn upkeep(&mut self, program: &str, verb: &str, folder: &str) {
+    fn change_state(&mut self, program: &str, verb: &str, folder: &str) {
         if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > crate::shell::Certainty::Doubtful) {
-            self.analysis.upkeep.push(crate::shell::Upkeep { command: format!("{program} {verb}"), folder });
+            self.analysis
+                .state_changes
+                .push(crate::shell::StateChange { command: format!("{program} {verb}"), folder });
         }
     }
 

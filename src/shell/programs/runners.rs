@@ -185,10 +185,10 @@ impl Machine<'_> {
             call.name.starts_with("pip") || call.name == "conda" || call.options.has("-g,--global,--no-save");
         let edits = "add,remove,rm,uninstall,un,update,up,upgrade,require,get";
         if installs && !is_elsewhere && (names_package || is_among(edits, word(0))) {
-            self.upkeep(&call.name, word(0), ".");
+            self.change_state(&call.name, word(0), ".");
         }
         self.analysis.package_work.push(PackageWork { manager, changes_dependencies: installs });
-        self.is_shaky = true;
+        self.has_unseen_files = true;
         if installs { Status::Likely } else { self.opaque() }
     }
 

@@ -59,7 +59,7 @@ impl Machine<'_> {
                 self.create(&made, if options.has("-d,--directory") { Made::Folder } else { Made::File });
                 Some(lines([made]))
             }
-            "ls" if options.has_only("-1,-a,-A,-d") && self.may_look() => match known()? {
+            "ls" if options.has_only("-1,-a,-A,-d") && self.may_read_disk() => match known()? {
                 [] | [_] if !options.has("-d") && operands.iter().all(|word| self.is_folder(word)) => {
                     let names =
                         self.list(operands.first().map_or(".", String::as_str)).into_iter().map(|(name, _)| name);
@@ -144,7 +144,7 @@ impl Machine<'_> {
         // Ripgrep skips what git ignores, which only it can tell.
         let is_plain =
             options.has_only(PLAIN) && (call.name != "rg" || options.operands.len() == 1 && !self.input.is_empty());
-        if !is_plain || !self.may_look() {
+        if !is_plain || !self.may_read_disk() {
             return None;
         }
         let (patterns, operands) = match options.values("-e") {

@@ -14,7 +14,7 @@ impl Machine<'_> {
         let (options, operands) = (&call.options, call.options.operands.as_slice());
         let is_link = call.row.action == Action::Link;
         if !is_known(&operands.concat()) {
-            self.blind_to_path();
+            self.unknown_path();
         }
         if call.name.ends_with("install") && options.has("-d,--directory") {
             return operands.iter().for_each(|folder| self.create(folder, Made::Folder));
@@ -65,7 +65,7 @@ impl Machine<'_> {
         let has_filters =
             options.has("--include,-f,-F,--filter,--exclude-from,--files-from,-R,--relative,--existing,-C");
         if !is_known(&options.operands.concat()) || has_filters || options.operands.iter().any(is_remote) {
-            self.blind_to_path();
+            self.unknown_path();
             return;
         }
         let excluded =

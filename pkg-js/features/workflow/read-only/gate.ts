@@ -1,5 +1,6 @@
 // A read-only phase's two layers: a verdict before each call, and a comparison after those that are not understood.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { callOf } from "../../../core/calls.ts";
 import { toNative } from "../../../core/disk.ts";
 import type { Call, Note } from "../../../core/stages.ts";
 import { messageOf } from "../../../pi/output.ts";
@@ -32,15 +33,15 @@ export class ReadOnly {
     const { task, host } = this.#flow;
     if (!task) return undefined;
     const { engine } = host;
-    const { place, root, guard, store } = this.#workspace;
-    const call = event.analysis();
+    const { root, guard, store } = this.#workspace;
+    const call = callOf(host.pi, event);
     const name = call.tool;
     // A tool behind a gateway is not registered, so only its name tells what it does.
     const unknown = { name, readOnly: name === event.toolName ? false : undefined, isOwn: false };
     const tool = this.#flow.tools().find((tool) => tool.name === name) ?? unknown;
     if (!engine.admits(task, tool)) return engine.refusal(task, name, []);
 
-    const suspects = engine.suspects(call, place, root, guard);
+    const suspects = engine.suspects(event.analysis(), root, guard);
     if (!suspects) return undefined;
     if (suspects.length > 0) {
       // Without git nothing counts as ignored.

@@ -1,12 +1,17 @@
 //! What users can set about the guard. The doc comments become the descriptions in the JSON Schema.
 
 use std::num::NonZeroU32;
+use std::sync::OnceLock;
 
-use glob::{MatchOptions, Pattern};
+use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::shell::{path, pattern};
+use crate::shell::{Disk, path};
+
+/// globset panics on a pattern that is too large or too deep to compile.
+const MAX_GLOB_BYTES: usize = 1024;
+const MAX_BRACES: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
@@ -42,15 +47,21 @@ impl Default for GuardSettings {
 #[serde(try_from = "String", into = "String")]
 pub struct Glob {
     pub(super) source: String,
-    patterns: Vec<Pattern>,
+    /// The same, as globset reads it.
+    pattern: String,
+    /// Compiled on first use, minding case and ignoring it.
+    matchers: [OnceLock<Option<GlobMatcher>>; 2],
+}
+
+fn parse(pattern: &str, ignore_case: bool) -> Result<globset::Glob, globset::Error> {
+    GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).case_insensitive(ignore_case).build()
 }
 
 impl Glob {
-    pub(super) fn matches(&self, relative: &str, ignore_case: bool) -> bool {
-        let options =
-            MatchOptions { case_sensitive: !ignore_case, require_literal_separator: true, ..MatchOptions::new() };
-        let matches = |path: &str| self.patterns.iter().any(|pattern| pattern.matches_with(path, options));
-        path::ancestors(relative).take_while(|above| *above != ".").any(matches)
+    pub(super) fn matches(&self, relative: &str, ignore_case: bool, disk: &dyn Disk) -> bool {
+        let compile = || Some(parse(&disk.composed(&self.pattern), ignore_case).ok()?.compile_matcher());
+        let Some(matcher) = self.matchers[usize::from(ignore_case)].get_or_init(compile) else { return false };
+        path::ancestors(relative).take_while(|above| *above != ".").any(|path| matcher.is_match(path))
     }
 }
 
@@ -66,17 +77,14 @@ impl TryFrom<String> for Glob {
             return Err(invalid("list it under `exempt` instead of starting it with `!`"));
         } else if glob.starts_with("~/") || glob.split('/').any(|name| name == "..") {
             return Err(invalid("it must lie within the project"));
-        } else if glob.matches('{').count() != glob.matches('}').count() {
-            return Err(invalid("its braces do not pair"));
+        } else if glob.len() > MAX_GLOB_BYTES || glob.matches('{').count() > MAX_BRACES {
+            return Err(invalid("it is too long, or has too many braces"));
         }
-        let compile = |glob: &String| {
-            let glob = glob.trim_end_matches('/');
-            let anchored = glob.trim_start_matches("./").trim_start_matches('/');
-            Pattern::new(&if glob.contains('/') { anchored.into() } else { format!("**/{glob}") })
-        };
-        let choices = pattern::braces(&glob).ok_or_else(|| invalid("it has too many alternatives"))?;
-        let patterns = choices.iter().map(compile).collect::<Result<_, _>>().map_err(|error| invalid(error.msg))?;
-        Ok(Self { source, patterns })
+        let glob = glob.trim_end_matches('/');
+        let anchored = glob.trim_start_matches("./").trim_start_matches('/');
+        let pattern = if glob.contains('/') { anchored.into() } else { format!("**/{glob}") };
+        parse(&pattern, false).map_err(|error| invalid(&error.kind().to_string()))?;
+        Ok(Self { source, pattern, matchers: Default::default() })
     }
 }
 

@@ -2,50 +2,80 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
 use super::GuardSettings;
+use super::gitignore::IgnoreFiles;
 use super::settings::Glob;
 use crate::shell::{Disk, Kind, Place, path, real_path};
 
 /// Each lock file, and the programs that own it. The first is the one to recommend.
-const LOCK_FILES: [(&str, &str); 27] = [
-    ("package-lock.json", "npm"),
-    ("npm-shrinkwrap.json", "npm"),
-    ("pnpm-lock.yaml", "pnpm"),
-    ("yarn.lock", "yarn npm bun"),
-    ("bun.lock", "bun"),
-    ("bun.lockb", "bun"),
-    ("deno.lock", "deno"),
-    ("Cargo.lock", "cargo"),
-    ("go.sum", "go"),
-    ("go.work.sum", "go"),
-    ("poetry.lock", "poetry"),
-    ("uv.lock", "uv"),
-    ("Pipfile.lock", "pipenv"),
-    ("pdm.lock", "pdm"),
-    ("pixi.lock", "pixi"),
-    ("pylock.toml", "pip uv pdm"),
-    ("Gemfile.lock", "bundle bundler"),
-    ("composer.lock", "composer"),
-    ("Podfile.lock", "pod flutter"),
-    ("Package.resolved", "swift"),
-    ("mix.lock", "mix"),
-    ("pubspec.lock", "dart flutter"),
-    ("packages.lock.json", "dotnet"),
-    ("gradle.lockfile", "gradle gradlew"),
-    ("flake.lock", "nix"),
-    (".terraform.lock.hcl", "terraform tofu"),
-    ("Chart.lock", "helm"),
+const LOCK_FILES: &[(&str, &[&str])] = &[
+    ("package-lock.json", &["npm"]),
+    ("npm-shrinkwrap.json", &["npm"]),
+    ("pnpm-lock.yaml", &["pnpm"]),
+    ("yarn.lock", &["yarn", "npm", "bun"]),
+    ("bun.lock", &["bun"]),
+    ("bun.lockb", &["bun"]),
+    ("deno.lock", &["deno"]),
+    ("Cargo.lock", &["cargo"]),
+    ("go.sum", &["go"]),
+    ("go.work.sum", &["go"]),
+    ("poetry.lock", &["poetry"]),
+    ("uv.lock", &["uv"]),
+    ("Pipfile.lock", &["pipenv"]),
+    ("pdm.lock", &["pdm"]),
+    ("pixi.lock", &["pixi"]),
+    ("pylock.toml", &["pip", "uv", "pdm"]),
+    ("Gemfile.lock", &["bundle", "bundler"]),
+    ("composer.lock", &["composer"]),
+    ("Podfile.lock", &["pod", "flutter"]),
+    ("Package.resolved", &["swift"]),
+    ("mix.lock", &["mix"]),
+    ("pubspec.lock", &["dart", "flutter"]),
+    ("packages.lock.json", &["dotnet"]),
+    ("gradle.lockfile", &["gradle", "gradlew"]),
+    ("flake.lock", &["nix"]),
+    (".terraform.lock.hcl", &["terraform", "tofu"]),
+    ("Chart.lock", &["helm"]),
 ];
 /// Added to an SQLite database's name, it is that of its write-ahead log.
 pub(super) const WAL: &str = "-wal";
 const ENV_TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
+/// Folders that builds, tests and package managers fill, and can fill again.
+#[rustfmt::skip]
+const BUILD_FOLDERS: &[&str] = &[
+    "build", "_build", "dist", "out", "target", "bin", "obj", "coverage", "htmlcov", "tmp", ".tmp", "temp", "logs", "cache",
+    ".cache", "node_modules", "bower_components", "vendor", "deps", "_deps", "Pods", "DerivedData", ".build", "venv", ".venv",
+    "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".eggs", ".gradle", ".next",
+    ".nuxt", ".output", ".svelte-kit", ".astro", ".angular", ".turbo", ".vite", ".parcel-cache", ".nyc_output", ".docusaurus",
+    ".dart_tool", ".stack-work", "dist-newstyle", ".zig-cache", "zig-out", "_site", "storybook-static", "test-results",
+    "TestResults", "playwright-report",
+];
+const BUILD_FOLDER_STARTS: &[&str] = &["build-", "build_", "cmake-build-", "bazel-", "dist-"];
+#[rustfmt::skip]
+const BUILD_FILE_ENDS: &[&str] = &[
+    ".log", ".tmp", ".pid", ".o", ".obj", ".a", ".so", ".dylib", ".dll", ".exe", ".out", ".class", ".pyc", ".map",
+    ".tsbuildinfo", ".eslintcache", ".egg-info", ".coverage", ".lcov", ".gcda", ".gcno", ".profraw", "coverage.xml",
+    "junit.xml", ".DS_Store",
+];
+
+fn is_build_folder(name: &str) -> bool {
+    BUILD_FOLDERS.contains(&name) || BUILD_FOLDER_STARTS.iter().any(|start| name.starts_with(start))
+}
+
+/// Whether a path within a project is named as what a build makes. Ask too whether git ignores it.
+pub fn is_build_output(relative: &str) -> bool {
+    relative.split('/').any(|name| is_build_folder(name) || BUILD_FILE_ENDS.iter().any(|end| name.ends_with(end)))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule<'a> {
     Env,
     Git,
     /// With the programs that own it.
-    Lock(&'static str),
+    Lock(&'static [&'static str]),
     /// It may be edited, but not deleted.
     RepositorySetting,
     /// With the user's glob.
@@ -64,25 +94,37 @@ impl Rule<'_> {
     }
 }
 
-/// The policy as it applies to one project.
-pub struct Guard {
-    settings: GuardSettings,
-    pub(super) place: Place,
-    real_cwd: String,
+/// Where Pi works, and what the user has allowed there.
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[tsify(rename = "GuardedProject")]
+pub struct Project {
+    pub place: Place,
+    /// The `paths` of each [`Allowance`].
+    pub allowed: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Allowance {
+    pub shown: String,
+    pub paths: Vec<String>,
+}
+
+/// The policy as it applies to one project, at one moment. It is cheap to make.
+pub struct Guard<'a> {
+    settings: &'a GuardSettings,
+    allowed: &'a [String],
+    pub(super) place: &'a Place,
+    pub(super) disk: &'a dyn Disk,
+    pub(super) ignore_files: IgnoreFiles,
+    pub(super) real_cwd: String,
     /// The repository that holds the working folder, or else that folder.
     pub(super) root: String,
     /// The `.git` that a worktree or submodule has outside its own folder.
     pub(super) shared_git: Option<String>,
-    allowed: Vec<String>,
 }
 
-impl Guard {
-    pub fn new(mut settings: GuardSettings, place: Place, disk: &dyn Disk) -> Self {
-        for glob in settings.protect.iter_mut().chain(&mut settings.exempt).filter(|glob| !glob.source.is_ascii()) {
-            if let Ok(composed) = disk.composed(&glob.source).try_into() {
-                *glob = composed;
-            }
-        }
+impl<'a> Guard<'a> {
+    pub fn new(settings: &'a GuardSettings, Project { place, allowed }: &'a Project, disk: &'a dyn Disk) -> Self {
         let real_cwd = real_path(disk, &place.cwd, true);
         // A repository of dotfiles does not make the whole home folder one project.
         let home = real_path(disk, &place.home, true);
@@ -98,7 +140,7 @@ impl Guard {
             let common = disk.read(&path::join(&own, "commondir")).unwrap_or_default();
             real_path(disk, &path::join(&own, common.trim()), true)
         });
-        Self { settings, place, real_cwd, root, shared_git, allowed: Vec::new() }
+        Self { settings, allowed, place, disk, ignore_files: IgnoreFiles::default(), real_cwd, root, shared_git }
     }
 
     pub fn keep_days(&self) -> u32 {
@@ -109,8 +151,9 @@ impl Guard {
         &self.root
     }
 
-    /// Lifts the guard from a file or folder, named as the user typed it. Returns the name to show.
-    pub fn allow(&mut self, typed: &str, disk: &dyn Disk) -> Result<String, String> {
+    /// What lifts the guard from a file or folder, named as the user typed it.
+    pub fn allowance(&self, typed: &str) -> Result<Allowance, String> {
+        let disk = self.disk;
         let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
         let word = unquoted.unwrap_or(typed);
         let word = self.place.slashed(word);
@@ -124,37 +167,36 @@ impl Guard {
         let (link, target) = (real_path(disk, absolute, false), real_path(disk, absolute, true));
         let is_folder = disk.entry(&target).is_some_and(|entry| entry.kind == Kind::Folder);
         let is_guarded =
-            |path: &String| self.rule_by_name(path).is_some() || is_folder && self.within(&self.root, path).is_some();
+            |path: &String| self.protection(path).is_some() || is_folder && self.within(&self.root, path).is_some();
         if unquoted.is_none() && typed.contains(' ') && disk.entry(&link).is_none() {
             return Err(format!("there is no {}. Name one path at a time.", self.shown(&link)));
         }
         if ![&link, &target].into_iter().any(is_guarded) {
             return Err(format!("{} is not protected, so there is nothing to lift.", self.shown(&link)));
         }
-        let shown = self.shown(&link);
-        self.allowed.extend([link, target]);
-        Ok(shown)
+        Ok(Allowance { shown: self.shown(&link), paths: vec![link, target] })
     }
 
     pub fn rule(&self, path: &str) -> Option<Rule<'_>> {
         let is_lifted =
             |allowed: &String| self.within(allowed, path).is_some() || path.strip_suffix(WAL) == Some(allowed);
-        self.rule_by_name(path).filter(|_| !self.allowed.iter().any(is_lifted))
+        self.protection(path).filter(|_| !self.allowed.iter().any(is_lifted))
     }
 
     /// Whether ToolFlow must not quote the file: it may hold secrets, or is a lock file's hashes.
     pub fn is_unquotable(&self, path: &str) -> bool {
-        self.rule_by_name(path).is_some_and(|rule| rule != Rule::RepositorySetting)
+        self.protection(path).is_some_and(|rule| rule != Rule::RepositorySetting)
     }
 
-    pub(super) fn rule_by_name(&self, path: &str) -> Option<Rule<'_>> {
+    /// As `rule`, whatever the user has allowed.
+    pub fn protection(&self, path: &str) -> Option<Rule<'_>> {
         let Some(relative) = self.within(&self.root, path) else {
             return self.within(self.shared_git.as_ref()?, path).map(|_| Rule::Git);
         };
         let from_cwd = self.within(&self.real_cwd, path).filter(|_| self.real_cwd != self.root);
         // A database's latest commits are in its log, so that is protected with it.
         let names = || from_cwd.into_iter().chain([relative]).flat_map(|it| [Some(it), it.strip_suffix(WAL)]).flatten();
-        let matches = |glob: &&Glob| names().any(|path| glob.matches(path, self.place.ignores_case));
+        let matches = |glob: &&Glob| names().any(|path| glob.matches(path, self.place.ignores_case, self.disk));
         if self.settings.exempt.iter().any(|glob| matches(&glob)) {
             return None;
         }
@@ -203,18 +245,18 @@ impl Guard {
     }
 
     /// A folder's entries, or none if a program made the folder and can make it again.
-    pub(super) fn own_entries(&self, folder: &str, disk: &dyn Disk) -> Vec<(String, Kind)> {
+    pub(super) fn own_entries(&self, folder: &str) -> Vec<(String, Kind)> {
         // ToolFlow's own logs come and go with their .gitignore.
         if path::name(folder) == "node_modules" || folder.ends_with("/.pi/toolflow") {
             return Vec::new();
         }
-        let entries = disk.list(folder);
+        let entries = self.disk.list(folder);
         let is_generated = entries.iter().any(|(name, _)| name == "CACHEDIR.TAG" || name == "pyvenv.cfg");
         if is_generated && folder != self.root { Vec::new() } else { entries }
     }
 
     /// For a message: relative if it can be, and quoted if it could be misread.
-    pub(super) fn shown(&self, path: &str) -> String {
+    pub fn shown(&self, path: &str) -> String {
         let name = self.within(&self.real_cwd, path).map_or(path, |rest| if rest.is_empty() { "." } else { rest });
         if name.contains(|letter: char| letter.is_control() || letter == '`') {
             format!("{name:?}")

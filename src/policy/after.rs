@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::policy::WAL;
-use super::{Actors, Guard, Rule};
-use crate::shell::{Disk, Kind, path, real_path};
+use super::protection::WAL;
+use super::{Guard, Rule};
+use crate::shell::{Analysis, Change, Disk, Kind, path, real_path};
 
 /// What is remembered of a `.git`: the files that git cannot make again, and the places that show that it has worked.
 const GIT_FILES: [&str; 2] = ["HEAD", "config"];
@@ -14,6 +14,27 @@ const GIT_TRACES: [&str; 9] =
     ["index", "packed-refs", "logs/HEAD", "refs/heads", "refs/tags", "refs/stash", "objects", "hooks", "info"];
 /// Traces that commands which only read may touch as well.
 const GIT_NOISE: [&str; 2] = ["index", "objects"];
+
+/// Who is at work in a call, which decides whose changes are expected.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Actors {
+    pub git: bool,
+    pub managers: Vec<String>,
+    /// Anything else that changes files or is opaque.
+    pub others: bool,
+    /// Known programs change paths that are not known.
+    pub blind: bool,
+    /// Code that may run a package manager or git by itself.
+    pub scripts: bool,
+}
+
+/// A call after which the protected files are compared.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Watch {
+    pub actors: Actors,
+    /// The paths that it makes, which may hold new protected files, and the agent's own files that it writes.
+    pub created: Vec<String>,
+}
 
 /// What one folder adds to the inventory.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -93,13 +114,34 @@ fn is_database_in_use(path: &str, differences: &[Difference], disk: &dyn Disk) -
     disk.entry(database).is_some() && (disk.entry(&log).is_some() || differences.iter().any(|it| it.file.path == log))
 }
 
-impl Guard {
+impl Guard<'_> {
+    /// Nothing for a call that was shown to harm nothing.
+    pub fn watch(&self, analysis: &Analysis) -> Option<Watch> {
+        let created = analysis.effects.iter().filter(|effect| match effect.change {
+            Change::Write => self.protection(&effect.path).is_some() && self.disk.is_agents_own(&effect.path),
+            _ => effect.change == Change::Create,
+        });
+        let created: Vec<String> = created.map(|effect| effect.path.clone()).collect();
+        if analysis.is_read_only() || analysis.is_exact && created.iter().all(|path| self.rule(path).is_none()) {
+            return None;
+        }
+        let actors = Actors {
+            git: !analysis.git_changes.is_empty(),
+            blind: analysis.opaque && !analysis.runs_unknown_code,
+            scripts: analysis.runs_unknown_code,
+            others: analysis.opaque || !analysis.effects.is_empty(),
+            managers: analysis.package_work.iter().map(|work| work.manager.clone()).collect(),
+        };
+        Some(Watch { actors, created })
+    }
+
     /// The protected files directly in a folder, and the folders to survey next.
-    pub fn survey(&self, folder: &str, disk: &dyn Disk) -> Folder {
+    pub fn survey(&self, folder: &str) -> Folder {
+        let disk = self.disk;
         let mut found = Folder::default();
         let mut watch = |path: String, protected_as: &str, is_kept| {
             let (git, inner) = self.split_at_git(&path);
-            found.files.extend(self.rule_by_name(protected_as).map(|_| Watched {
+            found.files.extend(self.protection(protected_as).map(|_| Watched {
                 unit: git.into(),
                 is_noisy: GIT_NOISE.contains(&inner),
                 path: path.clone(),
@@ -115,11 +157,11 @@ impl Guard {
             found.folders.extend(GIT_FOLDERS.map(|name| path::join(folder, name)));
             return found;
         }
-        for (name, kind) in self.own_entries(folder, disk) {
+        for (name, kind) in self.own_entries(folder) {
             let entry = path::join(folder, &name);
             if kind == Kind::Folder {
                 found.folders.push(entry);
-            } else if self.rule_by_name(&entry).is_some_and(|rule| rule != Rule::Git || !name.ends_with(".sample")) {
+            } else if self.protection(&entry).is_some_and(|rule| rule != Rule::Git || !name.ends_with(".sample")) {
                 if kind == Kind::Link {
                     watch(real_path(disk, &entry, true), &entry, true);
                 }
@@ -131,10 +173,11 @@ impl Guard {
     }
 
     /// The differences that are damage. `actors` are those of all the calls that ran meanwhile.
-    pub fn judge(&self, differences: &[Difference], actors: &[Actors], disk: &dyn Disk) -> Vec<Finding> {
+    pub fn judge(&self, differences: &[Difference], actors: &[Actors]) -> Vec<Finding> {
+        let disk = self.disk;
         let (git_ran, others_ran) = (actors.iter().any(|one| one.git), actors.iter().any(|one| one.others));
         let git_worked =
-            git_ran || differences.iter().any(|one| self.rule_by_name(&one.file.protected_as) == Some(Rule::Git));
+            git_ran || differences.iter().any(|one| self.protection(&one.file.protected_as) == Some(Rule::Git));
         // `cp` and `sed` run no package manager, so what they did to a path that was not known has no excuse.
         let is_inexcusable = actors.iter().any(|one| one.blind) && !actors.iter().any(|one| one.scripts || one.git);
         let mut findings: Vec<Finding> = Vec::new();
@@ -151,7 +194,7 @@ impl Guard {
                 _ if git_worked && difference.follows_git => !(difference.is_orphaned && rule.may_hold_secrets()),
                 Rule::Lock(owners) => {
                     let mut managers = actors.iter().flat_map(|one| &one.managers);
-                    let owner_ran = git_ran || managers.any(|manager| owners.split(' ').any(|owner| owner == manager));
+                    let owner_ran = git_ran || managers.any(|manager| owners.contains(&manager.as_str()));
                     owner_ran && !(*is_deleted && others_ran)
                 }
                 Rule::RepositorySetting => !is_deleted || git_ran && !others_ran,

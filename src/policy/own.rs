@@ -27,10 +27,10 @@ impl Rule<'_> {
     }
 }
 
-impl Guard {
+impl Guard<'_> {
     /// Whether the calls account for it. The user may save a `.env` while a script runs, so a script alone does not.
     pub fn is_agents_work(&self, novelty: &Novelty, actors: &[Actors]) -> bool {
-        let Some(rule) = self.rule_by_name(&novelty.path) else { return false };
+        let Some(rule) = self.protection(&novelty.path) else { return false };
         let program_ran = actors.iter().any(|one| one.git || one.scripts || !one.managers.is_empty());
         novelty.is_named || novelty.is_in_new_folder || program_ran && !rule.may_hold_secrets()
     }

@@ -1,0 +1,61 @@
+//! Which paths the project's `.gitignore` files leave out. It needs no repository, and none of the user's git settings.
+
+use std::cell::{OnceCell, RefCell};
+
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashMap;
+
+use super::Guard;
+use crate::shell::path;
+
+#[derive(Default)]
+pub(super) struct IgnoreFiles {
+    by_folder: RefCell<FxHashMap<String, Option<Gitignore>>>,
+    is_cwd_ignored: OnceCell<bool>,
+}
+
+impl Guard<'_> {
+    /// The root, unless the repository ignores the working folder, which is then a project of its own.
+    pub fn top(&self) -> &str {
+        let is_cwd_ignored = || self.is_ignored_below(&self.root, &self.real_cwd, true);
+        if *self.ignore_files.is_cwd_ignored.get_or_init(is_cwd_ignored) { &self.real_cwd } else { &self.root }
+    }
+
+    /// Goes by the patterns alone: git may track the file all the same.
+    pub fn is_ignored(&self, path: &str, is_folder: bool) -> bool {
+        self.is_ignored_below(self.top(), path, is_folder)
+    }
+
+    fn is_ignored_below(&self, top: &str, path: &str, is_folder: bool) -> bool {
+        let is_inside = |entry: &&str| self.within(top, entry).is_some();
+        // An ignored folder takes all that it holds with it. For each entry, the nearest file with a match decides.
+        path::ancestors(path).take_while(is_inside).any(|entry| {
+            let mut folders = path::ancestors(entry).skip(1).take_while(is_inside);
+            folders.find_map(|folder| self.decision_in(folder, entry, is_folder || entry != path)).unwrap_or(false)
+        })
+    }
+
+    fn decision_in(&self, folder: &str, entry: &str, is_folder: bool) -> Option<bool> {
+        let mut by_folder = self.ignore_files.by_folder.borrow_mut();
+        let patterns = by_folder.entry(folder.into()).or_insert_with(|| self.patterns_in(folder)).as_ref()?;
+        match patterns.matched(path::below(folder, entry)?, is_folder) {
+            Match::None => None,
+            decision => Some(decision.is_ignore()),
+        }
+    }
+
+    fn patterns_in(&self, folder: &str) -> Option<Gitignore> {
+        let mut builder = GitignoreBuilder::new(".");
+        builder.case_insensitive(self.place.ignores_case).ok()?;
+        for text in
+            [".git/info/exclude", ".gitignore"].iter().filter_map(|name| self.disk.read(&path::join(folder, name)))
+        {
+            for line in self.disk.composed(text.trim_start_matches('\u{FEFF}')).lines() {
+                // To git, a malformed pattern matches nothing.
+                _ = builder.add_line(None, line);
+            }
+        }
+        builder.build().ok()
+    }
+}
