@@ -36,6 +36,8 @@ export interface Options {
   onLoad?(extensions: sdk.Extension[]): void;
   /** Such as prices, or a smaller window. */
   model?: Partial<ai.FauxModelDefinition>;
+  /** A provider and its model, in place of the scripted ones. */
+  native?: { provider: ai.Provider; model: ai.Model<ai.Api> };
   /** Whether Pi loads context files and skills. */
   resources?: boolean;
   /** Answers to dialogs. Pi runs in print mode with no UI when this is false. */
@@ -51,7 +53,7 @@ export async function openPi(options: Options = {}) {
   const { cwd = scratchFolder(), packages = [PACKAGE], extensions = [], customTools = [], ui = {} } = options;
   const model = ai.fauxProvider({ models: [{ id: "scripted", contextWindow: 1_000_000, ...options.model }] });
   const modelRuntime = await sdk.ModelRuntime.create({ authPath: join(agentDir, "auth.json"), modelsPath: null });
-  modelRuntime.registerNativeProvider(model.provider);
+  modelRuntime.registerNativeProvider(options.native?.provider ?? model.provider);
 
   const settingsManager = sdk.SettingsManager.inMemory({ retry: { enabled: false }, ...options.settings });
   const resourceLoader = new sdk.DefaultResourceLoader({
@@ -71,7 +73,7 @@ export async function openPi(options: Options = {}) {
   const { session } = await sdk.createAgentSession({
     ...{ cwd, agentDir, modelRuntime, resourceLoader, settingsManager, customTools },
     ...options.selection,
-    model: model.getModel(),
+    model: options.native?.model ?? model.getModel(),
     sessionManager: options.sessionManager ?? sdk.SessionManager.inMemory(cwd),
   });
   const errors: unknown[] = [];

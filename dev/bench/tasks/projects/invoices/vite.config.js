@@ -1,1 +1,0 @@
-export default { test: { environment: "jsdom", globals: true } };
