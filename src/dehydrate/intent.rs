@@ -16,45 +16,22 @@ pub enum Intent {
     Run,
 }
 
-/// Programs that print what they were asked to show, or pick from their input what was asked for.
-const READERS: &str = "ack ag awk base64 bat bzcat cat cmp column comm curl cut delta df diff dig dir du env eza exa fd \
-    file find fold gawk grep egrep fgrep head hexdump http info join journalctl jq less ls lsof man more nl nm objdump od \
-    paste pdftotext printenv ps readelf rev rg sed sort stat strings tac tail tr tree uniq wc xmllint xxd xzcat yq zcat \
-    zgrep dmesg gunzip zstdcat iconv envsubst get-content gc type get-childitem gci select-string sls get-help get-process get-item get-command import-csv \
-    where-object sort-object format-table format-list convertto-json invoke-restmethod irm invoke-webrequest iwr findstr";
-/// Readers that a log can pass through and still be that log.
-const CONDUITS: &str = "cat head tail tee sed tr less more ts select-object tee-object out-string out-host";
-/// Programs that print a line or two at most.
-const QUIET: &str =
-    "cd pushd popd export set source . true false echo printf pwd sleep test [ read exit mkdir rm touch";
-/// Programs, and the subcommands with which they read.
-const READING_SUBCOMMANDS: &[(&str, &str)] = &[
-    (
-        "git hg svn jj",
-        "blame branch cat-file config diff for-each-ref grep log ls-files ls-tree range-diff reflog rev-list \
-        shortlog show status tag",
-    ),
-    ("npm pnpm yarn bun", "ls list view info why explain outdated audit"),
-    ("pip pip3 uv poetry conda gem brew composer", "list show freeze tree info"),
-    ("gh glab", "api diff issue pr mr"),
-    ("cargo", "tree metadata expand"),
-    ("go", "doc env list"),
-    ("docker podman", "logs ps inspect images history config"),
-    ("kubectl helm", "logs get describe explain template"),
-    ("terraform tofu", "show output state"),
-];
 /// How the names of scripts, targets and subcommands start when they print what was asked for.
-const SHOWING_VERBS: &str =
-    "show list ls print dump view describe explain inspect logs tail history status search query";
-const INTERPRETERS: &str = "python py node tsx ts-node deno bun ruby perl php lua rscript";
-const DATABASES: &str = "sqlite3 psql mysql mariadb duckdb clickhouse-client sqlcmd";
-const HELP_FLAGS: &str = "--help --list --collect-only --listTests --just-print";
+const SHOWING_VERBS: &[&str] = &[
+    "show", "list", "ls", "print", "dump", "view", "describe", "explain", "inspect", "logs", "tail", "history",
+    "status", "search", "query",
+];
+const HELP_FLAGS: &[&str] = &["--help", "--list", "--collect-only", "--listTests", "--just-print"];
 /// Flags that add output which the model wants even from a run that passes.
-const REPORT_FLAGS: &str = "--nocapture --no-capture --show-output --capture=no -s --cov --coverage -cover --durations \
-    -bench bench --benchmark-only -rP -rA --diff --dry-run plan";
+const REPORT_FLAGS: &[&str] = &[
+    "--nocapture", "--no-capture", "--show-output", "--capture=no", "-s", "--cov", "--coverage", "-cover",
+    "--durations", "-bench", "bench", "--benchmark-only", "-rP", "-rA", "--diff", "--dry-run", "plan",
+];
 /// Words in the name of a tool that reads.
-const READING_TOOL_WORDS: &str =
-    "read grep find ls list search fetch view cat diff query edit write file files contents";
+const READING_TOOL_WORDS: &[&str] = &[
+    "read", "grep", "find", "ls", "list", "search", "fetch", "view", "cat", "diff", "query", "edit", "write", "file",
+    "files", "contents",
+];
 const ARCHIVE_FOLDERS: [&str; 3] = ["toolflow/runs", r"toolflow\runs", r"toolflow\\runs"];
 
 pub fn of(call: &Call) -> Intent {
@@ -90,7 +67,8 @@ fn of_command(command: &str) -> Intent {
     if pipelines.iter().any(|stages| pipeline_reads(stages)) {
         Intent::Read
     } else if pipelines.iter().any(|stages| {
-        stages.iter().any(is_probe) || stages.iter().rfind(|stage| !is_conduit(stage)).is_some_and(is_named_to_show)
+        stages.iter().any(is_probe)
+            || stages.iter().rfind(|stage| !stage.passes_input_on()).is_some_and(is_named_to_show)
     }) {
         Intent::Probe
     } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(asks_for_report) {
@@ -106,82 +84,56 @@ fn tool_reads(name: &str) -> bool {
 
 /// The last stage that shapes the output decides: `make | tail` is a run, and `make | grep x` a search.
 fn pipeline_reads(stages: &[Invocation]) -> bool {
-    let mut speaking = stages.iter().filter(|stage| !has(QUIET, &stage.program) || echoes_a_read(stage));
-    match speaking.clone().rfind(|stage| !is_conduit(stage)) {
+    let mut speaking = stages.iter().filter(|stage| !stage.is_quiet() || echoes_a_read(stage));
+    match speaking.clone().rfind(|stage| !stage.passes_input_on()) {
         Some(stage) => reads(stage),
         None => speaking.next().is_some_and(reads),
     }
 }
 
-fn is_conduit(stage: &Invocation) -> bool {
-    let picks_lines = stage.program == "sed" && stage.arguments.iter().any(|argument| argument.starts_with("-n"));
-    has(CONDUITS, &stage.program) && !picks_lines
-}
-
-fn reads(stage @ Invocation { program, arguments }: &Invocation) -> bool {
-    let has_argument = |list: &str| arguments.iter().any(|argument| has(list, argument));
-    if has(READERS, program) {
-        // `grep -q` and `sed -i` print nothing, so the output is another command's.
-        return !match program.as_str() {
-            "sed" => arguments.iter().any(|argument| argument.starts_with("-i")),
-            "gunzip" => !has_argument("-c"),
-            "grep" | "rg" => has_argument("-q --quiet"),
-            _ => false,
-        };
-    }
-    // An option's value may stand before the subcommand, as in `git -C app log`.
-    let operands = || arguments.iter().filter(|argument| !argument.starts_with('-'));
-    let subcommands = READING_SUBCOMMANDS.iter().find(|(programs, _)| has(programs, program));
-    subcommands.is_some_and(|(_, names)| operands().take(2).any(|operand| has(names, operand)))
-        || operands().next().is_some_and(|operand| operand == "help")
+fn reads(stage @ Invocation { arguments, .. }: &Invocation) -> bool {
+    let has_argument = |list: &[&str]| arguments.iter().any(|argument| has(list, argument));
+    stage.shows_content()
+        || arguments.iter().find(|argument| !argument.starts_with('-')).is_some_and(|operand| operand == "help")
         || arguments.last().is_some_and(|argument| argument == "-h")
-        || (program == "unzip" && has_argument("-p -l"))
-        || (program == "make" && has_argument("-n"))
-        || (has_argument("--diff") && !has_argument("--check"))
+        || (has_argument(&["--diff"]) && !has_argument(&["--check"]))
         || has_argument(HELP_FLAGS)
         || echoes_a_read(stage)
 }
 
-fn is_probe(Invocation { program, arguments }: &Invocation) -> bool {
+fn is_probe(stage @ Invocation { arguments, .. }: &Invocation) -> bool {
     let mut flags = arguments.iter().take_while(|argument| argument.starts_with('-'));
-    let runs_inline_code = arguments.iter().all(|argument| has("-u -B", argument))
+    let runs_inline_code = arguments.iter().all(|argument| has(&["-u", "-B"], argument))
         || arguments[0] == "eval"
-        || flags.any(|flag| has("- -c -e -E -p -r --eval --print", flag));
+        || flags.any(|flag| has(&["-", "-c", "-e", "-E", "-p", "-r", "--eval", "--print"], flag));
     let is_query = || arguments.iter().any(|argument| argument.to_ascii_lowercase().contains("select "));
-    (is_interpreter(program) && runs_inline_code) || (has(DATABASES, program) && (runs_inline_code || is_query()))
-}
-
-/// With or without its version, as in `python3.12`.
-fn is_interpreter(program: &str) -> bool {
-    has(INTERPRETERS, program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))
+    (stage.is_interpreter() && runs_inline_code) || (stage.is_database() && (runs_inline_code || is_query()))
 }
 
 /// `echo "$(cat file)"`, or `echo "$(<file)"`.
 fn echoes_a_read(Invocation { program, arguments }: &Invocation) -> bool {
-    let reads =
-        |command: &str| command.starts_with('<') || command.split(' ').next().is_some_and(|it| has(READERS, it));
-    has("echo printf", program) && arguments.iter().any(|argument| argument.strip_prefix("$(").is_some_and(reads))
+    let is_reader = |program: &str| Invocation { program: program.into(), arguments: Vec::new() }.shows_content();
+    let reads = |command: &str| command.starts_with('<') || command.split(' ').next().is_some_and(|it| is_reader(it));
+    has(&["echo", "printf"], program) && arguments.iter().any(|argument| argument.strip_prefix("$(").is_some_and(reads))
 }
 
 /// `make logs`, `pm2 logs`, `npm run list:jobs`, `python tools/show_log.py`, `./dump-state.sh`, or whatever is given a log.
-fn is_named_to_show(Invocation { program, arguments }: &Invocation) -> bool {
+fn is_named_to_show(stage @ Invocation { program, arguments }: &Invocation) -> bool {
     let shows = |name: &str| name.split(['-', '_', ':', '.']).next().is_some_and(|verb| has(SHOWING_VERBS, verb));
     let mut operands = arguments.iter().filter(|argument| !argument.starts_with('-') && *argument != "run");
-    let is_script = is_interpreter(program) || has("bash sh", program);
+    let is_script = stage.is_interpreter() || stage.is_shell();
     let names_task = |operand: &String| match is_script {
         true => operand.rsplit('/').next().is_some_and(shows),
         false => !operand.contains(['.', '/']) && shows(operand),
     };
     let is_given_log = operands.clone().any(|operand| operand.ends_with(".log"));
-    shows(program) || (!has(QUIET, program) && (is_given_log || operands.next().is_some_and(names_task)))
+    shows(program) || (!stage.is_quiet() && (is_given_log || operands.next().is_some_and(names_task)))
 }
 
 fn flag_name(argument: &str) -> &str {
     argument.split('=').next().unwrap_or(argument)
 }
 
-// Inlined at each of its many uses, it would add kilobytes to the module.
-#[inline(never)]
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+fn has(list: &[&str], word: &str) -> bool {
+    list.contains(&word)
 }

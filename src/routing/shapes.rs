@@ -9,31 +9,8 @@ const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "doc", "docx", "xls", "xlsx", "
 const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp"];
 const DOMAINS: &[&str] = &["com", "org", "net", "io", "dev", "app", "ai", "co", "cn", "jp", "edu", "gov"];
 const FOLDERS_AND_BRANCHES: &[&str] = &[
-    "src",
-    "lib",
-    "test",
-    "tests",
-    "app",
-    "apps",
-    "pkg",
-    "cmd",
-    "internal",
-    "docs",
-    "scripts",
-    "packages",
-    "api",
-    "utils",
-    "components",
-    ".",
-    "..",
-    "origin",
-    "feat",
-    "feature",
-    "fix",
-    "bugfix",
-    "hotfix",
-    "chore",
-    "release",
+    "src", "lib", "test", "tests", "app", "apps", "pkg", "cmd", "internal", "docs", "scripts", "packages", "api",
+    "utils", "components", ".", "..", "origin", "feat", "feature", "fix", "bugfix", "hotfix", "chore", "release",
 ];
 /// Written like ticket keys.
 const STANDARDS: &[&str] = &[

@@ -16,6 +16,48 @@ pub struct Invocation {
     pub arguments: Vec<String>,
 }
 
+/// What the table of programs says of its output.
+impl Invocation {
+    /// Whether it prints what it was asked to show, or picks from its input what was asked for.
+    pub fn shows_content(&self) -> bool {
+        // An option's value may stand before the subcommand, as in `git -C app log`.
+        let operands = self.arguments.iter().filter(|argument| !argument.starts_with('-'));
+        let has_showing_subcommand = operands.take(2).any(|operand| self.lists("shows", operand));
+        (self.lists("prints", "content") || has_showing_subcommand || self.has_option("shows"))
+            && !self.has_option("silent")
+    }
+
+    /// Whether a log that passes through it is still that log.
+    pub fn passes_input_on(&self) -> bool {
+        self.lists("prints", "input") && !self.has_option("selects")
+    }
+
+    /// Whether it prints a line or two at most.
+    pub fn is_quiet(&self) -> bool {
+        self.lists("prints", "little")
+    }
+
+    pub fn is_interpreter(&self) -> bool {
+        self.lists("prints", "code")
+    }
+
+    pub fn is_database(&self) -> bool {
+        self.lists("prints", "rows")
+    }
+
+    pub fn is_shell(&self) -> bool {
+        table::row_of(&self.program).is_some_and(|row| row.action == Action::Shell)
+    }
+
+    fn lists(&self, field: &str, word: &str) -> bool {
+        table::row_of(&self.program).is_some_and(|row| row.lists(field, word))
+    }
+
+    fn has_option(&self, field: &str) -> bool {
+        table::row_of(&self.program).is_some_and(|row| row.is(field, &row.options(&self.arguments)))
+    }
+}
+
 /// The stages of each pipeline that is not redirected to a file or captured by `$(...)`.
 ///
 /// ```
@@ -61,7 +103,7 @@ fn simple_command(words: &[Node], shells: usize) -> Vec<Vec<Invocation>> {
         let options = row.options(arguments);
         match row.action {
             Action::Wrap | Action::Xargs if !row.wrapped(&options).is_empty() => words = row.wrapped(&options).to_vec(),
-            Action::Shell if shells < MAX_NESTED_SHELLS && options.has("-c") => {
+            Action::Shell if shells < MAX_NESTED_SHELLS && options.has(&["-c"]) => {
                 let Some(Ok(script)) = options.operands.first().map(|script| parse(script)) else { break };
                 return script.iter().flat_map(|node| pipelines_of(node, shells + 1)).collect();
             }

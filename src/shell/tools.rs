@@ -12,19 +12,24 @@ use super::programs::options::is_among;
 use super::{Analysis, Disk, ParseError, Place, path};
 
 /// Words in a tool's name, by what they say that it does to its path.
-const DELETING: &str = "delete,remove,rm,unlink,trash,rmdir,erase";
-const MOVING: &str = "move,mv,rename";
-const COPYING: &str = "copy,cp,duplicate";
-const WRITING: &str =
-    "write,edit,multiedit,create,append,prepend,insert,replace,patch,save,update,overwrite,truncate,modify,put,set";
-const READING: &str = "read,get,list,search,find,view,show,stat,info,grep,cat,open,upload,diff";
-const RUNNING: &str = "bash,shell,sh,exec,execute,run,terminal,command,process";
+const DELETING: &[&str] = &["delete", "remove", "rm", "unlink", "trash", "rmdir", "erase"];
+const MOVING: &[&str] = &["move", "mv", "rename"];
+const COPYING: &[&str] = &["copy", "cp", "duplicate"];
+const WRITING: &[&str] = &[
+    "write", "edit", "multiedit", "create", "append", "prepend", "insert", "replace", "patch", "save", "update",
+    "overwrite", "truncate", "modify", "put", "set",
+];
+const READING: &[&str] =
+    &["read", "get", "list", "search", "find", "view", "show", "stat", "info", "grep", "cat", "open", "upload", "diff"];
+const RUNNING: &[&str] = &["bash", "shell", "sh", "exec", "execute", "run", "terminal", "command", "process"];
 /// Words in an argument's name.
-const PATH_WORDS: &str =
-    "path,paths,file,files,filename,filepath,dir,directory,folder,uri,target,source,src,from,notebook";
-const DESTINATION_WORDS: &str = "destination,dest,dst,to,new,output,out,save";
+const PATH_WORDS: &[&str] = &[
+    "path", "paths", "file", "files", "filename", "filepath", "dir", "directory", "folder", "uri", "target", "source",
+    "src", "from", "notebook",
+];
+const DESTINATION_WORDS: &[&str] = &["destination", "dest", "dst", "to", "new", "output", "out", "save"];
 /// Arguments which show that the path is on another machine.
-const REMOTE_KEYS: &str = "owner,repo,repository,bucket,host,project_id,container";
+const REMOTE_KEYS: &[&str] = &["owner", "repo", "repository", "bucket", "host", "project_id", "container"];
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -73,7 +78,7 @@ fn follow(call: &ToolCall, place: &Place, disk: &dyn Disk) -> Result<Analysis, P
     }
 }
 
-fn has_word(words: &[String], list: &str) -> bool {
+fn has_word(words: &[String], list: &[&str]) -> bool {
     words.iter().any(|word| is_among(list, word))
 }
 
@@ -126,7 +131,7 @@ impl Machine<'_> {
     fn other_tool(&mut self, tool: &str, input: &Value, command: Option<&str>) {
         (self.analysis.opaque, self.analysis.runs_unknown_code) = (true, true);
         // A tool such as `git_checkout` is git at work, as the command would be.
-        self.analysis.git_changes.extend(has_word(&words(tool), "git").then(|| tool.into()));
+        self.analysis.git_changes.extend(has_word(&words(tool), &["git"]).then(|| tool.into()));
         let mut arguments = Vec::new();
         texts("", input, &mut arguments);
         let is_dry = input["dryRun"] == true || input["dry_run"] == true;
@@ -153,19 +158,20 @@ impl Machine<'_> {
             let key = words(key);
             let is_path = key.last().is_some_and(|last| is_among(PATH_WORDS, last));
             if text.contains('\n') {
-                if has_word(&verbs, "patch") && has_word(&key, "patch,diff,input") {
+                if has_word(&verbs, &["patch"]) && has_word(&key, &["patch", "diff", "input"]) {
                     self.apply_diff(text, Some(usize::from(text.contains("+++ b/"))));
                 }
             } else if has_word(&key, DESTINATION_WORDS) && (is_path || transfers || key == ["destination"])
                 || transfers && key[0] == "target"
             {
                 destinations.push(self.as_pi_resolves(text, false));
-            } else if is_path && (transfers || !has_word(&key, "source,src,from,input,template")) {
+            } else if is_path && (transfers || !has_word(&key, &["source", "src", "from", "input", "template"])) {
                 subjects.push(self.as_pi_resolves(text, false));
             }
         }
         // `delete_lines` edits its file, and `rename_symbol` does not move it.
-        let is_about_files = words(tool).len() == 1 || has_word(&verbs, "file,files,path,dir,directory,folder,fs");
+        let is_about_files =
+            words(tool).len() == 1 || has_word(&verbs, &["file", "files", "path", "dir", "directory", "folder", "fs"]);
         for subject in &subjects {
             match (verb, destinations.first()) {
                 (Some(MOVING | COPYING), Some(to)) => {

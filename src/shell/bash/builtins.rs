@@ -104,19 +104,20 @@ impl Machine<'_> {
     }
 
     fn read_input(&mut self, one_line: bool, arguments: &[String]) -> Status {
-        let values = if one_line { "-d -p -t -n -N -u -a -i" } else { "-d -n -O -s -u" };
-        let options = Options::parse(arguments, |flag| values.split(' ').any(|known| known == flag));
-        let mut names: Vec<&str> = options.value("-a").into_iter().collect();
+        let values: &[&str] =
+            if one_line { &["-d", "-p", "-t", "-n", "-N", "-u", "-a", "-i"] } else { &["-d", "-n", "-O", "-s", "-u"] };
+        let options = Options::parse(arguments, |flag| values.contains(&flag));
+        let mut names: Vec<&str> = options.value(&["-a"]).into_iter().collect();
         names.extend(options.operands.iter().map(String::as_str));
         if names.is_empty() {
             names.push(if one_line { "REPLY" } else { "MAPFILE" });
         }
-        if !is_known(&self.input) || options.has("-n,-N,-u,-s,-O") {
+        if !is_known(&self.input) || options.has(&["-n", "-N", "-u", "-s", "-O"]) {
             names.iter().for_each(|name| self.set(name, UNKNOWN));
             return Status::Unknown;
         }
         self.spend(0, self.input.len() / 64);
-        let end = options.value("-d").map_or('\n', |end| end.chars().next().unwrap_or('\0'));
+        let end = options.value(&["-d"]).map_or('\n', |end| end.chars().next().unwrap_or('\0'));
         if !one_line {
             let lines = std::mem::take(&mut self.input).split_terminator(end).map(String::from).collect();
             self.scope.variables.insert(names[0].into(), lines);
@@ -127,7 +128,7 @@ impl Machine<'_> {
         let separators = self.variable("IFS").concat();
         let separates = |letter: char| separators.contains(letter);
         let mut rest = line.trim_end_matches(end);
-        if options.has("-a") {
+        if options.has(&["-a"]) {
             let fields = rest.split(separates).filter(|field| !field.is_empty()).map(String::from).collect();
             self.scope.variables.insert(names[0].into(), fields);
             return length.is_some().into();

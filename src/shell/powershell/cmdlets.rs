@@ -38,39 +38,51 @@ enum Does {
 }
 
 /// Names, what they do, and the parameters that take their operands in turn.
-const CMDLETS: [(&str, Does, &str); 23] = [
-    ("set-content,sc,add-content,ac,clear-content,clc", Does::Write, "path,value"),
-    ("out-file,tee-object,tee,export-csv,epcsv,export-clixml,start-transcript", Does::Write, "path,encoding"),
-    ("invoke-webrequest,iwr,invoke-restmethod,irm", Does::Save, "uri"),
-    ("compress-archive", Does::Save, "path,destination"),
-    ("new-item,ni", Does::New, "path"),
-    ("mkdir,md", Does::New, "path"),
-    ("remove-item,ri,rm,del,erase,rd,rmdir", Does::Delete, "path"),
-    ("copy-item,cpi,cp,copy", Does::Copy, "path,destination"),
-    ("move-item,mi,mv,move", Does::Move, "path,destination"),
-    ("rename-item,rni,ren", Does::Rename, "path,newname"),
-    ("expand-archive", Does::Extract, "path,destination"),
-    ("set-location,sl,cd,chdir,push-location,pushd", Does::Enter, "path"),
-    ("pop-location,popd", Does::Leave, ""),
-    ("get-childitem,gci,ls,dir", Does::List, "path,filter"),
-    ("get-item,gi,resolve-path,rvpa,convert-path", Does::Get, "path"),
-    ("get-content,gc,cat,type", Does::Content, "path"),
-    ("test-path", Does::Test, "path"),
-    ("join-path", Does::Join, "path,childpath"),
-    ("foreach-object,foreach,%,invoke-command,icm,measure-command", Does::Each, ""),
-    ("where-object,where,?", Does::Where, ""),
-    ("invoke-expression,iex", Does::Evaluate, "value"),
-    ("write-output,echo,write,sort-object,sort", Does::Echo, "value"),
-    ("get-location,gl,pwd", Does::Here, ""),
+const CMDLETS: [(&[&str], Does, &[&str]); 23] = [
+    (&["set-content", "sc", "add-content", "ac", "clear-content", "clc"], Does::Write, &["path", "value"]),
+    (
+        &["out-file", "tee-object", "tee", "export-csv", "epcsv", "export-clixml", "start-transcript"],
+        Does::Write,
+        &["path", "encoding"],
+    ),
+    (&["invoke-webrequest", "iwr", "invoke-restmethod", "irm"], Does::Save, &["uri"]),
+    (&["compress-archive"], Does::Save, &["path", "destination"]),
+    (&["new-item", "ni"], Does::New, &["path"]),
+    (&["mkdir", "md"], Does::New, &["path"]),
+    (&["remove-item", "ri", "rm", "del", "erase", "rd", "rmdir"], Does::Delete, &["path"]),
+    (&["copy-item", "cpi", "cp", "copy"], Does::Copy, &["path", "destination"]),
+    (&["move-item", "mi", "mv", "move"], Does::Move, &["path", "destination"]),
+    (&["rename-item", "rni", "ren"], Does::Rename, &["path", "newname"]),
+    (&["expand-archive"], Does::Extract, &["path", "destination"]),
+    (&["set-location", "sl", "cd", "chdir", "push-location", "pushd"], Does::Enter, &["path"]),
+    (&["pop-location", "popd"], Does::Leave, &[]),
+    (&["get-childitem", "gci", "ls", "dir"], Does::List, &["path", "filter"]),
+    (&["get-item", "gi", "resolve-path", "rvpa", "convert-path"], Does::Get, &["path"]),
+    (&["get-content", "gc", "cat", "type"], Does::Content, &["path"]),
+    (&["test-path"], Does::Test, &["path"]),
+    (&["join-path"], Does::Join, &["path", "childpath"]),
+    (&["foreach-object", "foreach", "%", "invoke-command", "icm", "measure-command"], Does::Each, &[]),
+    (&["where-object", "where", "?"], Does::Where, &[]),
+    (&["invoke-expression", "iex"], Does::Evaluate, &["value"]),
+    (&["write-output", "echo", "write", "sort-object", "sort"], Does::Echo, &["value"]),
+    (&["get-location", "gl", "pwd"], Does::Here, &[]),
 ];
-const READING_VERBS: &str = "get,test,select,format,measure,compare,convertto,convertfrom,write,group,split,import,out";
-const READING_ALIASES: &str =
-    "sls,select,ft,fl,measure,compare,diff,group,gm,gcm,sleep,start-sleep,cls,exit,return,throw";
+const READING_VERBS: &[&str] = &[
+    "get", "test", "select", "format", "measure", "compare", "convertto", "convertfrom", "write", "group", "split",
+    "import", "out",
+];
+const READING_ALIASES: &[&str] = &[
+    "sls", "select", "ft", "fl", "measure", "compare", "diff", "group", "gm", "gcm", "sleep", "start-sleep", "cls",
+    "exit", "return", "throw",
+];
 /// Parameters that take a value. PowerShell accepts any unambiguous start of a name; the first here wins.
-const WITH_VALUE: &str = "path,literalpath,lp,pspath,filepath,destination,destinationpath,value,name,newname,itemtype,type,\
-    target,include,exclude,filter,encoding,erroraction,ea,warningaction,errorvariable,outvariable,outfile,uri,method,depth,\
-    childpath,inputobject,pathtype,variable,width,delimiter,command,totalcount,tail,stream";
-const SWITCHES: &str = "recurse,force,whatif,file,directory,noclobber,hidden";
+const WITH_VALUE: &[&str] = &[
+    "path", "literalpath", "lp", "pspath", "filepath", "destination", "destinationpath", "value", "name", "newname",
+    "itemtype", "type", "target", "include", "exclude", "filter", "encoding", "erroraction", "ea", "warningaction",
+    "errorvariable", "outvariable", "outfile", "uri", "method", "depth", "childpath", "inputobject", "pathtype",
+    "variable", "width", "delimiter", "command", "totalcount", "tail", "stream",
+];
+const SWITCHES: &[&str] = &["recurse", "force", "whatif", "file", "directory", "noclobber", "hidden"];
 
 /// A call's parameters by their full names.
 #[derive(Default)]
@@ -98,7 +110,7 @@ impl Bound {
 }
 
 impl Machine<'_> {
-    fn bind(&mut self, arguments: &[Token], positions: &'static str) -> Bound {
+    fn bind(&mut self, arguments: &[Token], positions: &[&'static str]) -> Bound {
         let (mut bound, mut operands) = (Bound::default(), Vec::new());
         let splatted = |token: &Token| match token.bare().filter(|word| word.starts_with('@')) {
             Some(name) => match self.scope.variables.get(&name) {
@@ -118,9 +130,9 @@ impl Machine<'_> {
             {
                 let (word, attached) = word.split_once(':').map_or((word, None), |(word, value)| (word, Some(value)));
                 let word = word.to_lowercase();
-                let find = |names: &'static str| names.split(',').find(|name| name.starts_with(&word));
+                let find = |names: &[&'static str]| names.iter().copied().find(|name| name.starts_with(&word));
                 let switch = if word == "rf" { Some("recurse") } else { find(SWITCHES) };
-                let name = find(WITH_VALUE).filter(|_| !is_among("f,file", &word)).map(|name| match name {
+                let name = find(WITH_VALUE).filter(|_| !is_among(&["f", "file"], &word)).map(|name| match name {
                     "lp" | "pspath" | "filepath" => "literalpath",
                     "destinationpath" | "outfile" => "destination",
                     "type" => "itemtype",
@@ -149,7 +161,7 @@ impl Machine<'_> {
             }
         }
         let is_free = |name: &&str| !(bound.has(name) || *name == "path" && bound.has("literalpath"));
-        let free: Vec<_> = positions.split(',').filter(is_free).collect();
+        let free: Vec<_> = positions.iter().copied().filter(is_free).collect();
         bound.0.extend(free.into_iter().zip(operands));
         bound
     }
@@ -189,7 +201,7 @@ impl Machine<'_> {
             || name.split_once('-').is_some_and(|(verb, _)| is_among(READING_VERBS, verb));
         let row =
             CMDLETS.iter().find(|(names, ..)| is_among(names, &name)).map(|(_, does, positions)| (*does, *positions));
-        let Some((does, positions)) = row.or(reads.then_some((Does::Nothing, ""))) else {
+        let Some((does, positions)) = row.or(reads.then_some((Does::Nothing, &[][..]))) else {
             return self.native(program, arguments);
         };
         if matches!(does, Does::Each | Does::Where) {
@@ -199,7 +211,7 @@ impl Machine<'_> {
         let destination = bound.one("destination");
         match does {
             _ if bound.has("whatif") => return Values::new(),
-            Does::Nothing if is_among("select,select-object", &name) && bound.0.is_empty() && input.is_some() => {
+            Does::Nothing if is_among(&["select", "select-object"], &name) && bound.0.is_empty() && input.is_some() => {
                 let keeps_paths = arguments.last().and_then(Token::bare).is_some_and(|word| word == "fullname");
                 return input.filter(|_| keeps_paths).unwrap_or_else(unknown);
             }
@@ -351,7 +363,7 @@ impl Machine<'_> {
         let (text, _) = self.capture(|machine| match words.as_slice() {
             [script, ..] if script.ends_with(".ps1") => machine.powershell_file(script),
             // The file commands of cmd.exe are PowerShell's aliases too, but for their switches.
-            [cmd, flag, rest @ ..] if is_among("cmd,cmd.exe", cmd) && flag.eq_ignore_ascii_case("/c") => {
+            [cmd, flag, rest @ ..] if is_among(&["cmd", "cmd.exe"], cmd) && flag.eq_ignore_ascii_case("/c") => {
                 let line = rest.join(" ");
                 let words = line.split(' ').map(|word| match word.to_lowercase().as_str() {
                     "/s" => "-Recurse",

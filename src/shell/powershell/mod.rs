@@ -10,6 +10,14 @@ use super::pattern::Wildcard;
 use super::programs::options::is_among;
 use super::{bash::both, path};
 
+/// From the loosest to the tightest.
+const OPERATORS: [&[&str]; 5] = [
+    &["-or"],
+    &["-and"],
+    &["-eq", "-ne", "-like", "-notlike", "-match", "-notmatch", "-in", "-notin"],
+    &["-not", "!"],
+    &["+"],
+];
 const MAX_VALUES: usize = 20_000;
 
 type Values = Vec<String>;
@@ -95,7 +103,7 @@ impl Machine<'_> {
         let skip_ends =
             |tokens: &'t [Token]| &tokens[tokens.iter().take_while(|token| **token == Token::End).count()..];
         let keyword = tokens[0].bare().unwrap_or_default();
-        if is_among("if,foreach,while,for,switch,try,catch,finally,do,function", &keyword)
+        if is_among(&["if", "foreach", "while", "for", "switch", "try", "catch", "finally", "do", "function"], &keyword)
             && let Some(at) = tokens.iter().take(5).position(|token| matches!(token, Token::Block(_)))
             && let Token::Block(body) = &tokens[at]
         {
@@ -105,7 +113,7 @@ impl Machine<'_> {
                     let mut taken = truth(&self.value(condition));
                     self.branch(taken, body, output);
                     while let [word, after @ ..] = skip_ends(rest)
-                        && let Some(word) = word.bare().filter(|word| is_among("else,elseif", word))
+                        && let Some(word) = word.bare().filter(|word| is_among(&["else", "elseif"], word))
                         && let Some(at) = after.iter().take(3).position(|token| matches!(token, Token::Block(_)))
                         && let Token::Block(body) = &after[at]
                     {
@@ -192,11 +200,9 @@ impl Machine<'_> {
 
     fn expression(&mut self, tokens: &[Token]) -> Values {
         let operator =
-            |names: &str| tokens.iter().position(|token| token.bare().is_some_and(|word| is_among(names, &word)));
+            |names: &[&str]| tokens.iter().position(|token| token.bare().is_some_and(|word| is_among(names, &word)));
         if tokens.len() < 64
-            && let Some(at) = ["-or", "-and", "-eq,-ne,-like,-notlike,-match,-notmatch,-in,-notin", "-not,!", "+"]
-                .into_iter()
-                .find_map(operator)
+            && let Some(at) = OPERATORS.into_iter().find_map(operator)
         {
             let (left, right) = (self.expression(&tokens[..at]), self.expression(&tokens[at + 1..]));
             let (word, text, other) = (tokens[at].bare().unwrap_or_default(), left.concat(), right.concat());

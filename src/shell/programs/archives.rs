@@ -23,23 +23,24 @@ struct Extraction<'a> {
 impl Machine<'_> {
     pub(super) fn compress(&mut self, call: &Call) {
         let options = &call.options;
-        if options.has("-c,-t,-l,--stdout,--to-stdout,--test,--list") {
+        if options.has(&["-c", "-t", "-l", "--stdout", "--to-stdout", "--test", "--list"]) {
             return;
         }
-        let suffix = call.row.field("suffix").filter(|suffix| !suffix.is_empty() && !options.has("-d,--decompress"));
+        let suffix =
+            call.row.field("suffix").filter(|suffix| !suffix.is_empty() && !options.has(&["-d", "--decompress"]));
         for word in options.operands.iter().filter(|word| *word != "-") {
-            for file in if options.has("-r,--recursive") { self.files_at(word) } else { vec![word.clone()] } {
+            for file in if options.has(&["-r", "--recursive"]) { self.files_at(word) } else { vec![word.clone()] } {
                 let result = match suffix {
                     Some(suffix) => format!("{file}{suffix}"),
                     None => file.rsplit_once('.').map_or(&*file, |(stem, _)| stem).into(),
                 };
-                if self.is_folder(&file) || self.entry(&result).is_some() && !options.has("-f,--force") {
+                if self.is_folder(&file) || self.entry(&result).is_some() && !options.has(&["-f", "--force"]) {
                     continue;
                 }
                 if !call.is("output") {
                     self.replace(&result);
                 }
-                if call.is("removes") || !(call.is("keeps") || options.has("-k,--keep")) {
+                if call.is("removes") || !(call.is("keeps") || options.has(&["-k", "--keep"])) {
                     self.delete(&file, false);
                 }
             }
@@ -57,29 +58,32 @@ impl Machine<'_> {
         }
         arguments.extend(words);
         let options = call.row.options(&arguments);
-        let archive = options.value("-f,--file").filter(|file| *file != "-");
-        let folder = options.value("-C,--directory").unwrap_or(".");
-        if options.has("-I,-T,--files-from,--to-command,--transform,--xform,-X,--one-top-level,--checkpoint-action") {
+        let archive = options.value(&["-f", "--file"]).filter(|file| *file != "-");
+        let folder = options.value(&["-C", "--directory"]).unwrap_or(".");
+        if options.has(&[
+            "-I", "-T", "--files-from", "--to-command", "--transform", "--xform", "-X", "--one-top-level",
+            "--checkpoint-action",
+        ]) {
             self.opaque();
-        } else if options.has("-x,--extract,--get") && !options.has("-O,--to-stdout") {
+        } else if options.has(&["-x", "--extract", "--get"]) && !options.has(&["-O", "--to-stdout"]) {
             let how = Extraction {
                 only: options.operands.iter().map(String::as_str).collect(),
-                except: options.values("--exclude"),
-                strip: options.value("--strip-components").and_then(|count| count.parse().ok()).unwrap_or(0),
-                keeps: options.has("-k,--keep-old-files,--skip-old-files,--keep-newer-files"),
+                except: options.values(&["--exclude"]),
+                strip: options.value(&["--strip-components"]).and_then(|count| count.parse().ok()).unwrap_or(0),
+                keeps: options.has(&["-k", "--keep-old-files", "--skip-old-files", "--keep-newer-files"]),
                 flattens: false,
             };
             self.extract(archive.unwrap_or(UNKNOWN), folder, &how);
-        } else if options.has("-c,-r,-u,-A,--create,--append,--update,--delete") {
+        } else if options.has(&["-c", "-r", "-u", "-A", "--create", "--append", "--update", "--delete"]) {
             self.write(archive.unwrap_or_default());
-            if archive.is_none() && !options.has("--exclude") && self.may_read_disk() {
+            if archive.is_none() && !options.has(&["--exclude"]) && self.may_read_disk() {
                 self.in_folder(folder, |machine| {
                     let members: Vec<_> = options.operands.iter().flat_map(|word| machine.files_at(word)).collect();
                     machine.print(&format!("{PIPED}{}\n", members.join("\n")));
                     Status::Likely
                 });
             }
-            for file in options.operands.iter().filter(|_| options.has("--remove-files")) {
+            for file in options.operands.iter().filter(|_| options.has(&["--remove-files"])) {
                 self.delete(&path::join(folder, file), true);
             }
         }
@@ -90,21 +94,21 @@ impl Machine<'_> {
         if archive != "-" {
             self.write(&if path::name(archive).contains('.') { archive.clone() } else { format!("{archive}.zip") });
         }
-        if options.has("-m,--move") && options.has("-x,-i,-@") {
+        if options.has(&["-m", "--move"]) && options.has(&["-x", "-i", "-@"]) {
             self.opaque();
-        } else if options.has("-m,--move") {
-            files.iter().for_each(|file| self.delete(file, options.has("-r")));
+        } else if options.has(&["-m", "--move"]) {
+            files.iter().for_each(|file| self.delete(file, options.has(&["-r"])));
         }
     }
 
     pub(super) fn unzip(&mut self, options: &Options) {
         let Some((archive, members)) = options.operands.split_first() else { return };
         let members: Vec<&str> = members.iter().map(String::as_str).collect();
-        let (only, except) = if options.has("-x") { (Vec::new(), members) } else { (members, Vec::new()) };
+        let (only, except) = if options.has(&["-x"]) { (Vec::new(), members) } else { (members, Vec::new()) };
         // Without `-o` it asks, and takes the end of its input for a no.
-        let keeps = options.has("-n") || !options.has("-o") && self.input.is_empty();
-        let how = Extraction { only, except, keeps, flattens: options.has("-j"), strip: 0 };
-        self.extract(archive, options.value("-d").unwrap_or("."), &how);
+        let keeps = options.has(&["-n"]) || !options.has(&["-o"]) && self.input.is_empty();
+        let how = Extraction { only, except, keeps, flattens: options.has(&["-j"]), strip: 0 };
+        self.extract(archive, options.value(&["-d"]).unwrap_or("."), &how);
     }
 
     /// Takes an archive and, after it, a folder.
@@ -155,14 +159,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn patch(&mut self, options: &Options) {
-        let source = options.value("-i,--input").or(options.operands.get(1).map(String::as_str));
-        self.in_folder(options.value("-d,--directory").unwrap_or("."), |machine| {
-            if let Some(file) = options.value("-o,--output").or(options.operands.first().map(String::as_str)) {
+        let source = options.value(&["-i", "--input"]).or(options.operands.get(1).map(String::as_str));
+        self.in_folder(options.value(&["-d", "--directory"]).unwrap_or("."), |machine| {
+            if let Some(file) = options.value(&["-o", "--output"]).or(options.operands.first().map(String::as_str)) {
                 machine.replace(if file == "-" { "" } else { file });
                 return Status::Likely;
             }
             let text = source.map_or(machine.input.clone(), |file| machine.read(file));
-            machine.apply_diff(&text, options.value("-p,--strip").and_then(|count| count.parse().ok()));
+            machine.apply_diff(&text, options.value(&["-p", "--strip"]).and_then(|count| count.parse().ok()));
             Status::Likely
         });
     }

@@ -27,33 +27,55 @@ enum Does {
 }
 
 /// Calls that take the path first. A name with a dot must have that qualifier, being too common a word without it.
-const FUNCTIONS: [(Does, &str); 8] = [
-    (Does::Filter, "fileinput.input,FileInput"),
-    (Does::Open, "open,openSync,fopen"),
+const FUNCTIONS: [(Does, &[&str]); 8] = [
+    (Does::Filter, &["fileinput.input", "FileInput"]),
+    (Does::Open, &["open", "openSync", "fopen"]),
     (
         Does::Write,
-        "writeFile,writeFileSync,appendFile,appendFileSync,createWriteStream,truncateSync,writeTextFile,writeTextFileSync,\
-        outputFileSync,writeJsonSync,file_put_contents,set_key,unset_key,truncate,File.write,IO.write,Bun.write",
+        &[
+            "writeFile", "writeFileSync", "appendFile", "appendFileSync", "createWriteStream", "truncateSync",
+            "writeTextFile", "writeTextFileSync", "outputFileSync", "writeJsonSync", "file_put_contents", "set_key",
+            "unset_key", "truncate", "File.write", "IO.write", "Bun.write",
+        ],
     ),
-    (Does::Delete, "unlink,unlinkSync,os.remove,File.delete,FileUtils.rm,rm_f"),
-    (Does::DeleteTree, "rmtree,rmSync,rm_rf,rm_r,remove_tree,removeSync,rimrafSync,fs.rm,promises.rm,Deno.remove"),
-    (Does::Copy, "copyfile,copy2,copyFile,copyFileSync,cpSync,copytree,copy,FileUtils.cp"),
-    (Does::Move, "rename,renameSync,os.replace,shutil.move,FileUtils.mv"),
+    (Does::Delete, &["unlink", "unlinkSync", "os.remove", "File.delete", "FileUtils.rm", "rm_f"]),
+    (
+        Does::DeleteTree,
+        &[
+            "rmtree", "rmSync", "rm_rf", "rm_r", "remove_tree", "removeSync", "rimrafSync", "fs.rm", "promises.rm",
+            "Deno.remove",
+        ],
+    ),
+    (Does::Copy, &["copyfile", "copy2", "copyFile", "copyFileSync", "cpSync", "copytree", "copy", "FileUtils.cp"]),
+    (Does::Move, &["rename", "renameSync", "os.replace", "shutil.move", "FileUtils.mv"]),
     (
         Does::Run,
-        "system,popen,execSync,execFileSync,spawnSync,shell_exec,check_call,check_output,subprocess.run,subprocess.call,Popen",
+        &[
+            "system", "popen", "execSync", "execFileSync", "spawnSync", "shell_exec", "check_call", "check_output",
+            "subprocess.run", "subprocess.call", "Popen",
+        ],
     ),
 ];
 /// Methods of a path.
-const METHODS: [(Does, &str); 4] =
-    [(Does::Open, "open"), (Does::Write, "write_text,write_bytes"), (Does::Delete, "unlink"), (Does::Move, "rename")];
+const METHODS: [(Does, &[&str]); 4] = [
+    (Does::Open, &["open"]),
+    (Does::Write, &["write_text", "write_bytes"]),
+    (Does::Delete, &["unlink"]),
+    (Does::Move, &["rename"]),
+];
 /// Words that build a path out of their arguments.
-const PATH_WORDS: &str =
-    "Path,PurePath,pathlib,os,path,join,joinpath,resolve,abspath,str,require,process,cwd,getcwd,File";
+const PATH_WORDS: &[&str] = &[
+    "Path", "PurePath", "pathlib", "os", "path", "join", "joinpath", "resolve", "abspath", "str", "require", "process",
+    "cwd", "getcwd", "File",
+];
 /// After these, what a file of code does depends on more than its text.
-const BRANCHES: &str = "if,unless,def,function,sub,class,switch,case,while,catch,except";
+const BRANCHES: &[&str] =
+    &["if", "unless", "def", "function", "sub", "class", "switch", "case", "while", "catch", "except"];
 /// After these, even typed code may well be taking care.
-const PRECAUTIONS: &str = "exists,existsSync,exist,isfile,is_file,chdir,cwd,mkdtemp,mkdtempSync,TemporaryDirectory";
+const PRECAUTIONS: &[&str] = &[
+    "exists", "existsSync", "exist", "isfile", "is_file", "chdir", "cwd", "mkdtemp", "mkdtempSync",
+    "TemporaryDirectory",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token<'a> {
@@ -186,7 +208,7 @@ impl Machine<'_> {
                 tokens.splice(at..at + argv.len(), [Text(first)]);
             }
         }
-        let is_word = |token: &Token, list: &str| matches!(token, Name(name) if is_among(list, name));
+        let is_word = |token: &Token, list: &[&str]| matches!(token, Name(name) if is_among(list, name));
         let is_arrow =
             |pair: &[Token]| matches!(pair, [Sign('='), Sign('>')] | [Sign('&'), Sign('&')] | [Sign('|'), Sign('|')]);
         let branches = tokens.iter().any(|token| is_word(token, BRANCHES)) || tokens.windows(2).any(is_arrow);
@@ -237,7 +259,7 @@ impl Machine<'_> {
             }
             _ => name.into(),
         };
-        let among = |table: &[(Does, &str)]| {
+        let among = |table: &[(Does, &[&str])]| {
             table.iter().find(|(_, names)| is_among(names, name) || is_among(names, &qualified)).map(|row| row.0)
         };
         let Some(function) = among(&FUNCTIONS).or(among(&METHODS)) else { return };

@@ -53,7 +53,7 @@ impl Machine<'_> {
     pub(super) fn stream_editor(&mut self, call: &Call) {
         let options = &call.options;
         let mut files = call.subjects();
-        let mut script = options.values("-e,--expression").join("\n");
+        let mut script = options.values(&["-e", "--expression"]).join("\n");
         if call.row.field("script").is_some() && !call.is("script") {
             // BSD's `sed -i ''`.
             files = files.strip_prefix(&[String::new()]).unwrap_or(files);
@@ -61,21 +61,21 @@ impl Machine<'_> {
             (script, files) = (first.clone(), rest);
         }
         let language = call.row.field("language");
-        for file in options.values("-f,--file").into_iter().filter(|_| language.is_some()) {
+        for file in options.values(&["-f", "--file"]).into_iter().filter(|_| language.is_some()) {
             script += &format!("\n{}", self.read(file));
         }
         if !is_known(&script) {
             self.unknown_text();
         }
         if call.is_switched_on() {
-            let is_plain = language == Some("sed") && !options.has("-n,-z,--quiet,--silent");
-            let sought = sought(&script, options.has("-E,-r,--regexp-extended")).filter(|_| is_plain);
-            self.edit_in_place(files, sought, options.has("--follow-symlinks"));
+            let is_plain = language == Some("sed") && !options.has(&["-n", "-z", "--quiet", "--silent"]);
+            let sought = sought(&script, options.has(&["-E", "-r", "--regexp-extended"])).filter(|_| is_plain);
+            self.edit_in_place(files, sought, options.has(&["--follow-symlinks"]));
         }
         self.consume_input(files);
         match language {
             Some("sed") => self.sed_script(&script),
-            Some(_) => self.awk_script(&script, &options.values("-v"), call.is("when")),
+            Some(_) => self.awk_script(&script, &options.values(&["-v"]), call.is("when")),
             None => {}
         }
     }
@@ -141,7 +141,7 @@ impl Machine<'_> {
     pub(super) fn line_editor(&mut self, call: &Call) {
         let (marked, files): (Vec<&String>, Vec<&String>) =
             call.subjects().iter().partition(|word| word.starts_with('+'));
-        let given = call.options.values("-c,--cmd").into_iter().chain(marked.iter().map(|word| &word[1..]));
+        let given = call.options.values(&["-c", "--cmd"]).into_iter().chain(marked.iter().map(|word| &word[1..]));
         let script = given.chain([self.input.as_str()]).collect::<Vec<_>>().join("\n");
         for command in script.split(['\n', '|']) {
             let command = command.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()).trim_end();

@@ -15,8 +15,9 @@ use crate::shell::{Certainty, Kind, path};
 const MAX_WORDS: usize = 256;
 /// Leaves steps for what is then done to the entries.
 const MAX_ENTRIES: usize = 20_000;
-const WITHOUT_VALUE: &str = "-readable,-writable,-executable,-nouser,-nogroup,-quit";
-const SWITCHES: &str = "-true,-xdev,-mount,-depth,-noleaf,-daystart,-follow,-ignore_readdir_race,-nowarn";
+const WITHOUT_VALUE: &[&str] = &["-readable", "-writable", "-executable", "-nouser", "-nogroup", "-quit"];
+const SWITCHES: &[&str] =
+    &["-true", "-xdev", "-mount", "-depth", "-noleaf", "-daystart", "-follow", "-ignore_readdir_race", "-nowarn"];
 
 enum Test<'a> {
     All(Vec<Test<'a>>),
@@ -74,7 +75,7 @@ impl<'a> Search<'a> {
     }
 
     fn one(&mut self, word: &'a str) -> Test<'a> {
-        self.acts |= is_among("-print,-print0,-printf,-ls,-fls,-delete", word)
+        self.acts |= is_among(&["-print", "-print0", "-printf", "-ls", "-fls", "-delete"], word)
             || ["-exec", "-ok", "-fprint"].iter().any(|start| word.starts_with(start));
         match word {
             "(" => self.any(),
@@ -85,7 +86,7 @@ impl<'a> Search<'a> {
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => match self.value() {
                 glob if is_known(glob) => Test::Name {
                     glob: Wildcard::new(glob),
-                    whole: !is_among("-name,-iname", word),
+                    whole: !is_among(&["-name", "-iname"], word),
                     ignore_case: word.starts_with("-i"),
                 },
                 _ => Test::Fixed(Status::Unknown),
@@ -148,8 +149,8 @@ impl<'a> Search<'a> {
 impl Machine<'_> {
     pub(super) fn find(&mut self, arguments: &[String]) -> Status {
         let (flags, arguments) =
-            arguments.split_at(arguments.iter().take_while(|word| is_among("-H,-L,-P,-E", word)).count());
-        let is_start = |word: &&String| !word.starts_with('-') && !is_among("(,!", word);
+            arguments.split_at(arguments.iter().take_while(|word| is_among(&["-H", "-L", "-P", "-E"], word)).count());
+        let is_start = |word: &&String| !word.starts_with('-') && !is_among(&["(", "!"], word);
         let (starts, words) = arguments.split_at(arguments.iter().take_while(is_start).count());
         if words.len() > MAX_WORDS {
             return self.opaque();

@@ -5,33 +5,43 @@ use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
 use crate::shell::operations::Transfer;
 use crate::shell::path;
 
-const READING: &str = "annotate,archive,blame,cat-file,check-attr,check-ignore,check-ref-format,cherry,count-objects,\
-    describe,diff,diff-files,diff-index,diff-tree,for-each-ref,fsck,grep,help,log,ls-files,ls-remote,ls-tree,merge-base,\
-    name-rev,range-diff,rev-list,rev-parse,shortlog,show,show-branch,show-ref,status,var,verify-commit,verify-tag,version,\
-    whatchanged";
-/// Subcommands that only read when their first operand, which may be absent, is one of these.
-const READING_FORMS: [(&str, &str); 9] = [
-    ("branch", ""),
-    ("tag", ""),
-    ("remote", ",show,get-url"),
-    ("stash", "list,show"),
-    ("worktree", "list"),
-    ("submodule", ",status,summary"),
-    ("notes", ",list,show"),
-    ("reflog", ",show,HEAD"),
-    ("config", ",get,list"),
+const READING: &[&str] = &[
+    "annotate", "archive", "blame", "cat-file", "check-attr", "check-ignore", "check-ref-format", "cherry",
+    "count-objects", "describe", "diff", "diff-files", "diff-index", "diff-tree", "for-each-ref", "fsck", "grep",
+    "help", "log", "ls-files", "ls-remote", "ls-tree", "merge-base", "name-rev", "range-diff", "rev-list", "rev-parse",
+    "shortlog", "show", "show-branch", "show-ref", "status", "var", "verify-commit", "verify-tag", "version",
+    "whatchanged",
 ];
-const LISTING: &str = "-l,--list,--get,--get-all,--get-regexp,--contains,--merged,--no-merged,--points-at";
+/// Subcommands that only read when their first operand, which may be absent, is one of these.
+const READING_FORMS: [(&str, &[&str]); 9] = [
+    ("branch", &[""]),
+    ("tag", &[""]),
+    ("remote", &["", "show", "get-url"]),
+    ("stash", &["list", "show"]),
+    ("worktree", &["list"]),
+    ("submodule", &["", "status", "summary"]),
+    ("notes", &["", "list", "show"]),
+    ("reflog", &["", "show", "HEAD"]),
+    ("config", &["", "get", "list"]),
+];
+const LISTING: &[&str] =
+    &["-l", "--list", "--get", "--get-all", "--get-regexp", "--contains", "--merged", "--no-merged", "--points-at"];
 /// Whatever else there is may be an alias or an extension.
-const CHANGING: &str = "add,am,apply,branch,checkout,checkout-index,cherry-pick,clean,clone,commit,commit-tree,config,\
-    fetch,gc,hash-object,init,merge,mv,notes,pack-refs,prune,pull,push,read-tree,rebase,reflog,remote,repack,reset,restore,\
-    revert,rm,sparse-checkout,stash,switch,symbolic-ref,tag,update-index,update-ref,worktree,write-tree";
+const CHANGING: &[&str] = &[
+    "add", "am", "apply", "branch", "checkout", "checkout-index", "cherry-pick", "clean", "clone", "commit",
+    "commit-tree", "config", "fetch", "gc", "hash-object", "init", "merge", "mv", "notes", "pack-refs", "prune",
+    "pull", "push", "read-tree", "rebase", "reflog", "remote", "repack", "reset", "restore", "revert", "rm",
+    "sparse-checkout", "stash", "switch", "symbolic-ref", "tag", "update-index", "update-ref", "worktree",
+    "write-tree",
+];
 /// Those of them that can leave the refs, the configuration and what is staged as they were.
-const MAY_KEEP_STATE: &str = "checkout-index,clean,commit-tree,hash-object,update-index,write-tree";
-const VALUES: &str = "-m,-e,-F,--message,--exclude,--output,--file,--directory,--format,--sort";
+const MAY_KEEP_STATE: &[&str] =
+    &["checkout-index", "clean", "commit-tree", "hash-object", "update-index", "write-tree"];
+const VALUES: &[&str] =
+    &["-m", "-e", "-F", "--message", "--exclude", "--output", "--file", "--directory", "--format", "--sort"];
 
-fn words(text: &str) -> Vec<String> {
-    text.split(' ').map(String::from).collect()
+fn words(list: &[&str]) -> Vec<String> {
+    list.iter().map(ToString::to_string).collect()
 }
 
 impl Machine<'_> {
@@ -41,9 +51,11 @@ impl Machine<'_> {
         let is_plain = |setting: &&str| {
             ["color.", "core.quotepath", "user.", "advice."].iter().any(|key| setting.starts_with(key))
         };
-        self.analysis.opaque |= !global.values("-c").iter().all(is_plain);
-        let folder =
-            global.values("-C,--work-tree").iter().fold(".".to_string(), |folder, next| path::join(&folder, next));
+        self.analysis.opaque |= !global.values(&["-c"]).iter().all(is_plain);
+        let folder = global
+            .values(&["-C", "--work-tree"])
+            .iter()
+            .fold(".".to_string(), |folder, next| path::join(&folder, next));
         self.in_folder(&folder, |machine| machine.git_subcommand(subcommand, arguments))
     }
 
@@ -57,44 +69,48 @@ impl Machine<'_> {
         let options = Options::parse(arguments, |flag| is_among(VALUES, flag) || flag == own_values);
         let first = options.operands.first().map_or("", String::as_str);
         let is_dry = match name {
-            "clean" | "rm" | "mv" | "add" => options.has("-n,--dry-run"),
-            "apply" => options.has("--check,--stat,--numstat,--summary") && !options.has("--apply"),
-            "hash-object" => !options.has("-w"),
+            "clean" | "rm" | "mv" | "add" => options.has(&["-n", "--dry-run"]),
+            "apply" => options.has(&["--check", "--stat", "--numstat", "--summary"]) && !options.has(&["--apply"]),
+            "hash-object" => !options.has(&["-w"]),
             "config" | "symbolic-ref" if options.operands.len() == 1 => {
-                !options.has("--unset,--unset-all,--remove-section,-d")
+                !options.has(&["--unset", "--unset-all", "--remove-section", "-d"])
             }
             _ => READING_FORMS
                 .iter()
                 .any(|(known, forms)| *known == name && (is_among(forms, first) || options.has(LISTING))),
         };
-        if is_dry && !options.has("-u,--set-upstream-to,--unset-upstream,-m,--edit") || is_among(READING, name) {
+        if is_dry && !options.has(&["-u", "--set-upstream-to", "--unset-upstream", "-m", "--edit"])
+            || is_among(READING, name)
+        {
             options
-                .values(if name == "archive" { "-o,--output" } else { "--output" })
+                .values(if name == "archive" { &["-o", "--output"] } else { &["--output"] })
                 .iter()
                 .for_each(|file| self.write(file));
             let listed = self.git_listing(name, arguments, &options);
             self.print(listed.as_deref().unwrap_or(UNKNOWN));
-            return if options.has("-q,--quiet,--exit-code") { Status::Unknown } else { Status::Likely };
+            return if options.has(&["-q", "--quiet", "--exit-code"]) { Status::Unknown } else { Status::Likely };
         }
         match name {
             "clean" => self.git_clean(&options),
-            "rm" if !options.has("--cached") => {
-                for file in self.git_paths("ls-files -z --", &options.operands) {
+            "rm" if !options.has(&["--cached"]) => {
+                for file in self.git_paths(&["ls-files", "-z", "--"], &options.operands) {
                     self.delete(&file, true);
                 }
             }
             "mv" => {
                 let Some((destination, sources)) = options.operands.split_last() else { return Status::Failure };
-                let how = Transfer { moves: true, keeps: !options.has("-f,--force"), ..Transfer::default() };
+                let how = Transfer { moves: true, keeps: !options.has(&["-f", "--force"]), ..Transfer::default() };
                 sources.iter().for_each(|source| self.transfer(source, &self.landing(source, destination), how));
             }
-            "stash" if is_among(",push,save", first) || arguments.contains(&"--".into()) => self.git_stash(&options),
-            "apply" if !options.has("--cached,--directory,--exclude,--include") => {
+            "stash" if is_among(&["", "push", "save"], first) || arguments.contains(&"--".into()) => {
+                self.git_stash(&options)
+            }
+            "apply" if !options.has(&["--cached", "--directory", "--exclude", "--include"]) => {
                 let diff = if first.is_empty() || first == "-" { self.take_input() } else { self.read(first) };
-                self.apply_diff(&diff, options.value("-p").map_or(Some(1), |count| count.parse().ok()));
+                self.apply_diff(&diff, options.value(&["-p"]).map_or(Some(1), |count| count.parse().ok()));
             }
             "config" => options
-                .values("-f,--file")
+                .values(&["-f", "--file"])
                 .iter()
                 .filter(|file| !file.ends_with(".git/config"))
                 .for_each(|file| self.write(file)),
@@ -102,7 +118,7 @@ impl Machine<'_> {
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
         }
-        if is_among(CHANGING, name) && !is_among(MAY_KEEP_STATE, name) && !options.has("--dry-run") {
+        if is_among(CHANGING, name) && !is_among(MAY_KEEP_STATE, name) && !options.has(&["--dry-run"]) {
             let folder = match (name, options.operands.as_slice()) {
                 ("clone", [source]) => path::name(source).trim_end_matches(".git"),
                 ("init" | "clone", [.., last]) => last,
@@ -118,11 +134,20 @@ impl Machine<'_> {
 
     /// Asks git itself for the listings that hand paths to other programs, if their options are known to be inert.
     fn git_listing(&mut self, name: &str, arguments: &[String], options: &Options) -> Option<String> {
-        let inert = match name {
-            "rev-parse" => "--git-dir,--show-toplevel,--git-common-dir,--absolute-git-dir,--git-path,--show-cdup",
-            "ls-files" => "-z,-o,-i,-c,-m,--others,--ignored,--cached,--modified,--exclude-standard,--directory",
-            "diff" if options.has("--name-only") => "--name-only,-z,--cached,--staged,--diff-filter,--relative",
-            "grep" if options.has("-l,--name-only") => "-l,--name-only,-z,-i,-w,-E,-F,-e,-I",
+        let inert: &[&str] = match name {
+            "rev-parse" => {
+                &["--git-dir", "--show-toplevel", "--git-common-dir", "--absolute-git-dir", "--git-path", "--show-cdup"]
+            }
+            "ls-files" => &[
+                "-z", "-o", "-i", "-c", "-m", "--others", "--ignored", "--cached", "--modified", "--exclude-standard",
+                "--directory",
+            ],
+            "diff" if options.has(&["--name-only"]) => {
+                &["--name-only", "-z", "--cached", "--staged", "--diff-filter", "--relative"]
+            }
+            "grep" if options.has(&["-l", "--name-only"]) => {
+                &["-l", "--name-only", "-z", "-i", "-w", "-E", "-F", "-e", "-I"]
+            }
             _ => return None,
         };
         let is_current = self.analysis.git_changes.is_empty() && options.has_only(inert) && self.may_read_disk();
@@ -130,7 +155,7 @@ impl Machine<'_> {
     }
 
     /// The paths that a listing with `-z` prints. If git cannot say, the operands stand for themselves.
-    fn git_paths(&mut self, listing: &str, operands: &[String]) -> Vec<String> {
+    fn git_paths(&mut self, listing: &[&str], operands: &[String]) -> Vec<String> {
         match self.ask("git", &[words(listing), operands.to_vec()].concat()) {
             Some(text) => text.split_terminator('\0').map(String::from).collect(),
             None => {
@@ -141,16 +166,16 @@ impl Machine<'_> {
     }
 
     fn git_clean(&mut self, options: &Options) {
-        let mut question = words("clean -n");
-        for flag in ["-d", "-x", "-X"].into_iter().filter(|flag| options.has(flag)) {
+        let mut question = words(&["clean", "-n"]);
+        for flag in ["-d", "-x", "-X"].into_iter().filter(|flag| options.has(&[flag])) {
             question.push(flag.into());
         }
         // Twice, it also takes nested repositories.
-        question.extend((options.count("-f,--force") > 1).then(|| "-ff".into()));
-        question.extend(options.values("-e,--exclude").iter().map(|glob| format!("--exclude={glob}")));
-        question.extend(words("--").into_iter().chain(options.operands.iter().cloned()));
+        question.extend((options.count(&["-f", "--force"]) > 1).then(|| "-ff".into()));
+        question.extend(options.values(&["-e", "--exclude"]).iter().map(|glob| format!("--exclude={glob}")));
+        question.extend(words(&["--"]).into_iter().chain(options.operands.iter().cloned()));
         // What is untracked now may not be by then.
-        let is_stale = !options.has("-x,-X") && self.analysis.git_changes.iter().any(|earlier| earlier == "add");
+        let is_stale = !options.has(&["-x", "-X"]) && self.analysis.git_changes.iter().any(|earlier| earlier == "add");
         let Some(answer) = (!is_stale).then(|| self.ask("git", &question)).flatten() else {
             self.unknown_text();
             return;
@@ -163,14 +188,16 @@ impl Machine<'_> {
 
     /// Stashing untracked files takes them out of the working tree.
     fn git_stash(&mut self, options: &Options) {
-        let listing = match () {
-            () if options.has("-a,--all") => "ls-files -z --others --directory --",
-            () if options.has("-u,--include-untracked") => "ls-files -z --others --exclude-standard --",
+        let listing: &[&str] = match () {
+            () if options.has(&["-a", "--all"]) => &["ls-files", "-z", "--others", "--directory", "--"],
+            () if options.has(&["-u", "--include-untracked"]) => {
+                &["ls-files", "-z", "--others", "--exclude-standard", "--"]
+            }
             () => return,
         };
         let paths = match options.operands.as_slice() {
-            [] => words(":/"),
-            [verb, ..] if verb == "save" || options.operands == ["push"] => words(":/"),
+            [] => words(&[":/"]),
+            [verb, ..] if verb == "save" || options.operands == ["push"] => words(&[":/"]),
             [verb, paths @ ..] if verb == "push" => paths.to_vec(),
             paths => paths.to_vec(),
         };

@@ -47,8 +47,9 @@ impl Machine<'_> {
             if !is_known(&words[0]) {
                 return machine.unknown_text();
             }
-            let is_installed = |word: &str| !word.contains('/') || word.contains("bin/") || word.ends_with("gradlew");
-            let Some((row, arguments)) = table::find(words).filter(|_| is_installed(&words[0])) else {
+            let is_installed = !words[0].contains('/') || words[0].contains("bin/") || words[0].ends_with("gradlew");
+            let is_followed = |(row, _): &(&Row, _)| is_installed && row.action != Action::Unknown;
+            let Some((row, arguments)) = table::find(words).filter(is_followed) else {
                 return machine.executable(words);
             };
             let call = Call { name: program_name(&words[0]), row, arguments, options: row.options(arguments) };
@@ -56,7 +57,7 @@ impl Machine<'_> {
                 machine.print(UNKNOWN);
                 return Status::Likely;
             }
-            for file in call.options.values(row.field("output").unwrap_or_default()) {
+            for file in call.options.values(row.list("output")) {
                 machine.write(if file == "-" { "" } else { file });
             }
             let status = match row.value("chdir", &call.options) {
@@ -88,6 +89,7 @@ impl Machine<'_> {
     fn act(&mut self, call: &Call) -> Status {
         let subjects = call.subjects();
         match call.row.action {
+            Action::Unknown => return self.opaque(),
             Action::Print => return self.printer(call),
             Action::Grep => return self.grep(call),
             Action::Find => return self.find(call.arguments),
@@ -98,7 +100,7 @@ impl Machine<'_> {
             Action::Code => return self.interpreter(call),
             Action::Git => return self.git(&call.options),
             Action::Manager => return self.manager(call),
-            Action::Read if call.name == "sort" && call.options.has_only("-u,-z") => return self.sort(call),
+            Action::Read if call.name == "sort" && call.options.has_only(&["-u", "-z"]) => return self.sort(call),
             Action::Edit => self.stream_editor(call),
             _ if !call.is_switched_on() => self.analysis.opaque |= call.row.action == Action::Extract,
             Action::Read => self.consume_input(subjects),
@@ -141,7 +143,7 @@ impl Machine<'_> {
             self.write(if file == "-" { "" } else { file });
             if call.is("removes") {
                 self.delete(file, false);
-            } else if is_tee && !call.options.has("-a,--append") && self.spend(0, text.len()) {
+            } else if is_tee && !call.options.has(&["-a", "--append"]) && self.spend(0, text.len()) {
                 self.remember_text(file, text.clone());
             }
         }
@@ -154,7 +156,7 @@ impl Machine<'_> {
         let is_mode = |word: &&String| word.strip_prefix('-').is_some_and(|rest| rest.starts_with(['r', 'w', 'x']));
         let dashed = call.arguments.iter().find(is_mode);
         let operands = &call.options.operands;
-        let files = if dashed.is_some() || call.options.has("--reference") { operands } else { call.subjects() };
+        let files = if dashed.is_some() || call.options.has(&["--reference"]) { operands } else { call.subjects() };
         let mode = dashed.or(operands.first()).filter(|_| call.name == "chmod").map_or("", String::as_str);
         let (mut executable, mut unreadable) = (None, false);
         if let Ok(bits) = u32::from_str_radix(mode, 8) {

@@ -56,28 +56,27 @@ impl Options {
         options
     }
 
-    /// `names` is a list with commas, here and below.
-    pub fn has(&self, names: &str) -> bool {
+    pub fn has(&self, names: &[&str]) -> bool {
         self.count(names) > 0
     }
 
-    pub fn count(&self, names: &str) -> usize {
+    pub fn count(&self, names: &[&str]) -> usize {
         self.flags.iter().filter(|(flag, _)| is_among(names, flag)).count()
     }
 
-    pub fn has_only(&self, names: &str) -> bool {
+    pub fn has_only(&self, names: &[&str]) -> bool {
         self.count(names) == self.flags.len()
     }
 
-    pub fn values(&self, names: &str) -> Vec<&str> {
+    pub fn values(&self, names: &[&str]) -> Vec<&str> {
         self.flags.iter().filter(|(flag, _)| is_among(names, flag)).filter_map(|(_, value)| value.as_deref()).collect()
     }
 
-    pub fn value(&self, names: &str) -> Option<&str> {
+    pub fn value(&self, names: &[&str]) -> Option<&str> {
         self.values(names).pop()
     }
 }
 
-pub fn is_among(names: &str, word: &str) -> bool {
-    names.split(',').any(|name| name == word)
+pub fn is_among(names: &[&str], word: &str) -> bool {
+    names.contains(&word)
 }

@@ -45,17 +45,18 @@ impl Machine<'_> {
         let options = &call.options;
         let mut parts = options.operands.split(|word| word == ":::");
         let command = parts.next().filter(|words| !words.is_empty()).map_or(vec!["echo".into()], <[_]>::to_vec);
-        let text = match (parts.next(), options.value("-a,--arg-file")) {
+        let text = match (parts.next(), options.value(&["-a", "--arg-file"])) {
             (Some(listed), _) => listed.join("\n"),
             (None, Some(file)) => self.read_if_needed(file),
             (None, None) => self.take_input(),
         };
         let is_parallel = call.name == "parallel";
-        let has_mark = options.has("-i,--replace") || is_parallel && command.concat().contains("{}");
-        let mark = options.value("-I,-i,--replace").filter(|mark| !mark.is_empty()).or(has_mark.then_some("{}"));
-        let items: Vec<&str> = match options.value("-d,--delimiter").map(crate::shell::bash::unescape) {
+        let has_mark = options.has(&["-i", "--replace"]) || is_parallel && command.concat().contains("{}");
+        let mark =
+            options.value(&["-I", "-i", "--replace"]).filter(|mark| !mark.is_empty()).or(has_mark.then_some("{}"));
+        let items: Vec<&str> = match options.value(&["-d", "--delimiter"]).map(crate::shell::bash::unescape) {
             Some(delimiter) => text.split_terminator(&delimiter).collect(),
-            None if options.has("-0,--null") => text.split_terminator('\0').collect(),
+            None if options.has(&["-0", "--null"]) => text.split_terminator('\0').collect(),
             None if mark.is_some() || is_parallel => text.lines().map(str::trim_start).collect(),
             None => {
                 // Its quotes are not followed.
@@ -63,7 +64,8 @@ impl Machine<'_> {
                 text.split_whitespace().map(|item| item.trim_matches(['"', '\''])).collect()
             }
         };
-        let most = options.value("-n,-L,--max-args").and_then(|count| count.parse().ok()).filter(|count| *count > 0);
+        let most =
+            options.value(&["-n", "-L", "--max-args"]).and_then(|count| count.parse().ok()).filter(|count| *count > 0);
         for batch in items.chunks(if mark.is_some() { 1 } else { most.unwrap_or(usize::MAX) }) {
             let words: Vec<String> = match mark {
                 Some(mark) => command.iter().map(|word| word.replace(mark, batch[0])).collect(),
@@ -71,7 +73,7 @@ impl Machine<'_> {
             };
             self.spawn(&words);
         }
-        if items.is_empty() && mark.is_none() && !options.has("-r,--no-run-if-empty") {
+        if items.is_empty() && mark.is_none() && !options.has(&["-r", "--no-run-if-empty"]) {
             self.spawn(&command);
         }
         Status::Likely
@@ -79,12 +81,12 @@ impl Machine<'_> {
 
     pub(super) fn shell(&mut self, call: &Call) -> Status {
         let (options, operands) = (&call.options, call.subjects());
-        if options.has("-n") {
+        if options.has(&["-n"]) {
             return Status::Likely;
         }
         match operands {
-            [script, arguments @ ..] if options.has("-c") => self.new_shell(arguments, script),
-            [file, ..] if !options.has("-s") && file != "-" && file != "/dev/stdin" => {
+            [script, arguments @ ..] if options.has(&["-c"]) => self.new_shell(arguments, script),
+            [file, ..] if !options.has(&["-s"]) && file != "-" && file != "/dev/stdin" => {
                 let text = self.read(file);
                 self.as_script(|machine| machine.new_shell(operands, &text))
             }
@@ -133,24 +135,24 @@ impl Machine<'_> {
 
     pub(super) fn interpreter(&mut self, call: &Call) -> Status {
         let (options, operands) = (&call.options, call.subjects());
-        if call.row.lists("values", "-m") && options.has("-m") {
+        if call.row.lists("values", "-m") && options.has(&["-m"]) {
             let mut words = call.arguments.iter().map(String::as_str).skip_while(|word| !word.starts_with("-m"));
             // In `-mpip`, the module is in the flag's own word.
             let attached = words.next().map(|flag| &flag[2..]).filter(|module| !module.is_empty());
             let words: Vec<String> = attached.into_iter().chain(words).map(String::from).collect();
             return if words.is_empty() { self.opaque() } else { self.program(&words) };
         }
-        let inline = options.values(call.row.field("script").unwrap_or_default()).join("\n");
+        let inline = options.values(call.row.list("script")).join("\n");
         let (script, arguments, is_typed) = match operands {
             _ if !inline.is_empty() => (inline, operands, true),
             [first, rest @ ..] if call.row.lists("script", "first") => (first.clone(), rest, true),
             [] => (self.take_input(), operands, true),
             [dash, rest @ ..] if dash == "-" => (self.take_input(), rest, true),
-            _ if options.has("--check,--test,-c") => return self.opaque(),
+            _ if options.has(&["--check", "--test", "-c"]) => return self.opaque(),
             [file, rest @ ..] => (self.read(file), rest, false),
         };
         if call.is("when") {
-            self.perl_in_place(&script, arguments, options.has("-p") && options.has_only("-p,-i,-e,-w"));
+            self.perl_in_place(&script, arguments, options.has(&["-p"]) && options.has_only(&["-p", "-i", "-e", "-w"]));
         }
         self.code(&script, arguments, is_typed)
     }
@@ -161,16 +163,17 @@ impl Machine<'_> {
             if operands.first().is_some_and(|word| word.starts_with('+')) { &operands[1..] } else { operands };
         let word = |index: usize| operands.get(index).map_or("", String::as_str);
         self.print(UNKNOWN);
-        let gets_setting = is_among("config,pkg", word(0)) && word(1) == "get";
-        if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has("-v,-V,-h") || gets_setting {
+        let gets_setting = is_among(&["config", "pkg"], word(0)) && word(1) == "get";
+        if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has(&["-v", "-V", "-h"]) || gets_setting {
             return Status::Likely;
         }
         // `npm audit fix`, `uv pip install`.
         let is_group = ["audit", "pip", "pkg"].contains(&word(0)) && !word(1).is_empty();
-        let installs = row.lists("installs", word(usize::from(is_group))) && !call.options.has("--dry-run");
+        let installs = row.lists("installs", word(usize::from(is_group))) && !call.options.has(&["--dry-run"]);
         if let Some(manifest) = row.field("scripts").filter(|_| !installs) {
             let at = usize::from(matches!(word(0), "run" | "run-script"));
-            let is_here = !call.options.has("-w,--workspace,--workspaces,--filter,-F,-r,--recursive");
+            let is_here =
+                !call.options.has(&["-w", "--workspace", "--workspaces", "--filter", "-F", "-r", "--recursive"]);
             if let Some(status) =
                 is_here.then(|| self.package_script(manifest, word(at), operands.get(at + 1..)?)).flatten()
             {
@@ -182,8 +185,8 @@ impl Machine<'_> {
         // A bare install only fills a folder of packages from the manifest, and pip and conda have no manifest.
         let names_package = matches!(word(0), "install" | "i") && !word(1).is_empty();
         let is_elsewhere =
-            call.name.starts_with("pip") || call.name == "conda" || call.options.has("-g,--global,--no-save");
-        let edits = "add,remove,rm,uninstall,un,update,up,upgrade,require,get";
+            call.name.starts_with("pip") || call.name == "conda" || call.options.has(&["-g", "--global", "--no-save"]);
+        let edits = &["add", "remove", "rm", "uninstall", "un", "update", "up", "upgrade", "require", "get"];
         if installs && !is_elsewhere && (names_package || is_among(edits, word(0))) {
             self.change_state(&call.name, word(0), ".");
         }

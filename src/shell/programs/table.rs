@@ -15,6 +15,14 @@
 //!
 //! `skip` counts operands that are not acted on, `suffix` is a compressor's, `language` names an editor's scripts,
 //! `scripts` a manager's file of scripts, and `installs` and `reads` list its subcommands.
+//!
+//! These tell the digests whether output was asked for:
+//!
+//! | Field | Meaning |
+//! |---|---|
+//! | `prints` | `content` that it was asked to show; its `input`, so that a log stays that log; `little`; what its `code` prints; a query's `rows` |
+//! | `shows` | the subcommands and options with which it prints content |
+//! | `silent`, `selects` | the options with which it prints nothing, or only chosen lines of its input |
 
 use std::sync::LazyLock;
 
@@ -23,13 +31,18 @@ use rustc_hash::FxHashMap;
 use super::options::{Options, Takes};
 
 const TABLE: &str = include_str!("table.txt");
-const FIELDS: &str = "values attached output when unless script into chdir deep keeps replaces removes last runs opaque \
-    manages skip suffix language scripts installs reads";
+const FIELDS: &[&str] = &[
+    "values", "attached", "output", "when", "unless", "script", "into", "chdir", "deep", "keeps", "replaces",
+    "removes", "last", "runs", "opaque", "manages", "skip", "suffix", "language", "scripts", "installs", "reads",
+    "prints", "shows", "silent", "selects",
+];
 const WITH_VALUES: [&str; 5] = ["values", "output", "script", "into", "chdir"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
+    /// Opaque. The row only says what it prints.
+    Unknown,
     /// Changes nothing but its `output`.
     Read,
     /// As `Read`, and what it prints is worked out.
@@ -76,7 +89,7 @@ pub enum Action {
 #[derive(Clone)]
 pub struct Row {
     pub action: Action,
-    fields: Vec<(&'static str, &'static str)>,
+    fields: Vec<(&'static str, Vec<&'static str>)>,
 }
 
 struct Table {
@@ -94,8 +107,8 @@ static PROGRAMS: LazyLock<Table> = LazyLock::new(|| {
             table.rows.push(Row { action, fields: Vec::new() });
         }
         for field in columns.flat_map(str::split_whitespace) {
-            let field = field.split_once('=').filter(|(name, _)| FIELDS.split(' ').any(|known| known == *name));
-            table.rows.last_mut().expect("fields follow a row").fields.push(field.expect("a known field"));
+            let (name, list) = field.split_once('=').filter(|(name, _)| FIELDS.contains(name)).expect("a known field");
+            table.rows.last_mut().expect("fields follow a row").fields.push((name, list.split(',').collect()));
         }
     }
     table
@@ -119,30 +132,42 @@ pub fn program_name(path: &str) -> String {
 /// The row for a command, and the arguments that it describes.
 pub fn find(words: &[String]) -> Option<(&'static Row, &[String])> {
     let name = program_name(words.first()?);
-    let row = |name: &str| PROGRAMS.by_name.get(name).map(|index| &PROGRAMS.rows[*index]);
-    if let Some(row) = words.get(1).and_then(|word| row(&format!("{name}:{word}"))) {
+    if let Some(row) = words.get(1).and_then(|word| named(&format!("{name}:{word}"))) {
         return Some((row, &words[2..]));
     }
-    let unversioned = || row(name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'));
-    Some((row(&name).or_else(unversioned)?, &words[1..]))
+    Some((row_of(&name)?, &words[1..]))
+}
+
+/// The row of a program, with or without its version, as in `python3.12`.
+pub fn row_of(program: &str) -> Option<&'static Row> {
+    named(program).or_else(|| named(program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')))
+}
+
+fn named(name: &str) -> Option<&'static Row> {
+    PROGRAMS.by_name.get(name).map(|index| &PROGRAMS.rows[*index])
 }
 
 impl Row {
+    pub fn list(&self, name: &str) -> &[&'static str] {
+        self.fields.iter().find(|(field, _)| *field == name).map_or(&[], |(_, list)| list)
+    }
+
+    /// A field that holds one word.
     pub fn field(&self, name: &str) -> Option<&'static str> {
-        self.fields.iter().find(|(field, _)| *field == name).map(|(_, value)| *value)
+        self.list(name).first().copied()
     }
 
     pub fn lists(&self, name: &str, word: &str) -> bool {
-        self.field(name).is_some_and(|list| list.split(',').any(|item| item == word))
+        self.list(name).contains(&word)
     }
 
     /// Whether one of the field's options is given.
     pub fn is(&self, name: &str, options: &Options) -> bool {
-        self.field(name).is_some_and(|list| list == "always" || options.has(list))
+        self.lists(name, "always") || options.has(self.list(name))
     }
 
     pub fn value<'o>(&self, name: &str, options: &'o Options) -> Option<&'o str> {
-        options.value(self.field(name)?)
+        options.value(self.list(name))
     }
 
     pub fn options(&self, arguments: &[String]) -> Options {

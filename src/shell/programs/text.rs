@@ -37,50 +37,52 @@ impl Machine<'_> {
                 }
                 all => formatted(all.strip_prefix(&["--".to_string()]).unwrap_or(all)),
             },
-            "pwd" if options.has("-P") => Some(lines([self.real(".", true)?])),
+            "pwd" if options.has(&["-P"]) => Some(lines([self.real(".", true)?])),
             "pwd" => Some(lines([&self.scope.cwd])),
-            "cat" => Some(self.text_of(operands)).filter(|_| options.has_only("")),
-            "basename" if options.has_only("") => {
+            "cat" => Some(self.text_of(operands)).filter(|_| options.has_only(&[])),
+            "basename" if options.has_only(&[]) => {
                 let name = path::name(known()?.first()?);
                 Some(lines([operands.get(1).and_then(|suffix| name.strip_suffix(suffix)).unwrap_or(name)]))
             }
             "dirname" => Some(lines(known()?.iter().map(|word| path::parent(word)))),
-            "readlink" if options.has_only("") => {
+            "readlink" if options.has_only(&[]) => {
                 Some(lines([self.files.entry(&self.real(operands.first()?, false)?)?.target?]))
             }
-            "realpath" | "readlink" if options.has_only("-f,-e,-m") => {
+            "realpath" | "readlink" if options.has_only(&["-f", "-e", "-m"]) => {
                 Some(lines(operands.iter().map(|word| self.real(word, true)).collect::<Option<Vec<_>>>()?))
             }
             "mktemp" => {
                 let temporary = self.variable("TMPDIR").first().cloned().unwrap_or_else(|| "/tmp".into());
-                let beside = operands.first().filter(|_| !options.has("-t,--tmpdir")).map(|word| path::parent(word));
-                let folder = if options.has("-p") { operands.first().map(String::as_str) } else { beside };
+                let beside =
+                    operands.first().filter(|_| !options.has(&["-t", "--tmpdir"])).map(|word| path::parent(word));
+                let folder = if options.has(&["-p"]) { operands.first().map(String::as_str) } else { beside };
                 let made = self.unused_path(&self.real(folder.unwrap_or(&temporary), true)?);
-                self.create(&made, if options.has("-d,--directory") { Made::Folder } else { Made::File });
+                self.create(&made, if options.has(&["-d", "--directory"]) { Made::Folder } else { Made::File });
                 Some(lines([made]))
             }
-            "ls" if options.has_only("-1,-a,-A,-d") && self.may_read_disk() => match known()? {
-                [] | [_] if !options.has("-d") && operands.iter().all(|word| self.is_folder(word)) => {
+            "ls" if options.has_only(&["-1", "-a", "-A", "-d"]) && self.may_read_disk() => match known()? {
+                [] | [_] if !options.has(&["-d"]) && operands.iter().all(|word| self.is_folder(word)) => {
                     let names =
                         self.list(operands.first().map_or(".", String::as_str)).into_iter().map(|(name, _)| name);
-                    Some(lines(names.filter(|name| options.has("-a,-A") || !name.starts_with('.'))))
+                    Some(lines(names.filter(|name| options.has(&["-a", "-A"]) || !name.starts_with('.'))))
                 }
-                _ if !options.has("-d") && operands.iter().any(|word| self.is_folder(word)) => None,
+                _ if !options.has(&["-d"]) && operands.iter().any(|word| self.is_folder(word)) => None,
                 _ => Some(lines(operands.iter().filter(|word| self.entry(word).is_some()))),
             },
             "head" | "tail" => {
                 let text = Some(self.text_of(operands)).filter(|text| is_known(text) && operands.len() < 2)?;
                 let short = || call.arguments.first()?.strip_prefix('-');
-                let count = options.value("-n").or_else(short).filter(|count| !count.starts_with('+'))?.parse().ok()?;
+                let count =
+                    options.value(&["-n"]).or_else(short).filter(|count| !count.starts_with('+'))?.parse().ok()?;
                 let skipped = if call.name == "tail" { text.lines().count().saturating_sub(count) } else { 0 };
                 Some(lines(text.lines().skip(skipped).take(count)))
             }
             "tr" => {
                 match (self.text_of(&[]), operands.iter().map(|set| unescape(set)).collect::<Vec<_>>().as_slice()) {
-                    (text, [from, to]) if from.len() == 1 && to.len() == 1 && options.has_only("") => {
+                    (text, [from, to]) if from.len() == 1 && to.len() == 1 && options.has_only(&[]) => {
                         Some(text.replace(from, to))
                     }
-                    (text, [gone]) if gone.len() == 1 && options.has("-d") && options.has_only("-d") => {
+                    (text, [gone]) if gone.len() == 1 && options.has(&["-d"]) && options.has_only(&["-d"]) => {
                         Some(text.replace(gone, ""))
                     }
                     _ => None,
@@ -88,7 +90,8 @@ impl Machine<'_> {
             }
             "cut" => {
                 let text = Some(self.text_of(operands)).filter(|text| is_known(text))?;
-                let (mark, field) = (options.value("-d")?, options.value("-f")?.parse::<usize>().ok()?.checked_sub(1)?);
+                let (mark, field) =
+                    (options.value(&["-d"])?, options.value(&["-f"])?.parse::<usize>().ok()?.checked_sub(1)?);
                 let cut = |line| {
                     if str::contains(line, mark) { str::split(line, mark).nth(field).unwrap_or("") } else { line }
                 };
@@ -121,7 +124,7 @@ impl Machine<'_> {
 
     pub(super) fn sort(&mut self, call: &Call) -> Status {
         let text = self.text_of(call.subjects());
-        let end = if call.options.has("-z") { '\0' } else { '\n' };
+        let end = if call.options.has(&["-z"]) { '\0' } else { '\n' };
         let mut sorted: Vec<String> = text.split_terminator(end).map(|line| format!("{line}{end}")).collect();
         sorted.sort();
         self.print(&sorted.concat());
@@ -130,7 +133,7 @@ impl Machine<'_> {
 
     pub(super) fn grep(&mut self, call: &Call) -> Status {
         let found = self.grepped(call);
-        if !call.options.has("-q,--quiet") {
+        if !call.options.has(&["-q", "--quiet"]) {
             self.print(found.as_deref().unwrap_or(UNKNOWN));
         }
         self.consume_input(call.subjects().get(1..).unwrap_or_default());
@@ -138,8 +141,10 @@ impl Machine<'_> {
     }
 
     fn grepped(&mut self, call: &Call) -> Option<String> {
-        const PLAIN: &str = "-r,-R,-l,-L,-q,-s,-v,-i,-w,-x,-E,-F,-e,-I,-h,-Z,-z,--null,--quiet,--recursive,\
-            --files-with-matches,--include,--exclude,--exclude-dir";
+        const PLAIN: &[&str] = &[
+            "-r", "-R", "-l", "-L", "-q", "-s", "-v", "-i", "-w", "-x", "-E", "-F", "-e", "-I", "-h", "-Z", "-z",
+            "--null", "--quiet", "--recursive", "--files-with-matches", "--include", "--exclude", "--exclude-dir",
+        ];
         let options = &call.options;
         // Ripgrep skips what git ignores, which only it can tell.
         let is_plain =
@@ -147,37 +152,38 @@ impl Machine<'_> {
         if !is_plain || !self.may_read_disk() {
             return None;
         }
-        let (patterns, operands) = match options.values("-e") {
+        let (patterns, operands) = match options.values(&["-e"]) {
             none if none.is_empty() => (vec![options.operands.first()?.as_str()], &options.operands[1..]),
             given => (given, options.operands.as_slice()),
         };
         let translate = |source: &str| match call.name.as_str() {
-            name if name == "fgrep" || options.has("-F") => regex::escape(source),
-            "grep" if !options.has("-E") => pattern::extended(source),
+            name if name == "fgrep" || options.has(&["-F"]) => regex::escape(source),
+            "grep" if !options.has(&["-E"]) => pattern::extended(source),
             _ => source.into(),
         };
         let any = patterns.into_iter().map(translate).collect::<Vec<_>>().join("|");
-        let (before, after) = if options.has("-x") {
+        let (before, after) = if options.has(&["-x"]) {
             ("^", "$")
-        } else if options.has("-w") {
+        } else if options.has(&["-w"]) {
             (r"\b", r"\b")
         } else {
             ("", "")
         };
-        let regex = pattern::regex(&format!("{before}(?{}:{any}){after}", if options.has("-i") { "i" } else { "" }))?;
-        let end = if options.has("-z") { '\0' } else { '\n' };
+        let regex =
+            pattern::regex(&format!("{before}(?{}:{any}){after}", if options.has(&["-i"]) { "i" } else { "" }))?;
+        let end = if options.has(&["-z"]) { '\0' } else { '\n' };
         let select = |text: &str| -> String {
             let selected =
-                text.split_terminator(end).filter(|line| regex.is_match(line.as_bytes()) != options.has("-v"));
+                text.split_terminator(end).filter(|line| regex.is_match(line.as_bytes()) != options.has(&["-v"]));
             selected.map(|line| format!("{line}{end}")).collect()
         };
-        let is_deep = options.has("-r,-R,--recursive");
-        if !options.has("-l,-L,--files-with-matches") {
+        let is_deep = options.has(&["-r", "-R", "--recursive"]);
+        if !options.has(&["-l", "-L", "--files-with-matches"]) {
             return Some(self.text_of(operands))
                 .filter(|text| is_known(text) && !is_deep && operands.len() < 2)
                 .map(|text| select(&text));
         }
-        let globs = |flag: &str| -> Vec<_> { options.values(flag).into_iter().map(Wildcard::new).collect() };
+        let globs = |flag: &str| -> Vec<_> { options.values(&[flag]).into_iter().map(Wildcard::new).collect() };
         let (included, excluded, skipped) = (globs("--include"), globs("--exclude"), globs("--exclude-dir"));
         let any_matches = |globs: &[Wildcard], file: &str| globs.iter().any(|glob| glob.matches(path::name(file)));
         let mut pending: std::collections::VecDeque<String> = operands.iter().cloned().collect();
@@ -191,9 +197,9 @@ impl Machine<'_> {
                 );
             } else if (included.is_empty() || any_matches(&included, &file)) && !any_matches(&excluded, &file) {
                 let text = self.read(&file);
-                if !is_known(&text) || select(&text).is_empty() == options.has("-L") {
+                if !is_known(&text) || select(&text).is_empty() == options.has(&["-L"]) {
                     found += if is_known(&text) { &file } else { UNKNOWN };
-                    found.push(if options.has("-Z,--null") { '\0' } else { '\n' });
+                    found.push(if options.has(&["-Z", "--null"]) { '\0' } else { '\n' });
                 }
             }
         }
