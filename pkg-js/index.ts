@@ -18,7 +18,6 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   const features = [
     import("./features/dehydrate/index.ts"),
     import("./features/read-cache/index.ts"),
-    import("./features/ledger/index.ts"),
     import("./features/guard/index.ts"),
     // After the guard, so that a read-only phase finds protected files already put back.
     import("./features/workflow/index.ts"),

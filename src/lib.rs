@@ -19,6 +19,5 @@ pub mod spelling;
 pub mod store;
 pub mod tokens;
 pub mod tool_names;
-pub mod usage;
 mod wasm;
 pub mod workflow;

@@ -1,18 +1,23 @@
-use toolflow::inspect::calls::{self, ModelCall, Upset};
+use toolflow::inspect::calls;
 use toolflow::inspect::prompt::sections;
+use toolflow::ledger::events::SessionEvent::{self, *};
+use toolflow::ledger::events::{ModelRequest, RequestPurpose, Usage};
 use toolflow::reads::Passage;
 use toolflow::report::Tone;
-use toolflow::usage::Usage;
 
-fn call(at: f64, model: &str, cache_read: f64, upsets: &[Upset]) -> ModelCall {
+fn request(at: f64, model: &str, cache_read: f64) -> ModelRequest {
     let usage = Usage { input: 100.0, cache_read, ..Usage::default() };
-    ModelCall { at, model: model.into(), starter: "user".into(), usage, upsets: upsets.into(), ..ModelCall::default() }
+    ModelRequest { at, model: model.into(), started_by: "user".into(), usage, ..ModelRequest::default() }
+}
+
+fn call(at: f64, model: &str, cache_read: f64) -> SessionEvent {
+    Request(request(at, model, cache_read))
 }
 
 /// `expected` is the mark at the end of the last row, if it has one.
 #[track_caller]
-fn check(later: impl IntoIterator<Item = ModelCall>, expected: Option<(Tone, &str)>) {
-    let all: Vec<_> = [call(0.0, "a", 1000.0, &[])].into_iter().chain(later).collect();
+fn check(later: impl IntoIterator<Item = SessionEvent>, expected: Option<(Tone, &str)>) {
+    let all: Vec<_> = [call(0.0, "a", 1000.0)].into_iter().chain(later).collect();
     let report = calls::report(&all, "12:00:00");
     let (tone, text) = report.lines[report.lines.len() - 2].spans.last().unwrap();
     assert_eq!((*tone != Tone::Plain).then_some((*tone, text.trim())), expected, "{report}");
@@ -20,27 +25,41 @@ fn check(later: impl IntoIterator<Item = ModelCall>, expected: Option<(Tone, &st
 
 #[test]
 fn a_shrinking_cache_read_is_marked_with_its_likely_cause() {
-    use Upset::*;
-    check([call(9.0, "a", 1000.0, &[Tools])], None);
-    check([call(9.0, "a", 500.0, &[Prompt])], Some((Tone::Warning, "↓50% prompt changed")));
-    check([call(9.0, "a", 499.0, &[Prompt, Tools])], Some((Tone::Error, "↓51% tools changed")));
-    check([call(9.0, "b", 0.0, &[Prompt])], Some((Tone::Error, "↓100% model switched")));
-    check([call(301.0, "a", 0.0, &[HandOff])], Some((Tone::Error, "↓100% hand-off, idle too long")));
-    check([call(9.0, "a", 900.0, &[])], Some((Tone::Warning, "↓10% no cause on the branch")));
+    check([ToolsChanged, call(9.0, "a", 1000.0)], None);
+    check([PromptChanged, call(9.0, "a", 500.0)], Some((Tone::Warning, "↓50% prompt changed")));
+    check([PromptChanged, ToolsChanged, call(9.0, "a", 499.0)], Some((Tone::Error, "↓51% tools changed")));
+    check([PromptChanged, call(9.0, "b", 0.0)], Some((Tone::Error, "↓100% model switched")));
+    check([ContextEdited, HandOff(1.0), call(301.0, "a", 0.0)], Some((Tone::Error, "↓100% hand-off, idle too long")));
+    check([call(9.0, "a", 900.0)], Some((Tone::Warning, "↓10% no cause on the branch")));
 }
 
 #[test]
 fn a_summary_or_a_failed_call_is_not_compared() {
-    let summary = || ModelCall { is_aside: true, ..call(5.0, "", 0.0, &[]) };
-    let failed = || ModelCall { usage: Usage::default(), ..call(5.0, "a", 0.0, &[Upset::Tools]) };
+    let summary = || Request(ModelRequest { purpose: RequestPurpose::Separate, ..request(5.0, "", 0.0) });
+    let failed = || Request(ModelRequest { usage: Usage::default(), ..request(5.0, "a", 0.0) });
     check([summary()], None);
-    check([failed()], None);
-    check([summary(), failed(), call(9.0, "a", 0.0, &[])], Some((Tone::Error, "↓100% tools changed")));
+    check([ToolsChanged, failed()], None);
+    check([summary(), ToolsChanged, failed(), call(9.0, "a", 0.0)], Some((Tone::Error, "↓100% tools changed")));
+}
+
+#[test]
+fn a_shed_is_blamed_for_a_miss_only_if_the_cache_was_warm() {
+    let read_back = Request(ModelRequest { purpose: RequestPurpose::ReadBack, ..request(9.0, "a", 500.0) });
+    let shed = |was_free| Shed { saved: 2000.0, was_free };
+    let events = [call(0.0, "a", 1000.0), shed(false), read_back, ReadBack(70.0), shed(true), call(900.0, "a", 0.0)];
+    let expected = "\
+2      +9s  user               100 +    500 =   600  ↓50% shedding  ~2,000 shed  only read back
+3     +14m  user               100 +      0 =   100  ↓100% idle too long  ~2,000 shed
+1,800 input tokens in all, 83% from the cache, which shrank 2 times.
+2 sheds took ~4,000 tokens out. The model has read ~70 back, in 1 tool call.
+";
+    let report = calls::report(&events, "12:00:00").to_string();
+    assert!(report.ends_with(expected), "{report}");
 }
 
 #[test]
 fn cache_writes_have_a_column_only_where_there_are_some() {
-    let report = calls::report(&[call(0.0, "a", 0.0, &[]), call(700.0, "a", 1200.0, &[])], "12:00:00");
+    let report = calls::report(&[call(0.0, "a", 0.0), call(700.0, "a", 1200.0)], "12:00:00");
     let expected = "\
 2 model calls on this branch
 #    after  started by       fresh + cacheR = input

@@ -68,10 +68,11 @@ test("only the loadout changes the active tools", () => {
 });
 
 /** What any module may use. */
-const SHARED = ["regex", "report", "reads", "shell", "spelling", "store", "tokens", "tool_names", "usage"];
+const SHARED = ["regex", "report", "reads", "shell", "spelling", "store", "tokens", "tool_names"];
 const ALSO = {
   config: ["dehydrate", "display", "policy", "routing", "workflow"],
   doctor: ["config", "display", "routing"],
+  inspect: ["dehydrate", "ledger"],
   ledger: ["dehydrate"],
 };
 

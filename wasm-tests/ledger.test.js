@@ -7,7 +7,7 @@ import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { install } from "../dev/testkit/catalog.ts";
 import { ARCHIVE, buildLog } from "../dev/testkit/logs.ts";
 import { agentDir, openPi, scratchFolder } from "../dev/testkit/pi.ts";
-import { bash, end, project, read } from "../dev/testkit/tasks.ts";
+import { bash, end, project, put, read } from "../dev/testkit/tasks.ts";
 import { numbered, numberIn, open, tokensOf } from "./support/inspect.js";
 import { opaque } from "./support/tasks.js";
 
@@ -160,6 +160,23 @@ test("with nothing to count there is one sentence, and switched off nothing is s
   assert.deepEqual((await statsOf(off)).Digests, [1]);
   await off.close();
   assert.ok(!existsSync(LEDGER));
+});
+
+test("a ledger that has grown is condensed, and its totals stay", async (t) => {
+  const sample = (version) => readFileSync(join(import.meta.dirname, `stored/ledger-${version}.jsonl`), "utf8");
+  put(agentDir, { "toolflow/ledger.jsonl": `${sample(1)}${sample(2).repeat(700)}{"v":3}\n` });
+  const pi = await openPi({ cwd: project(FILES) });
+  await pi.ask("Build.", [JOB]);
+  const before = await statsOf(pi);
+  await pi.close();
+  assert.match(readFileSync(LEDGER, "utf8"), /^(\{"v":2.*\n){2,3}\{"v":3\}\n$/);
+  const after = await statsOf(await open(t, { cwd: pi.cwd }));
+  for (const label of ["With ToolFlow", "Net saving", "Digests"])
+    assert.deepEqual(after[label].slice(1), before[label].slice(1));
+  assert.deepEqual(
+    [after.Requests[2], after["saved by shedding"][2], after.Sheds[2]],
+    [12 + 700 * 40 + 2, 700 * 800_000, 1400],
+  );
 });
 
 test("a ledger in format 1 opens", async (t) => {

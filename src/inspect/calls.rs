@@ -1,57 +1,19 @@
 //! `/llm-stats`: a row for each model call, and the likely cause wherever less was read from the prompt cache.
 
-use serde::Deserialize;
-use tsify::Tsify;
-
-use super::{UNFOLDED_ROWS, shortened};
+use super::{UNFOLDED_ROWS, estimated, shed_summary, shortened};
+use crate::ledger::events::{ModelRequest, RequestPurpose, SessionEvent, Usage};
 use crate::report::{Line, Report, Tone, counted, grouped};
-use crate::usage::Usage;
 
 /// Most providers keep a cache this long, in seconds.
 const USUAL_CACHE_LIFE: f64 = 300.0;
 const STARTER_WIDTH: usize = 16;
 
-#[derive(Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct ModelCall {
-    /// Seconds since 1970.
-    pub at: f64,
-    pub model: String,
-    pub starter: String,
-    pub usage: Usage,
-    /// A summary or the like, which shares no cache with the conversation.
-    pub is_aside: bool,
-    /// `error` or `aborted`.
-    #[tsify(optional)]
-    pub failure: Option<String>,
-    /// What has happened since the call before.
-    pub upsets: Vec<Upset>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Upset {
-    Compaction,
-    HandOff,
-    Edit,
-    Branch,
-    Tools,
-    Prompt,
-    Thinking,
-}
-
-const UPSETS: [(Upset, &str); 7] = [
-    (Upset::Compaction, "compaction"),
-    (Upset::HandOff, "hand-off"),
-    (Upset::Edit, "context edited"),
-    (Upset::Branch, "branch switched"),
-    (Upset::Tools, "tools changed"),
-    (Upset::Prompt, "prompt changed"),
-    (Upset::Thinking, "thinking level changed"),
-];
-
 /// `clock` is the first call's local time.
-pub fn report(calls: &[ModelCall], clock: &str) -> Report {
+pub fn report(events: &[SessionEvent], clock: &str) -> Report {
+    // Each with its index among the events.
+    let (places, calls): (Vec<usize>, Vec<&ModelRequest>) = (events.iter().enumerate())
+        .filter_map(|(place, event)| if let SessionEvent::Request(call) = event { Some((place, call)) } else { None })
+        .unzip();
     if calls.is_empty() {
         return Report::sentence("The model has not been called on this branch yet.");
     }
@@ -75,12 +37,12 @@ pub fn report(calls: &[ModelCall], clock: &str) -> Report {
 
     let mut report = Report::titled(format!("{} on this branch", counted(calls.len(), "model call")));
     report.push(row(Tone::Muted, Tone::Muted, ["#", "after", "started by", "fresh", "cacheR", "cacheW", "input"]));
-    // The last call that reached the conversation's cache, and where the calls since then begin.
+    // The last call that reached the conversation's cache.
     let mut cached: Option<usize> = None;
     let mut drops = 0;
     for (at, call) in calls.iter().enumerate() {
-        let ModelCall { usage, .. } = call;
-        let counts = !call.is_aside && usage.whole_input() > 0.0;
+        let ModelRequest { usage, .. } = call;
+        let counts = call.purpose != RequestPurpose::Separate && usage.whole_input() > 0.0;
         let shrunk = cached.filter(|&last| counts && usage.cache_read < calls[last].usage.cache_read);
         let tone = match shrunk {
             Some(last) if usage.cache_read < calls[last].usage.cache_read / 2.0 => Tone::Error,
@@ -89,12 +51,20 @@ pub fn report(calls: &[ModelCall], clock: &str) -> Report {
         };
         let since = at.checked_sub(1).map_or(clock.into(), |before| elapsed(call.at - calls[before].at));
         let [a, b, c, sum] = [usage.input, usage.cache_read, usage.cache_write, usage.whole_input()].map(number);
-        let starter = shortened(&call.starter, STARTER_WIDTH);
+        let starter = shortened(&call.started_by, STARTER_WIDTH);
         let mut line = row(Tone::Plain, tone, [&(at + 1).to_string(), &since, &starter, &a, &b, &c, &sum]);
+        let between = |before: usize| &events[places[before]..places[at]];
         if let Some(last) = shrunk {
             drops += 1;
             let share = (100.0 - 100.0 * usage.cache_read / calls[last].usage.cache_read).ceil() as u32;
-            line = line.and(tone, format!("  ↓{share}% {}", causes(&calls[last], &calls[last + 1..=at])));
+            line = line.and(tone, format!("  ↓{share}% {}", causes(calls[last], between(last), call)));
+        }
+        let shed = at.checked_sub(1).map_or(0.0, |before| between(before).iter().map(shed_tokens).sum());
+        if shed > 0.0 {
+            line = line.and(Tone::Muted, format!("  {} shed", estimated(shed as usize)));
+        }
+        if call.purpose == RequestPurpose::ReadBack {
+            line = line.and(Tone::Muted, "  only read back");
         }
         if let Some(failure) = &call.failure {
             line = line.and(Tone::Muted, format!("  {failure}"));
@@ -108,18 +78,40 @@ pub fn report(calls: &[ModelCall], clock: &str) -> Report {
     let share = (100.0 * read / input.max(1.0)) as u32;
     let shrank = if drops > 0 { format!(", which shrank {}", counted(drops, "time")) } else { String::new() };
     report.say(Tone::Muted, format!("{} input tokens in all, {share}% from the cache{shrank}.", number(input)));
+    if let Some(summary) = shed_summary(events) {
+        report.say(Tone::Muted, summary);
+    }
     report
 }
 
-/// `since` ends with the call that read less.
-fn causes(last: &ModelCall, since: &[ModelCall]) -> String {
-    let Some(call) = since.last() else { return String::new() };
-    let has = |upset| since.iter().any(|call| call.upsets.contains(&upset));
+fn shed_tokens(event: &SessionEvent) -> f64 {
+    if let SessionEvent::Shed { saved, .. } = event { *saved } else { 0.0 }
+}
+
+/// Why `call` may have read less from the cache than `last` did.
+fn causes(last: &ModelRequest, between: &[SessionEvent], call: &ModelRequest) -> String {
+    use SessionEvent::*;
     let is_switched = call.model != last.model;
-    let mut causes = if is_switched { vec!["model switched"] } else { Vec::new() };
     // Pi's prompt names the model and lists the tools, so it changes with them.
-    let is_implied = |upset| upset == Upset::Prompt && (is_switched || has(Upset::Tools));
-    causes.extend(UPSETS.iter().filter(|(upset, _)| has(*upset) && !is_implied(*upset)).map(|(_, words)| *words));
+    let explains_prompt = is_switched || between.iter().any(|event| matches!(event, ToolsChanged));
+    let is_handed_off = between.iter().any(|event| matches!(event, HandOff(_)));
+    let mut causes = if is_switched { vec!["model switched"] } else { Vec::new() };
+    for event in between {
+        let cause = match event {
+            Compaction => "compaction",
+            Shed { was_free: false, .. } => "shedding",
+            HandOff(_) => "hand-off",
+            ContextEdited if !is_handed_off => "context edited",
+            BranchSwitched => "branch switched",
+            ToolsChanged => "tools changed",
+            PromptChanged if !explains_prompt => "prompt changed",
+            ThinkingLevelChanged => "thinking level changed",
+            _ => continue,
+        };
+        if !causes.contains(&cause) {
+            causes.push(cause);
+        }
+    }
     if call.at - last.at > USUAL_CACHE_LIFE {
         causes.push("idle too long");
     }

@@ -17,7 +17,7 @@ const IMAGE_TOKENS: usize = 1200;
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Context {
+pub struct ContextFacts {
     pub preface: Preface,
     pub items: Vec<Item>,
     pub excerpts: Vec<Excerpt>,
@@ -63,8 +63,8 @@ const SOURCES: [&str; 12] = [
     "File reads", "Other tool results", "Summaries", "Extensions' notes",
 ];
 
-pub fn report(context: &Context, disk: &dyn Disk) -> Report {
-    let Context { preface, items, excerpts, skills, .. } = context;
+pub fn report(context: &ContextFacts, disk: &dyn Disk) -> Report {
+    let ContextFacts { preface, items, excerpts, skills, .. } = context;
     let mut report = Report::default();
     if items.is_empty() {
         report.say(Tone::Plain, "This branch has no conversation yet, so the model would get only what follows.");

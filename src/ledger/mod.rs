@@ -1,8 +1,7 @@
-//! Savings and tool analytics, folded from events.
+//! What ToolFlow saved and cost, and how tools fared, added up from events.
 
 pub mod analytics;
 pub mod book;
+pub mod events;
 pub mod savings;
-pub mod statement;
-
-use crate::dehydrate::Saving;
+pub mod tally;

@@ -1,226 +1,149 @@
-//! What a session saved. Every request sends the whole context again, so each is set against the request that Pi
-//! alone would have made in its place.
+//! What a session saved. Every request sends the whole context again, so each is set against its baseline: the
+//! request that Pi alone would have made in its place.
 
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
+use super::events::{CompactionRule, EventNode, ModelRequest, RequestPurpose, SessionEvent, Usage};
+use super::tally::{Counts, Saved, Tally};
 
-use super::Saving;
-use crate::usage::Usage;
-
-/// One thing that happened in a session, whose entries form a tree.
-#[derive(Debug, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Happening {
-    /// The index of the one before it on its branch.
-    #[tsify(optional)]
-    pub after: Option<usize>,
-    /// It was copied from the session that this one is a fork of, and was counted there.
-    pub is_inherited: bool,
-    pub deed: Deed,
-}
-
-/// The numbers are estimated tokens.
-#[derive(Debug, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Deed {
-    Request(ModelRequest),
-    Digest(Saving),
-    CacheHit(f64),
-    /// A hand-off took this out of the context.
-    Dropped(f64),
-    HandOff,
-    /// ToolFlow's own words, and the calls and results of its own tools.
-    Added(f64),
-    /// What the model fetched because ToolFlow had left it out.
-    ReadBack(f64),
-    /// The schemas that are now withheld, and those declared on ToolFlow's account.
-    Schemas(f64, f64),
-    /// The size of the prompt's list of unmounted tools, from now on.
-    Index(f64),
-    Compaction,
-    Refusal,
-    Restores(f64),
-}
-
-#[derive(Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct ModelRequest {
-    pub usage: Usage,
-    /// Dollars for a million tokens of each kind.
-    #[tsify(optional)]
-    pub prices: Option<Usage>,
-    /// The size of context at which Pi compacts.
-    #[tsify(optional)]
-    pub limit: Option<f64>,
-    /// Set when the model spent the turn on nothing else, so that Pi alone would have made no such request.
-    #[tsify(optional)]
-    pub errand: Option<Errand>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Errand {
-    OwnTool,
-    ReadBack,
-}
-
-/// A stored format. The tokens are summed over requests.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Tally {
-    pub requests: f64,
-    /// Input tokens, as providers counted them.
-    pub sent: f64,
-    /// In the order of `Way`. What costs is negative.
-    pub saved: [f64; WAYS],
-    /// In the order of `Count`.
-    pub counts: [f64; COUNTS],
-    pub priced_requests: f64,
-    pub microdollars: f64,
-}
-
-pub enum Way {
-    Digests,
-    CacheHits,
-    HandOffs,
-    Schemas,
-    Added,
-    ReadBack,
-}
-pub const WAYS: usize = 6;
-
-pub enum Count {
-    Digests,
-    CacheHits,
-    HandOffs,
-    Refusals,
-    Restores,
-}
-pub const COUNTS: usize = 5;
-
-impl Tally {
-    pub fn add(&mut self, other: &Tally) {
-        let others = other.saved.iter().chain(&other.counts);
-        self.saved.iter_mut().chain(&mut self.counts).zip(others).for_each(|(sum, part)| *sum += part);
-        self.requests += other.requests;
-        self.sent += other.sent;
-        self.priced_requests += other.priced_requests;
-        self.microdollars += other.microdollars;
+/// Of the events from the index `from` on. Abandoned branches were paid for too, so every request counts, each against
+/// its own past.
+pub fn tally(nodes: &[EventNode], from: usize) -> Tally {
+    let mut tally = Tally::default();
+    let mut differences: Vec<Difference> = Vec::with_capacity(nodes.len());
+    for (index, EventNode { parent, event }) in nodes.iter().enumerate() {
+        let mut difference = parent.and_then(|parent| differences.get(parent).copied()).unwrap_or_default();
+        let part = difference.apply(event);
+        if index >= from {
+            tally = tally.plus(&part);
+        }
+        differences.push(difference);
     }
-
-    pub fn net(&self) -> f64 {
-        self.saved.iter().sum()
-    }
+    tally
 }
 
 /// How the context at one point of a branch differs from Pi's own.
 #[derive(Clone, Copy, Default)]
-struct Standing {
-    messages: [f64; WAYS],
-    withheld: f64,
-    declared: f64,
-    index: f64,
-    /// The input of the last request, and of the last that Pi would have made.
-    last: Option<(f64, f64)>,
+struct Difference {
+    messages: Saved,
+    withheld_schemas: f64,
+    declared_schemas: f64,
+    tool_index: f64,
+    /// The first request's input, which is little more than the system prompt and the tools.
+    first_sent: Option<f64>,
+    last: Option<LastRequest>,
     /// ToolFlow has changed the start of the context since the last request.
-    upset_cache: bool,
+    broke_cache: bool,
     provider_caches: bool,
 }
 
-/// Abandoned branches were paid for too, so every request counts, each against its own past.
-pub fn tally(happenings: &[Happening]) -> Tally {
-    let mut tally = Tally::default();
-    let mut standings: Vec<Standing> = Vec::with_capacity(happenings.len());
-    for Happening { after, is_inherited, deed } in happenings {
-        let mut standing = after.and_then(|at| standings.get(at).copied()).unwrap_or_default();
-        let part = standing.step(deed);
-        if !is_inherited {
-            tally.add(&part);
-        }
-        standings.push(standing);
-    }
-    tally.saved = tally.saved.map(f64::round);
-    tally.microdollars = tally.microdollars.round();
-    tally
+#[derive(Clone, Copy)]
+struct LastRequest {
+    sent: f64,
+    baseline: f64,
 }
 
-impl Standing {
-    fn step(&mut self, deed: &Deed) -> Tally {
-        let mut part = Tally::default();
-        let mut count = |what: Count, number: f64| part.counts[what as usize] += number;
-        match *deed {
-            Deed::Request(ref request) => return self.request(request),
-            Deed::Digest(Saving { baseline_tokens, sent_tokens, .. }) => {
-                count(Count::Digests, 1.0);
-                self.messages[Way::Digests as usize] += baseline_tokens as f64 - sent_tokens as f64;
+impl Difference {
+    fn apply(&mut self, event: &SessionEvent) -> Tally {
+        use SessionEvent::*;
+        let mut counts = Counts::default();
+        match *event {
+            Request(ref request) => return self.request(request),
+            Digest(ref saving) => {
+                counts.digests = 1.0;
+                self.messages.digests += saving.baseline_tokens as f64 - saving.sent_tokens as f64;
             }
-            Deed::CacheHit(tokens) => {
-                count(Count::CacheHits, 1.0);
-                self.messages[Way::CacheHits as usize] += tokens;
+            CacheHit(tokens) => {
+                counts.cache_hits = 1.0;
+                self.messages.read_cache += tokens;
             }
-            Deed::Dropped(tokens) => self.messages[Way::HandOffs as usize] += tokens,
-            Deed::HandOff => {
-                count(Count::HandOffs, 1.0);
-                self.upset_cache = true;
+            Shed { saved, was_free } => {
+                counts.sheds = 1.0;
+                self.messages.shedding += saved;
+                self.broke_cache |= !was_free;
             }
-            Deed::Added(tokens) => self.messages[Way::Added as usize] -= tokens,
-            Deed::ReadBack(tokens) => self.messages[Way::ReadBack as usize] -= tokens,
-            Deed::Schemas(withheld, declared) => {
-                (self.withheld, self.declared, self.upset_cache) = (withheld, declared, true);
+            HandOff(tokens) => {
+                counts.hand_offs = 1.0;
+                self.messages.hand_offs += tokens;
+                self.broke_cache = true;
             }
-            Deed::Index(tokens) => self.index = tokens,
+            StaleReasoning(tokens) => self.messages.shedding += tokens,
+            Added(tokens) => self.messages.added -= tokens,
+            ReadBack(tokens) => {
+                counts.read_backs = 1.0;
+                self.messages.read_back -= tokens;
+            }
+            Schemas { withheld, declared } => {
+                (self.withheld_schemas, self.declared_schemas) = (withheld, declared);
+                self.broke_cache = true;
+            }
+            ToolIndex(tokens) => self.tool_index = tokens,
+            Refusals(calls) => counts.refusals = calls,
+            Restores(files) => counts.restores = files,
             // Pi keeps a set number of recent tokens, so afterwards the conversation is as large either way.
-            Deed::Compaction => (self.messages, self.last) = (Default::default(), None),
-            Deed::Refusal => count(Count::Refusals, 1.0),
-            Deed::Restores(files) => count(Count::Restores, files),
+            Compaction => (self.messages, self.last) = (Saved::default(), None),
+            ContextEdited | BranchSwitched | ToolsChanged | PromptChanged | ThinkingLevelChanged => {}
         }
+        Tally { counts, ..Tally::default() }
+    }
+
+    fn request(&mut self, request: &ModelRequest) -> Tally {
+        let ModelRequest { usage, purpose, .. } = request;
+        let sent = usage.whole_input();
+        let never_arrived = request.failure.is_some() && sent == 0.0;
+        if never_arrived || matches!(purpose, RequestPurpose::CacheWarming | RequestPurpose::Separate) {
+            return Tally::default();
+        }
+        let first_sent = *self.first_sent.get_or_insert(sent);
+        if let Some(CompactionRule { limit, kept }) = request.compaction
+            && sent + self.preface() + self.messages.net() > limit
+        {
+            // Pi alone would have compacted here. Its context is then smaller than one that was only shed.
+            let shedding = if self.messages.shedding > 0.0 { (first_sent + kept - sent).min(0.0) } else { 0.0 };
+            (self.messages, self.last) = (Saved { shedding, ..Saved::default() }, None);
+        }
+        let saved = match purpose {
+            RequestPurpose::OwnTool => Saved { added: -sent, ..Saved::default() },
+            RequestPurpose::ReadBack => Saved { read_back: -sent, ..Saved::default() },
+            _ => {
+                let added = self.messages.added - self.declared_schemas - self.tool_index;
+                Saved { schemas: self.withheld_schemas, added, ..self.messages }
+            }
+        };
+        let is_extra = *purpose != RequestPurpose::Work;
+        let baseline = (sent + saved.net()).max(0.0);
+        let mut part = Tally { requests: 1.0, sent, saved, ..Tally::default() };
+
+        if let Some(prices) = request.prices.filter(|prices| prices.whole_input() > 0.0) {
+            let fresh = usage.input + usage.cache_write;
+            let paid_fresh = usage.input * prices.input + usage.cache_write * prices.cache_write;
+            let paid_output = usage.output * prices.output;
+            let paid = paid_fresh + usage.cache_read * prices.cache_read + paid_output;
+            let fresh_price = if fresh > 0.0 { paid_fresh / fresh } else { prices.input };
+            let cached = self.cached_for_pi(usage).clamp(0.0, baseline);
+            let for_pi = cached * prices.cache_read + (baseline - cached) * fresh_price + paid_output;
+            part.priced_requests = 1.0;
+            part.paid_microdollars = paid.round();
+            part.microdollars = (if is_extra { -paid } else { for_pi - paid }).round();
+        }
+        let baseline = if is_extra { self.last.map_or(0.0, |last| last.baseline) } else { baseline };
+        self.provider_caches |= usage.cache_read + usage.cache_write > 0.0;
+        (self.last, self.broke_cache) = (Some(LastRequest { sent, baseline }), false);
         part
     }
 
-    fn request(&mut self, ModelRequest { usage, prices, limit, errand }: &ModelRequest) -> Tally {
-        let sent = usage.whole_input();
-        let mut part = Tally { requests: 1.0, sent, ..Tally::default() };
-        let preface = self.withheld - self.declared - self.index;
-        // Past the limit Pi alone would have compacted, and sent the old results no more than ToolFlow does.
-        if limit.is_some_and(|limit| sent + preface + self.messages.iter().sum::<f64>() > limit) {
-            self.messages = Default::default();
-        }
-        match errand {
-            Some(Errand::OwnTool) => part.saved[Way::Added as usize] = -sent,
-            Some(Errand::ReadBack) => part.saved[Way::ReadBack as usize] = -sent,
-            None => {
-                part.saved = self.messages;
-                part.saved[Way::Schemas as usize] = self.withheld;
-                part.saved[Way::Added as usize] -= self.declared + self.index;
-            }
-        }
-        let baseline = (sent + part.net()).max(0.0);
-
-        if let Some(prices) = prices.filter(|prices| prices.whole_input() > 0.0) {
-            let cached = self.cached_for_pi(usage, preface).clamp(0.0, baseline);
-            let uncached = usage.input + usage.cache_write;
-            let paid = usage.input * prices.input + usage.cache_write * prices.cache_write;
-            let price = if uncached > 0.0 { paid / uncached } else { prices.input };
-            let wasted_output = if errand.is_some() { usage.output * prices.output } else { 0.0 };
-            part.priced_requests = 1.0;
-            part.microdollars =
-                (cached - usage.cache_read) * prices.cache_read + (baseline - cached) * price - paid - wasted_output;
-        }
-        let last_baseline = if errand.is_some() { self.last.map_or(0.0, |last| last.1) } else { baseline };
-        self.provider_caches |= usage.cache_read + usage.cache_write > 0.0;
-        (self.last, self.upset_cache) = (Some((sent, last_baseline)), false);
-        part
+    /// What ToolFlow saves before the first message.
+    fn preface(&self) -> f64 {
+        self.withheld_schemas - self.declared_schemas - self.tool_index
     }
 
     /// How much of its request Pi alone would have read from the cache.
-    fn cached_for_pi(&self, usage: &Usage, preface: f64) -> f64 {
+    fn cached_for_pi(&self, usage: &Usage) -> f64 {
         match self.last {
-            Some((_, baseline)) if self.upset_cache && self.provider_caches => baseline,
-            Some((sent, baseline)) if usage.cache_read >= sent / 2.0 && sent > 0.0 => {
+            Some(last) if self.broke_cache && self.provider_caches => last.baseline,
+            Some(LastRequest { sent, baseline }) if usage.cache_read >= sent / 2.0 && sent > 0.0 => {
                 usage.cache_read + (baseline - sent) * (usage.cache_read / sent).min(1.0)
             }
             // The tools come first, so whatever hits the cache at all has them in it.
-            _ if usage.cache_read > 0.0 => usage.cache_read + preface,
+            _ if usage.cache_read > 0.0 => usage.cache_read + self.preface(),
             _ => 0.0,
         }
     }

@@ -2,12 +2,11 @@
 
 mod dehydrate;
 mod disk;
-mod doctor;
 mod guard;
 mod inspect;
-mod ledger;
 mod manual;
 mod policy;
+mod report;
 mod routing;
 mod store;
 mod workflow;

@@ -7,7 +7,7 @@ import { CALM, type Display } from "../../core/display.ts";
 import type { Host } from "../../core/host.ts";
 import { showReport } from "../../core/reports.ts";
 import { storePath } from "../../core/store/files.ts";
-import type { DisplayFacts, SettingsFile } from "../../engine.ts";
+import type { DisplayFacts, Installation, SettingsFile } from "../../engine.ts";
 import { PACKAGE_ROOT } from "../../engine.ts";
 import { connecting, waitForServers } from "../../pi/servers.ts";
 import { extensionsOf } from "./extensions.ts";
@@ -18,7 +18,7 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
   if (!ctx.hasUI) await waitForServers(host, ctx);
   const { packages, toolRouter = null } = pi.getSettings() as { packages?: unknown; toolRouter?: unknown };
   const packaged = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), "utf8");
-  const report = host.engine.doctor({
+  const doctor: Installation = {
     version: JSON.parse(packaged("package.json")).version,
     build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
     pi: VERSION,
@@ -38,12 +38,12 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
     templates: pi.getCommands().flatMap(({ name, source }) => (source === "prompt" ? name : [])),
     stores: await storesOf(ctx.cwd),
     debugLog: storePath("debug"),
-  });
-  await showReport(pi, ctx, report);
+  };
+  await showReport(pi, ctx, host.engine.report({ doctor }, disk));
 }
 
 export function examineDisplay(host: Host, ctx: ExtensionContext): Promise<void> {
-  return showReport(host.pi, ctx, host.engine.displayDoctor(displayFacts(host)));
+  return showReport(host.pi, ctx, host.engine.report({ display: displayFacts(host) }, disk));
 }
 
 function displayFacts({ display: { options, inherited } }: Host): DisplayFacts {

@@ -7,10 +7,10 @@ import {
   type ExtensionCommandContext,
   parseSkillBlock,
 } from "@earendil-works/pi-coding-agent";
-import { disk, toEngine } from "../../core/disk.ts";
+import { toEngine } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../core/reads.ts";
-import type { Excerpt, Item, ItemSource, Origin, Preface, Report } from "../../engine.ts";
+import type { ContextFacts, Excerpt, Item, ItemSource, Origin, Preface } from "../../engine.ts";
 import { callText, declarationOf, type Message, textOf } from "../../pi/messages.ts";
 import { shortPath } from "../../ui/lines.ts";
 
@@ -36,11 +36,11 @@ export function prefaceOf(
   };
 }
 
-export function contextReport(
-  { pi, engine }: Host,
+export function contextFacts(
+  { pi }: Host,
   ctx: ExtensionCommandContext,
   lastRun: BuildSystemPromptOptions | undefined,
-): Report {
+): ContextFacts {
   const messages = withSoundPointers(ctx.sessionManager.buildSessionProjection().messages, ctx);
   const preface = prefaceOf(messages, pi, ctx, lastRun);
   const { contextFiles = [], skills = [] } = ctx.getSystemPromptOptions();
@@ -51,17 +51,14 @@ export function contextReport(
     );
   const usage = last?.type === "message" && last.message.role === "assistant" ? last.message.usage : undefined;
   const inPrompt = contextFiles.filter(({ content }) => preface.prompt.includes(content));
-  return engine.contextReport(
-    {
-      preface,
-      items: itemsOf(messages),
-      excerpts: excerptsOf(inPrompt, messages, ctx.cwd),
-      skills: skills.map(({ name }) => name).filter((name) => preface.prompt.includes(`<name>${name}</name>`)),
-      counted: usage && usage.input + usage.cacheRead + usage.cacheWrite,
-      window: ctx.model?.contextWindow,
-    },
-    disk,
-  );
+  return {
+    preface,
+    items: itemsOf(messages),
+    excerpts: excerptsOf(inPrompt, messages, ctx.cwd),
+    skills: skills.map(({ name }) => name).filter((name) => preface.prompt.includes(`<name>${name}</name>`)),
+    counted: usage && usage.input + usage.cacheRead + usage.cacheWrite,
+    window: ctx.model?.contextWindow,
+  };
 }
 
 const isCounted = (message: Message) => message.role === "assistant" && message.usage.totalTokens > 0;

@@ -1,7 +1,10 @@
 import type { BuildSystemPromptOptions, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { disk } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { showReport } from "../../core/reports.ts";
-import type { Report } from "../../engine.ts";
+import type { ReportRequest } from "../../engine.ts";
+import { branchEvents } from "./events.ts";
+import { Ledger } from "./ledger.ts";
 
 export function register(host: Host): void {
   const { pi } = host;
@@ -16,12 +19,19 @@ export function register(host: Host): void {
   pi.on("session_start", forget);
   pi.on("session_tree", forget);
 
-  function add(name: string, description: string, make: (ctx: ExtensionCommandContext) => Promise<Report>): void {
+  const show = (ctx: ExtensionCommandContext, request: ReportRequest) =>
+    showReport(pi, ctx, host.engine.report(request, disk));
+
+  function add(
+    name: string,
+    description: string,
+    make: (ctx: ExtensionCommandContext) => Promise<ReportRequest>,
+  ): void {
     host.addInspector(name, {
       description,
       async handler(typed, ctx) {
         if (typed.trim()) throw new Error("it takes no argument.");
-        await showReport(pi, ctx, await make(ctx));
+        await show(ctx, await make(ctx));
       },
     });
   }
@@ -29,12 +39,21 @@ export function register(host: Host): void {
   add("show-sysprompt", "Show the system prompt and the declared tools, with their tokens", async (ctx) => {
     const { prefaceOf } = await import("./context.ts");
     const { messages } = ctx.sessionManager.buildSessionProjection();
-    return host.engine.promptReport(prefaceOf(messages, pi, ctx, lastRun));
+    return { prompt: prefaceOf(messages, pi, ctx, lastRun) };
   });
-  add("show-context", "Show which files and tokens are in the model's context", async (ctx) =>
-    (await import("./context.ts")).contextReport(host, ctx, lastRun),
-  );
-  add("llm-stats", "Show each model call's input tokens and cache reads", async (ctx) =>
-    (await import("./calls.ts")).callsReport(host, ctx),
-  );
+  add("show-context", "Show which files and tokens are in the model's context", async (ctx) => ({
+    context: (await import("./context.ts")).contextFacts(host, ctx, lastRun),
+  }));
+  add("llm-stats", "Show each model call's input tokens and cache reads", async (ctx) => {
+    const events = branchEvents(host, ctx);
+    const at = events.find((event) => typeof event === "object" && "request" in event)?.request.at ?? 0;
+    return { calls: { events, clock: new Date(1000 * at).toTimeString().slice(0, 8) } };
+  });
+
+  const ledger = new Ledger(host);
+  host.commands.add({
+    name: "stats",
+    description: "Show what ToolFlow saved and cost",
+    run: async (_argument, ctx) => show(ctx, { stats: ledger.facts(ctx) }),
+  });
 }
