@@ -40,7 +40,7 @@ pub struct DisplaySettings {
     register_tool_overrides: Option<BTreeMap<String, ToolOverride>>,
     /// Other tools by name, or by a pattern with `*`.
     custom_tool_overrides: Option<BTreeMap<String, ToolOverride>>,
-    /// True always mounts the batch tools and false never does. Otherwise they are mounted during tasks.
+    /// Set to true to mount the batch tools, which suit a model that makes one call at a time.
     batch_tools_enabled: Option<bool>,
     /// Switches on the debug log, and adds to it how calls are grouped.
     debug: Option<bool>,

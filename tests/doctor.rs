@@ -60,14 +60,12 @@ fn each_display_check_fires() {
         .into_iter()
         .collect();
     let options = json!({
-        "spinnerIntervalMs": 49, "expandedBodyMaxLines": 0, "batchToolsEnabled": false,
+        "spinnerIntervalMs": 49, "expandedBodyMaxLines": 0,
         "registerToolOverrides": all_off, "customToolOverrides": { "bash": {} },
     });
     let facts = DisplayFacts { options: options.to_string(), ..DisplayFacts::default() };
     let report = doctor::display_report(&facts).to_string();
-    for start in
-        ["! spinner", "! expandedBody", "! registerTool", "! web is not one", "! bash is one", "- batchToolsEnabled"]
-    {
+    for start in ["! spinner", "! expandedBody", "! registerTool", "! web is not one", "! bash is one"] {
         assert!(report.contains(start), "{start}\n{report}");
     }
 }

@@ -77,12 +77,11 @@ test("the four schemas cost under 400 tokens", async (t) => {
 
 const READING = ALL.slice(1);
 for (const [enabled, outside, research, implement] of [
-  [undefined, [], READING, ALL],
+  [undefined, [], [], []],
   [true, ALL, READING, ALL],
-  [false, [], [], []],
 ]) {
   test(`with batchToolsEnabled ${enabled}, they are mounted where they fit`, async (t) => {
-    const pi = await openTaskPi({ settings: settings(enabled), listsBatchTools: true });
+    const pi = await openTaskPi({ settings: settings(enabled) });
     t.after(pi.close);
     const before = pi.tools();
     assert.deepEqual(batchIn(before), outside);

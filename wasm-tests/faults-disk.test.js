@@ -30,7 +30,7 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
   onDisk("a log arrives as Pi's own, and later logs are still hidden from git", async (pi, { fill, free }) => {
     execSync(fill);
     assert.equal((await pi.bash("sh job.sh")).text, `${LOG}\n\nCommand exited with code 1`);
-    assert.match(pi.notices[0], /could not be digested \((ENOSPC|EFBIG)/);
+    assert.match(pi.notices[0], /could not shorten this result \((ENOSPC|EFBIG)/);
     execSync(free);
     assert.equal(pi.file(ARCHIVE.exec((await pi.bash("sh job.sh")).text)[0]), LOG);
     assert.equal(git(pi.cwd, "status", "--porcelain"), "");
@@ -48,13 +48,19 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
     await pi.play("/toolflow phase review");
     await pi.play("/toolflow phase off");
     execSync(fill);
-    const results = await pi.play("/toolflow Fix it", bash(disguised("echo looked")), end("Plan"), end("Done"));
+    const results = await pi.play(
+      "/toolflow Fix it",
+      bash(disguised("echo looked")),
+      end("Plan"),
+      end("Done"),
+      end("Done"),
+    );
     assert.match(pi.notices.join("\n"), /could not be checkpointed/);
     assert.deepEqual([results[0].text, pi.footer()], ["looked\n", "⌬ Review · read-only · paused"]);
     assert.match(results[2].text, /answer.txt:1: error: not a number/);
     execSync(free);
     await pi.play("Go on", end("Right"));
-    assert.match(pi.notices.at(-1), /^Task complete/);
+    assert.match(pi.notices.at(-1), /^Checks still failing: the task has ended/);
   });
 
   onDisk("a rollback that cannot save what it would replace changes nothing", async (pi, { fill, free }) => {
@@ -106,7 +112,7 @@ test("in a read-only project, logs pass whole and a task runs", ON_LINUX, (t) =>
   makeReadOnly(t, cli.cwd);
   const before = snapshot(cli.cwd, () => false);
   const { status, stderr } = printUnprivileged(cli, "/toolflow Fix it", "/toolflow export", "/toolflow rollback -y");
-  assert.match(stderr, /could not be digested \(EACCES.*Task complete.*export: EACCES/s);
+  assert.match(stderr, /could not shorten this result \(EACCES.*Task complete.*export: EACCES/s);
   assert.ok(JSON.stringify(cli.requests()[1]).includes(JSON.stringify(LOG).slice(1, -1)));
   assert.deepEqual([status, snapshot(cli.cwd, () => false)], [0, before]);
 });

@@ -24,17 +24,17 @@ for (const method of ["survey", "judge", "account"]) {
   });
 }
 
-for (const method of ["step", "checks", "flaws", "brief", "toolClaim", "isHandOffWorthwhile"]) {
+for (const method of ["step", "nextCheck", "flaws", "brief", "claim", "quoteDiff"]) {
   test(`a trap in a task's ${method} costs at most one attempt`, async (t) => {
     const pi = await open(t);
     await pi.play("/toolflow Fix it", end("Plan"), write("answer.txt", "42\n"), "Is that right?");
-    trapNext("Engine", method);
+    trapNext("Engine", "task", (query) => method in query);
     const results = await pi.play("Go on", end("Done"), "Is that right?");
     assert.match([results[0].text, ...pi.notices].join("\n"), /out of bounds/);
     if (results[0].isError) await pi.play("Go on", end("Done"));
     assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Review · read-only · paused", READING_TOOLS]);
     await pi.play("Go on", end("Right"));
-    assert.match(pi.sent.at(-2).text, /phase: Review.*\+42/s);
+    assert.match(pi.sent.at(-2).text, /\+42.*phase: Review|phase: Review.*Read the diff/s);
     assert.deepEqual([pi.tools(), pi.file("answer.txt")], [USERS_TOOLS, "42\n"]);
   });
 }

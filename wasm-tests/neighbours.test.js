@@ -75,7 +75,9 @@ for (const [order, beside] of ORDERS) {
     }
 
     test("protected-paths: it blocks its own paths, in a batch too, and the guard the rest", async (t) => {
-      const pi = await openBeside(t, example("protected-paths.ts"));
+      const pi = await openBeside(t, example("protected-paths.ts"), {
+        settings: { toolflow: { display: { batchToolsEnabled: true } } },
+      });
       put(pi.cwd, { "node_modules/a.js": "1" });
       const edits = [{ path: "node_modules/a.js", oldText: "1", newText: "2" }];
       const calls = [

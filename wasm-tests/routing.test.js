@@ -211,7 +211,7 @@ async function runTask(t, command) {
   const cwd = scratchFolder();
   execFileSync("git", ["init", "-q"], { cwd });
   const pi = await openRouted(t, { cwd, ui: false });
-  const end = (summary) => ({ tool: "end_phase", input: { summary } });
+  const end = (summary) => ({ tool: "end_phase", input: { summary, sendBack: false } });
   const write = { tool: "write", input: { path: "notes.txt", content: "done\n" } };
   await pi.ask(command, [end("1. Rename it.\n2. Use herbarium for the names."), write, end("Renamed."), end("Fine.")]);
   return { pi, phases: [0, 1, 3].map((at) => extrasIn(pi.requests[at])) };

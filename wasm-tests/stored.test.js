@@ -16,7 +16,7 @@ test("a task of version 1 goes on from its failed check to its end", async (t) =
   await pi.play("/toolflow status");
   assert.match(pi.notices[0], /Make the answer 42\n.*✓ Research → ● Implement → ○ Review.*`make test` fail/s);
   await pi.play("Go on", write("answer.txt", "42\n"), end("Written."), end("Right."));
-  assert.match(pi.sent[2].text, /phase: Review.*-41\n\+42/s);
+  assert.match(pi.sent[2].text, /-41\n\+42.*phase: Review/s);
   assert.match(pi.notices.at(-1), /^Task complete/);
 });
 

@@ -42,7 +42,7 @@ test("the hand-off keeps the user's words, the plan and the earlier talk, and dr
   );
 
   await pi.play("Go on", ...names.map(read), write("answer.txt", "42\n"), end("Wrote 42"));
-  assert.match(pi.sent.at(-1).text, /Steps: write 42.*Wrote 42.*`make test` passed.*M answer.txt.*-41\n\+42/s);
+  assert.match(pi.sent.at(-1).text, /-41\n\+42.*Steps: write 42.*Wrote 42.*`make test` passed.*M answer.txt/s);
   assert.equal(pi.sent.at(-1).text.match(/ToolFlow hand-off/g).length, 1);
 });
 
@@ -60,7 +60,7 @@ test("Review is told which changes were made while no call ran", async (t) => {
 });
 
 test("the hand-off keeps what Research read of the plan's files, within a limit, and Review gets none", async (t) => {
-  const pi = await open(t, { cwd: large() });
+  const pi = await open(t, { cwd: large(), settings: { toolflow: { display: { batchToolsEnabled: true } } } });
   const batch = { tool: "read_files", input: { paths: [names[1], names[2]] } };
   const plan = `Change part1.txt:12 and \`${names[3]}\`, not art4.txt.`;
   await pi.play("/toolflow Make the answer 42", batch, ...names.slice(3).map(read), read(names[3]), end(plan));

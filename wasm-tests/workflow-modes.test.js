@@ -1,7 +1,7 @@
 // Tasks on Pi's real command line: print, JSON, RPC and the terminal.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createCli, noticesOf } from "../dev/testkit/cli.ts";
@@ -22,7 +22,10 @@ function scripted(...turns) {
 test("under -p a task runs to its end, and a rollback needs --yes", async () => {
   const cli = scripted(end("Plan"), ...WORK);
   const { stdout, stderr, status } = await cli.print("/toolflow Make the answer 42");
-  assert.deepEqual([stdout, stderr, status], ["The answer is 42.\n", "Task complete.\n`make test` passed.\n", 0]);
+  assert.deepEqual(
+    [stdout, stderr, status],
+    ["The answer is 42.\n", "Task complete.\n`make test` passed.\nChanged: M answer.txt\n", 0],
+  );
   assert.match((await cli.print("-c", "/toolflow rollback")).stdout, /revert +answer.txt.*Add --yes/s);
   assert.equal(cli.answer(), "42\n");
   await cli.print("-c", "/toolflow rollback --yes");
@@ -35,7 +38,7 @@ test("under JSON and RPC too", async () => {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  assert.equal(events.findLast(({ entry }) => entry?.customType === "toolflow-task").entry.data.ending, "complete");
+  assert.equal(events.findLast(({ entry }) => entry?.customType === "toolflow-outcome").entry.data.status, "complete");
   const records = await scripted(end("Plan"), ...WORK).rpc(["/toolflow Make the answer 42", "/sop"]);
   assert.match(noticesOf(records).at(-1), /✓ Research → ✓ Implement → ✓ Review\nState +complete/);
   assert.ok(records.some(({ statusText }) => statusText === "⌬ Review · read-only"));
@@ -101,7 +104,7 @@ test("a failed check's row goes from the verdict to the cause, and expands", asy
   t.after(close);
   submit("/toolflow --quick Break it");
   const screen = await waitFor("Shall I go on?");
-  assert.match(screen, /`make test` failed\. *\n a\.c:3:1: error: bad sum *\n … \d+ lines, ctrl\+o to expand/);
+  assert.match(screen, /✗ `make test` failed\. *\n +a\.c:3:1: error: bad sum *\n … \d+ lines, ctrl\+o to expand/);
   press("C-o");
   await waitFor("unused item 12");
 });
@@ -115,14 +118,6 @@ test("the Enter of a message does not answer Yes to a question that opens meanwh
   press("Enter");
   await waitFor("The user chose to keep that");
   assert.equal(cli.answer(), "43\n");
-});
-
-test("a task can be a prompt template", async () => {
-  const cli = scripted("Which version?");
-  mkdirSync(join(cli.agentDir, "prompts"));
-  writeFileSync(join(cli.agentDir, "prompts/dep.md"), "Add the package $1.");
-  await cli.print("/toolflow /dep left-pad");
-  assert.match(JSON.stringify(cli.requests()[0]), /Add the package left-pad\./);
 });
 
 test("a message that is typed during the first checkpoint reaches the model", async (t) => {
@@ -154,7 +149,7 @@ test("the Enter of a message in the making does not approve a plan", async (t) =
   writeFileSync(go, "");
   await waitFor("Go ahead with this plan?", { steady: false });
   press("Enter");
-  await waitFor(/The plan awaits you.*wait, not the API.*awaiting approval/s);
+  await waitFor(/the plan needs your approval.*wait, not the API.*awaiting approval/s);
 });
 
 test("a task's report outlasts the next notice, and the model's cue is not shown", async (t) => {

@@ -131,7 +131,7 @@ test("a folder that is too large is said to be so at the start, and the task run
   const pi = await open(t, { settings: { toolflow: { workflow: { maxFiles: 3 } } } });
   await pi.play("/toolflow Fix the answer", end("Plan"), write("answer.txt", "42\n"), end("Done"));
   assert.match(pi.notices[0], /too large to checkpoint: it has more than 3 files/);
-  assert.match(pi.sent.at(-1).text, /no checkpoint to compare with/);
+  assert.match(pi.sent.at(-1).text, /has no diff of the task/);
   await pi.play("/toolflow rollback --yes");
   assert.match(pi.notices.at(-1), /could not be taken/);
 });

@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { scratchFolder } from "../dev/testkit/pi.ts";
-import { bash, end, project, read, SMALL_PROJECT, sendBack, write } from "../dev/testkit/tasks.ts";
+import { bash, end, project, read, sendBack, write } from "../dev/testkit/tasks.ts";
 import { ALL_TOOLS, open, READING_TOOLS, snapshot, USERS_TOOLS } from "./support/tasks.js";
 
 const workflow = (settings) => ({ settings: { toolflow: { workflow: settings } } });
@@ -57,7 +57,7 @@ test("a task goes through every phase, with a failed check, a review that sends 
   assert.match(pi.sent[2].text, /-41\n\+43/);
   assert.match(results[2].text, /Review is read-only/);
   assert.deepEqual([pi.sent[4].tools, pi.sent.at(-1).tools], [ALL_TOOLS, USERS_TOOLS]);
-  assert.equal(pi.notices.at(-1), "Task complete.\n`make test` passed.");
+  assert.equal(pi.notices.at(-1), "Task complete.\n`make test` passed.\nChanged: M answer.txt");
   assert.equal(pi.footer(), undefined);
   assert.deepEqual(snapshot(join(cwd, ".git")), repository);
 
@@ -84,7 +84,7 @@ test("a model that just stops is reminded once, and a question only pauses", asy
   await pi.play("42", "I see.", "I really see.");
   assert.equal(pi.sent.length, 3);
   assert.match(pi.sent[2].text, /Research is still open/);
-  assert.match(pi.notices.at(-1), /paused in Research/);
+  assert.match(pi.notices.at(-1), /^Task waiting in Research/);
 });
 
 test("three rounds of findings stop the task, and it can be resumed", async (t) => {
@@ -109,33 +109,11 @@ test("an error gives the tools back and loses nothing", async (t) => {
   assert.deepEqual(pi.sent.at(-1).tools, READING_TOOLS);
 });
 
-test("a check that failed before the task does not trap it, and no checks are no pass", async (t) => {
-  const broken = await open(t, { cwd: project({ ...SMALL_PROJECT, "answer.txt": "none\n" }) });
-  await broken.play("/toolflow --quick Add notes", write("notes.md", "More\n"), end("Done."), "Done.");
-  assert.equal(broken.notices.at(-1), "Task complete.\n`make test` failed, as it already did before the task.");
-
-  const bare = await open(t, { cwd: project({ "notes.md": "" }, false) });
-  await bare.play("/toolflow --quick Add notes", write("notes.md", "More\n"), end("Done."), "Done.");
-  assert.equal(bare.notices.at(-1), "Task complete.\nNo checks found, so nothing was verified.");
-});
-
-test("a check whose program is missing is named before the first change, unlike one that only fails", async (t) => {
-  const afterTests = "echo 'Tests: 3 passed, 3 total' && no-such-auditor";
-  const pi = await open(
-    t,
-    workflow({ checks: ["no-such-runner test", "false", afterTests, "python3 -m no_such_runner"] }),
-  );
-  await pi.play("/toolflow --quick Make the answer 42", write("answer.txt", "42\n"), "Shall I go on?");
-  const warnings = pi.notices.filter((notice) => notice.includes("cannot run"));
-  assert.equal(warnings.length, 2);
-  assert.match(warnings[0], /^`no-such-runner test` cannot run.*not found\n.*toolflow\.workflow\.checks/);
-});
-
 test("deleting the check does not pass it, and five failures pause the task", async (t) => {
   const pi = await open(t);
   const results = await pi.play("/toolflow --quick Tidy up", bash("rm Makefile"), ...Array(9).fill(end("Done.")));
   assert.equal(results.length, 6);
-  assert.match(pi.notices.at(-1), /paused: the phase could not end in 5 attempts/);
+  assert.match(pi.notices.at(-1), /^Checks still failing.*could not end in 5 attempts/);
 });
 
 test("Esc stops a running check and only pauses, and a check can time out", async (t) => {
@@ -147,7 +125,7 @@ test("Esc stops a running check and only pauses, and a check can time out", asyn
   await pi.session.abort();
   assert.match((await playing)[1].text, /aborted/);
   assert.deepEqual([pi.footer(), pi.tools()], ["⌬ Implement · paused", ALL_TOOLS]);
-  assert.match(pi.notices.at(-1), /^The task is paused\. Reply/);
+  assert.match(pi.notices.at(-1), /^Task waiting in Implement.*Reply to go on/s);
 
   const timed = await open(t, workflow({ checks, checkTimeoutSeconds: 1 }));
   const [, result] = await timed.play("/toolflow --quick Be slow", write("slow", ""), end("Done."));
@@ -224,10 +202,17 @@ test("a call that follows the phase's end in one message does not run", async (t
 
 test("with --tools that leave out end_phase, a closing line ends the phase", async (t) => {
   const pi = await open(t, { selection: { tools: ["read", "write"] } });
-  await pi.play("/toolflow Fix the answer", "Plan.\nEND PHASE", "Did it.\n**END PHASE**", "Fine.\nEND PHASE", "Done.");
+  await pi.play(
+    "/toolflow Fix the answer",
+    "Plan.\nEND PHASE",
+    "Did it.\n**END PHASE**",
+    "Fine.\nEND PHASE",
+    "Fine.\nREVIEW PASSED",
+    "Done.",
+  );
   assert.deepEqual(
     pi.sent.map(({ tools }) => tools.join()),
-    ["read", "read,write", "read", "read,write"],
+    ["read", "read,write", "read", "read", "read,write"],
   );
   assert.match(pi.notices.at(-1), /^Task complete/);
 });

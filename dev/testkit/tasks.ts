@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as ai from "@earendil-works/pi-ai";
-import { BATCH_TOOLS } from "../../pkg-js/core/batch.ts";
 import { type Options, openPi, scratchFolder, type ToolCall } from "./pi.ts";
 
 /** Calls, what the model says as it stops, or a whole answer. */
@@ -12,7 +11,7 @@ export type Turn = ToolCall | ToolCall[] | string | ai.AssistantMessage;
 export const bash = (command: string): ToolCall => ({ tool: "bash", input: { command } });
 export const read = (path: string): ToolCall => ({ tool: "read", input: { path } });
 export const write = (path: string, content: string): ToolCall => ({ tool: "write", input: { path, content } });
-export const end = (summary: string): ToolCall => ({ tool: "end_phase", input: { summary } });
+export const end = (summary: string): ToolCall => ({ tool: "end_phase", input: { summary, sendBack: false } });
 export const sendBack = (summary: string): ToolCall => ({ tool: "end_phase", input: { summary, sendBack: true } });
 
 export function git(cwd: string, ...args: string[]): string {
@@ -50,18 +49,13 @@ export function project(files: Record<string, string | Uint8Array> = SMALL_PROJE
   return cwd;
 }
 
-/** Unless `listsBatchTools`, a task's lists of tools leave out each batch tool that stands beside its plain tool. */
-export async function openTaskPi(options: Options & { listsBatchTools?: boolean } = {}) {
+export async function openTaskPi(options: Options = {}) {
   let footer: string | undefined;
   const setStatus = (_key: string, text: string | undefined) => {
     footer = text;
   };
   const ui = options.ui === false ? false : { setStatus, ...options.ui };
   const pi = await openPi({ ...options, cwd: options.cwd ?? project(), ui });
-  const listed = (names: string[]) => {
-    const isImplied = (name: string) => names.includes("end_phase") && names.includes(BATCH_TOOLS.get(name) ?? "");
-    return names.filter((name) => options.listsBatchTools || !isImplied(name)).sort();
-  };
   /** Every request so far: its messages, their text, and the tools that it declared. */
   const sent: { messages: ai.Message[]; text: string; tools: string[] }[] = [];
 
@@ -81,7 +75,10 @@ export async function openTaskPi(options: Options & { listsBatchTools?: boolean 
         sent.push({
           messages: [...messages],
           text,
-          tools: listed(ai.getCurrentTools(system).map(({ name }) => name)),
+          tools: ai
+            .getCurrentTools(system)
+            .map(({ name }) => name)
+            .sort(),
         });
         return answer;
       }),
@@ -98,5 +95,5 @@ export async function openTaskPi(options: Options & { listsBatchTools?: boolean 
     return results;
   }
 
-  return { ...pi, play, sent, footer: () => footer, tools: () => listed(pi.session.getActiveToolNames()) };
+  return { ...pi, play, sent, footer: () => footer, tools: () => pi.session.getActiveToolNames().sort() };
 }

@@ -6,8 +6,7 @@ import { createEngine, type DisplaySettings, type Preset, type ToolOverride } fr
 import { messageOf } from "../pi/output.ts";
 import type { Runtime } from "./runtime.ts";
 
-type Filled = { [Key in keyof DisplaySettings]-?: NonNullable<DisplaySettings[Key]> };
-export type Display = Omit<Filled, "batchToolsEnabled"> & { batchToolsEnabled?: boolean };
+export type Display = { [Key in keyof DisplaySettings]-?: NonNullable<DisplaySettings[Key]> };
 
 export const CALM: Display = {
   enabled: true,
@@ -25,6 +24,7 @@ export const CALM: Display = {
   spinnerIntervalMs: 80,
   registerToolOverrides: new Map<string, ToolOverride>(),
   customToolOverrides: new Map<string, ToolOverride>(),
+  batchToolsEnabled: false,
   debug: false,
 };
 

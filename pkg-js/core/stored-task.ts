@@ -5,7 +5,7 @@ import { disk } from "./disk.ts";
 import type { Host } from "./host.ts";
 
 export const TASK_ENTRY = "toolflow-task";
-const VERSION = 1;
+const VERSION = 2;
 
 type Kind<Tagged> = Tagged extends object ? keyof Tagged & string : never;
 type Content<Tagged, Tag extends string> = Extract<Tagged, Record<Tag, unknown>>[Tag];

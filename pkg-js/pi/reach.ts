@@ -2,6 +2,7 @@
 // So a helper is registered, which activates it, and in the same tick is registered again as hidden, which is the
 // nearest that Pi has to unregistering. No request and no other extension's handler can come between the two.
 import * as sdk from "@earendil-works/pi-coding-agent";
+import { bashTool } from "./bash.ts";
 
 export type Tool = sdk.ToolLoadout["registered"][number];
 
@@ -38,10 +39,7 @@ function builtIn(pi: sdk.ExtensionAPI, cwd: string): Tool[] {
   const settings = sdk.SettingsManager.inMemory(pi.getSettings());
   return [
     sdk.createReadTool(cwd, { autoResizeImages: settings.getImageAutoResize() }),
-    sdk.createBashTool(cwd, {
-      commandPrefix: settings.getShellCommandPrefix(),
-      shellPath: settings.getShellPath(),
-    } as sdk.BashToolOptions),
+    bashTool(pi, cwd),
     ...[sdk.createPowerShellTool, sdk.createEditTool, sdk.createWriteTool].map((create) => create(cwd)),
     ...[sdk.createGrepTool, sdk.createFindTool, sdk.createLsTool].map((create) => create(cwd)),
   ] as Tool[];

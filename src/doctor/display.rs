@@ -43,9 +43,6 @@ pub(super) fn check(facts: &DisplayFacts, diagnosis: &mut Diagnosis) {
             "Set one to true, or set toolflow.display.enabled to false.",
         );
     }
-    if options["batchToolsEnabled"] == false {
-        diagnosis.note("batchToolsEnabled is false, so tasks get no batch tools.", "Remove it to have them in tasks.");
-    }
     for (list, is_for_pis, verb, other) in
         [(built_in, true, "is not", "customToolOverrides"), (custom, false, "is", "registerToolOverrides")]
     {

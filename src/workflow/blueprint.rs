@@ -1,8 +1,8 @@
 //! The text of BLUEPRINT.md. Whatever the user, the model or a tool wrote stays text in it.
 
-use super::machine::NO_CHECKS;
+use super::outcome::NO_CHECKS;
 use super::text::{fenced, one_line};
-use super::{Outcome, Pipeline, Role, Task};
+use super::{Pipeline, Role, Task, VisitOutcome};
 
 /// `changed` is what differs now from the task's start, if that can be told.
 pub fn blueprint(task: &Task, changed: Option<&[String]>) -> String {
@@ -17,10 +17,10 @@ pub fn blueprint(task: &Task, changed: Option<&[String]>) -> String {
     for (index, visit) in task.visits.iter().enumerate() {
         let phase = &task.phases[visit.phase];
         let outcome = match visit.outcome {
-            Some(Outcome::Done) if phase.role == Role::Review => "passed",
-            Some(Outcome::Done) => "done",
-            Some(Outcome::SentBack) => "sent back",
-            Some(Outcome::Left) => "left unfinished",
+            Some(VisitOutcome::Done) if phase.role == Role::Review => "passed",
+            Some(VisitOutcome::Done) => "done",
+            Some(VisitOutcome::SentBack) => "sent back",
+            Some(VisitOutcome::Left) => "left unfinished",
             None => "in progress",
         };
         let mode = if phase.read_only { "Read-only. " } else { "" };
@@ -36,7 +36,7 @@ pub fn blueprint(task: &Task, changed: Option<&[String]>) -> String {
     parts.push("## Files".into());
     parts.push(if changed.is_empty() { "No change is recorded.".into() } else { fenced("text", &changed.join("\n")) });
     parts.push("## Checks".into());
-    let checks = examined.into_iter().flat_map(|visit| &visit.checks);
+    let checks = task.latest_checks().into_iter();
     let checks: Vec<_> = checks.map(|check| format!("- {}: {}", escaped(&check.command), check.result())).collect();
     parts.push(match examined {
         None => "None has run yet.".into(),

@@ -4,10 +4,9 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::authorship::Timeline;
-use super::text::{fenced, some_of};
-use super::{Architecture, Craftsmanship, END_TOOL, Outcome, Phase, Role, Task, craft, diff};
+use super::text::some_of;
+use super::{Architecture, Craftsmanship, END_TOOL, Phase, Role, Task, VisitOutcome, craft};
 
-const DIFF_TOKENS: usize = 12_000;
 const MOST_PATHS: usize = 60;
 
 /// What the host knows beyond the task's state.
@@ -22,13 +21,20 @@ pub struct Situation {
     pub changed: Vec<String>,
     pub timeline: Timeline,
     pub archives: Vec<String>,
-    /// Since the task began. Missing if there is no checkpoint.
-    pub diff: Option<String>,
-    pub diff_archive: Option<String>,
-    /// The context is full, so little of the diff is shown.
-    pub is_compacting: bool,
+    pub diff: DiffPlace,
     /// False when the user's `--tools` leaves out the tool that ends a phase.
     pub has_end_tool: bool,
+}
+
+/// Where Review finds the diff. A brief never quotes it: only a tool's result passes other extensions' hooks.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum DiffPlace {
+    #[default]
+    Unknown,
+    Empty,
+    LastResult,
+    Archive(String),
 }
 
 pub fn brief(task: &Task, situation: &Situation) -> String {
@@ -40,7 +46,7 @@ pub fn brief(task: &Task, situation: &Situation) -> String {
     let mode = if phase.read_only { " (read-only)" } else { "" };
     parts.push(format!("# ToolFlow phase: {}{mode}\n{}", phase.title(), phase.instructions));
     if phase.read_only {
-        let rule = "Commands that change project files or git state are refused or undone. Reading, tests, and \
+        let rule = "Tools that write are off. Commands that change project files or git state are refused or undone. Reading, tests, and \
             output to ignored or temporary folders are fine. Leave databases and installed packages alone: \
             those cannot be put back.";
         parts.push(rule.into());
@@ -49,12 +55,21 @@ pub fn brief(task: &Task, situation: &Situation) -> String {
         parts.push("The user entered this phase by hand, and will end it. Do what they ask within it.".into());
         return parts.join("\n\n");
     }
+    // Pi drops the words after a template's name that no blank takes.
+    if task
+        .text
+        .strip_prefix('/')
+        .and_then(|it| it.split_once(char::is_whitespace))
+        .is_some_and(|it| !it.0.contains('/'))
+    {
+        parts.push(format!("The user's command, all of whose words belong to the task: {}", task.text));
+    }
     parts.push(architecture(task.options.architecture).into());
     if task.options.craftsmanship != Craftsmanship::Off && craft::is_ui_task(&task.text, &task.plan) {
         parts.push(craft::UI_GUIDANCE.into());
     }
     if phase.role == Role::Review {
-        parts.push(changes(situation));
+        parts.push(changes(&situation.diff));
     }
     parts.extend(situation.timeline.caution());
     parts.push(ending(task, phase, situation.has_end_tool));
@@ -73,12 +88,12 @@ fn recap(task: &Task, situation: &Situation, parts: &mut Vec<String>) {
     for visit in task.visits.iter().filter(|visit| visit.summary != task.plan) {
         let title = task.phases[visit.phase].title();
         match visit.outcome {
-            Some(Outcome::SentBack) => add(&format!("{title} sent back these findings"), &visit.summary),
-            Some(Outcome::Done) => add(&format!("{title} reported"), &visit.summary),
+            Some(VisitOutcome::SentBack) => add(&format!("{title} sent back these findings"), &visit.summary),
+            Some(VisitOutcome::Done) => add(&format!("{title} reported"), &visit.summary),
             _ => {}
         }
     }
-    add("Checks, as ToolFlow last ran them", &task.evidence());
+    add("Checks, as ToolFlow last ran them", &task.evidence().join("\n"));
     add("Files read", &some_of(&situation.read, MOST_PATHS, ", "));
     add("Files changed", &some_of(&situation.changed, MOST_PATHS, "\n"));
     let checks = task.examined().into_iter().flat_map(|visit| &visit.checks);
@@ -98,35 +113,33 @@ fn architecture(architecture: Architecture) -> &'static str {
     }
 }
 
-fn changes(situation: &Situation) -> String {
-    let Some(whole) = &situation.diff else {
-        return "There is no checkpoint to compare with, so find the changes yourself, with git if you can.".into();
-    };
-    if whole.is_empty() {
-        return "No file has changed since the task began.".into();
+fn changes(diff: &DiffPlace) -> String {
+    match diff {
+        DiffPlace::Unknown => {
+            "ToolFlow has no diff of the task, so find the changes yourself, with git if you can.".into()
+        }
+        DiffPlace::Empty => "No file has changed since the task began.".into(),
+        DiffPlace::LastResult => format!("The diff since the task began is in the result of {END_TOOL} above."),
+        DiffPlace::Archive(path) => format!("Read the diff since the task began: it is in {path}"),
     }
-    let (shown, is_whole) = diff::fit(whole, if situation.is_compacting { DIFF_TOKENS / 6 } else { DIFF_TOKENS });
-    let rest = match &situation.diff_archive {
-        _ if is_whole => String::new(),
-        Some(archive) => format!("\nIt is cut short. All of it is in {archive}"),
-        None => "\nIt is cut short. Read the files for the rest.".into(),
-    };
-
-    format!("## The diff since the task began\n{}{rest}", fenced("diff", shown.trim_end_matches('\n')))
 }
 
 fn ending(task: &Task, phase: &Phase, has_tool: bool) -> String {
     let summary = match phase.role {
-        Role::Plan => "the plan, under the headings Steps, Files, Decisions and Verify",
+        Role::Plan => {
+            "the plan, under the headings Steps, Files, Decisions and Verify. Under Verify, put in backticks a command that exits 0 only if the work is right, if there is one"
+        }
         Role::Work => "what you changed, and any decision that departs from the plan",
         Role::Review => "your verdict, or each fault that must be fixed, with file:line",
     };
     let mut text = match (has_tool, phase.role == Role::Review) {
         (true, false) => format!("When done, call {END_TOOL}. Its summary is {summary}."),
-        (true, true) => format!("When done, call {END_TOOL}. Its summary is {summary}. Set sendBack if there are any."),
+        (true, true) => format!(
+            "When done, call {END_TOOL}. Its summary is {summary}. Set sendBack: true if there are any, false if the change passes."
+        ),
         (false, false) => format!("When done, reply with {summary}, and END PHASE as the last line."),
         (false, true) => {
-            format!("When done, reply with {summary}. The last line is END PHASE, or SEND BACK for faults.")
+            format!("When done, reply with {summary}. The last line is REVIEW PASSED, or SEND BACK for faults.")
         }
     };
     if task.visit().is_some_and(|visit| task.phase_from(visit.phase + 1).is_some()) {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::text::has_any;
 use crate::shell::{Disk, path};
 
-const RECIPE_FILES: [(&[&str], &str); 2] =
+pub(super) const RECIPE_FILES: [(&[&str], &str); 2] =
     [(&["GNUmakefile", "Makefile", "makefile"], "make"), (&["justfile", "Justfile"], "just")];
 /// A file that marks an ecosystem, a text that it must hold, and the check. The first match of each group counts.
 const MARKERS: [&[(&str, &str, &str)]; 13] = [
@@ -28,17 +28,29 @@ const MARKERS: [&[(&str, &str, &str)]; 13] = [
     &[("build/CTestTestfile.cmake", "", "cmake --build build && ctest --test-dir build --output-on-failure")],
 ];
 
+#[derive(Debug, Default, PartialEq)]
+pub struct Detected {
+    /// A target of a Makefile or justfile, which is the project's own way to run the others.
+    pub recipe: Option<String>,
+    pub others: Vec<String>,
+}
+
 /// The checks of the project in `cwd`, or else of the nearest folder above it that has any, as far up as `root`.
-pub fn detect_checks(cwd: &str, root: &str, disk: &dyn Disk) -> Vec<String> {
+pub fn detect_checks(cwd: &str, root: &str, disk: &dyn Disk) -> Detected {
     let folders = path::ancestors(cwd).take_while(|folder| path::below(root, folder).is_some());
     for (depth, folder) in folders.enumerate() {
-        let found = Folder { path: folder, root, disk }.checks();
-        if !found.is_empty() {
-            let up = if depth == 0 { String::new() } else { format!("cd {} && ", "../".repeat(depth)) };
-            return found.iter().map(|command| format!("{up}{command}")).collect();
+        let folder = Folder { path: folder, root, disk };
+        let up = if depth == 0 { String::new() } else { format!("cd {} && ", "../".repeat(depth)) };
+        let from_cwd = |command: String| format!("{up}{command}");
+        let found = Detected {
+            recipe: folder.recipe().map(from_cwd),
+            others: folder.others().into_iter().map(from_cwd).collect(),
+        };
+        if found != Detected::default() {
+            return found;
         }
     }
-    Vec::new()
+    Detected::default()
 }
 
 struct Folder<'a> {
@@ -65,18 +77,18 @@ impl Folder<'_> {
         self.disk.list(&path::join(self.path, folder)).iter().any(|(name, _)| is_wanted(name))
     }
 
-    fn checks(&self) -> Vec<String> {
-        // A recipe is the project's own way to run what would be detected below.
-        for (names, runner) in RECIPE_FILES {
-            let text = names.iter().find_map(|name| self.read(name)).unwrap_or_default();
+    fn recipe(&self) -> Option<String> {
+        RECIPE_FILES.iter().find_map(|(names, runner)| {
+            let text = names.iter().find_map(|name| self.read(name))?;
             let has = |target: &&str| {
                 let mut rests = text.lines().filter_map(|line| line.strip_prefix(*target)).map(str::trim_start);
                 rests.any(|rest| rest.starts_with(':') && !rest.starts_with(":="))
             };
-            if let Some(target) = ["test", "check"].into_iter().find(has) {
-                return vec![format!("{runner} {target}")];
-            }
-        }
+            Some(format!("{runner} {}", ["test", "check"].into_iter().find(has)?))
+        })
+    }
+
+    fn others(&self) -> Vec<String> {
         let mut found = self.node();
         found.extend(self.python());
         for group in MARKERS {

@@ -1,6 +1,9 @@
 //! Reads git's unified diff, and fits it to a budget.
 
+use super::text::fenced;
 use crate::tokens;
+
+const MAX_QUOTED_TOKENS: usize = 12_000;
 
 pub struct FileDiff<'a> {
     pub path: String,
@@ -72,8 +75,19 @@ pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
     text
 }
 
+/// The diff as Review is shown it. `archive` holds all of it.
+pub fn quote(diff: &str, archive: Option<&str>) -> String {
+    let (shown, is_whole) = fit(diff, MAX_QUOTED_TOKENS);
+    let rest = match archive {
+        _ if is_whole => String::new(),
+        Some(archive) => format!("\nIt is cut short. All of it is in {archive}"),
+        None => "\nIt is cut short. Read the files for the rest.".into(),
+    };
+    format!("## The diff since the task began\n{}{rest}", fenced("diff", shown.trim_end_matches('\n')))
+}
+
 /// The diff within about `budget` tokens, and whether that is all of it. Small files stay whole, and large ones are cut.
-pub fn fit(diff: &str, budget: usize) -> (String, bool) {
+fn fit(diff: &str, budget: usize) -> (String, bool) {
     /// Less of a file than this tells a reviewer nothing.
     const LEAST_SHARE: usize = 200;
     let mut files = files(diff);

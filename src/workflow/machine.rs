@@ -3,27 +3,21 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::craft::Flaw;
-use super::text::{add_new, count, has_any, one_line, some_of};
-use super::{CheckRun, Craftsmanship, END_TOOL, Ending, Outcome, Pipeline, Role, Standing, Task, Visit};
+use super::attempt::{Attempt, Examination, PhaseFinding};
+use super::closing::{is_question, is_rejection};
+use super::outcome::NAME_A_CHECK;
+use super::task::VERSION;
+use super::text::count;
+use super::{CheckRun, END_TOOL, Ending, Pipeline, Role, Task, TaskStatus, Visit, VisitOutcome};
 
 /// After this many attempts to end a phase have been turned down, the user gets a say.
 pub const MAX_HOLDS: usize = 5;
-const MAX_FLAWS_SHOWN: usize = 30;
-const MAX_CHANGED_KEPT: usize = 200;
-const ASKING: &[&str] =
-    &["let me know", "please confirm", "please choose", "please tell me", "please provide", "please clarify"];
-
-/// The model's attempt to end a phase, with what the host found when it looked for itself.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Attempt {
-    pub summary: String,
-    pub send_back: bool,
-    pub checks: Vec<CheckRun>,
-    pub flaws: Vec<Flaw>,
-    pub changed: Vec<String>,
-}
+const NO_VERDICT: &str = "A review must give a verdict. End it again with sendBack false if the change passes, or true \
+    if the summary lists faults. Without the tool, the last line is REVIEW PASSED or SEND BACK.";
+const TWO_VERDICTS: &str = "The summary turns the change down, but the verdict lets it pass. Send it back, or say \
+    that it passes.";
+const RESEND: &str = "End the phase again with the whole revised plan, which replaces this one.";
+const LIMITS_LIFTED: &str = "ToolFlow's phase has ended. Its instructions and limits no longer apply.";
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -57,6 +51,8 @@ pub enum Next {
     /// Another phase has begun, or the task has ended.
     Moved,
     AskApproval,
+    /// The model has asked the user a question.
+    AwaitAnswer,
     /// The run stops until the user speaks.
     Pause,
 }
@@ -67,220 +63,180 @@ pub struct Step {
     pub next: Next,
     /// For the model.
     pub reply: String,
-    /// For the user.
-    pub notice: String,
+    /// A warning for the user.
+    pub warning: Option<String>,
+    pub findings: Vec<PhaseFinding>,
 }
 
-struct Said(Next, String, String);
-
-fn nothing() -> Said {
-    Said(Next::Nothing, String::new(), String::new())
+/// A step without its task.
+struct Reaction {
+    next: Next,
+    reply: String,
+    warning: Option<String>,
+    findings: Vec<PhaseFinding>,
 }
 
-fn reply(next: Next, text: impl Into<String>) -> Said {
-    Said(next, text.into(), String::new())
+fn reply(next: Next, text: impl Into<String>) -> Reaction {
+    Reaction { next, reply: text.into(), warning: None, findings: Vec::new() }
+}
+
+fn nothing() -> Reaction {
+    reply(Next::Nothing, "")
 }
 
 impl Task {
     pub fn step(mut self, event: Event) -> Step {
-        let Said(next, reply, notice) = self.react(event);
-        Step { task: self, next, reply, notice }
+        let Reaction { next, reply, warning, findings } = self.react(event);
+        Step { task: Self { version: VERSION, ..self }, next, reply, warning, findings }
     }
 
-    fn react(&mut self, event: Event) -> Said {
+    fn react(&mut self, event: Event) -> Reaction {
         let is_active = self.visit().is_some();
         let is_running = is_active && !self.is_by_hand();
         match event {
             Event::End(attempt) if is_running => return self.end(attempt),
             Event::End(_) => return reply(Next::Continue, "No task is running."),
             Event::Stop(words) if is_running && !self.awaits_approval => return self.stop(&words),
-            Event::Approve if self.awaits_approval => return self.advance("The user approved the plan.".into()),
+            Event::Approve if self.awaits_approval => return self.advance("The user approved the plan."),
             Event::Revise(words) if self.awaits_approval => {
                 self.awaits_approval = false;
-                let text = format!("The user wants the plan changed. {RESEND}\n\n{words}");
+                let text = format!("The user wants the plan changed.\n{RESEND}\n\n{words}");
                 return reply(Next::Continue, text);
             }
             Event::Enter(phase) if phase < self.phases.len() => {
                 self.enter(phase);
                 return reply(Next::Moved, "");
             }
-            Event::Fail if is_running => {
-                let notice = "The task stopped on an error, and your tools are back. /toolflow resume picks it up; a plain reply goes on without its phases and checks.";
-                return Said(self.finish(Ending::Error), LIMITS_LIFTED.into(), notice.into());
-            }
-            Event::Reset if is_active => {
-                let what = if self.is_by_hand() { "Left the phase" } else { "Ended the task" };
-                let notice = format!("{what}. Your tools are back, and the files are as they were left.");
-                return Said(self.finish(Ending::Reset), LIMITS_LIFTED.into(), notice);
-            }
+            Event::Fail if is_running => return reply(self.finish(Ending::Error), LIMITS_LIFTED),
+            Event::Reset if is_active => return reply(self.finish(Ending::Reset), LIMITS_LIFTED),
             Event::Resume if !self.is_by_hand() => return self.resume(),
             Event::Checkpoint(id) if is_active => _ = self.current().checkpoint.get_or_insert(id),
             Event::Mounted(tools) if is_active => self.current().tools = tools,
-            Event::Baseline(mut runs) if self.baseline.is_none() => {
-                runs.iter_mut().for_each(|run| run.output.clear());
-                self.baseline = Some(runs);
-            }
+            Event::Baseline(runs) if self.baseline.is_none() => return self.record_baseline(runs),
             Event::Restored(visit, replaced) => return self.restored(visit, replaced),
             _ => {}
         }
         nothing()
     }
 
-    fn current(&mut self) -> &mut Visit {
-        self.visits.last_mut().expect("a task starts in a phase")
+    fn record_baseline(&mut self, runs: Vec<CheckRun>) -> Reaction {
+        // Said now, while the user can still do something about it.
+        let warn = |run: &CheckRun| {
+            format!("`{}` cannot run, so it verifies nothing: {}", run.command, run.why_it_cannot_run())
+        };
+        let lines: Vec<_> = runs.iter().filter(|run| run.cannot_run()).map(warn).collect();
+        let without_output =
+            |run: CheckRun| CheckRun { missing: run.cannot_run(), output: String::new(), cause: None, ..run };
+        self.baseline = Some(runs.into_iter().map(without_output).collect());
+        Reaction { warning: (!lines.is_empty()).then(|| format!("{}\n{NAME_A_CHECK}", lines.join("\n"))), ..nothing() }
     }
 
-    fn end(&mut self, attempt: Attempt) -> Said {
+    fn end(&mut self, attempt: Attempt) -> Reaction {
         let at = self.current().phase;
-        let role = self.phases[at].role;
         let summary = attempt.summary.trim();
         if summary.is_empty() {
-            return self.hold("The summary is empty. The next phase sees little else, so write it.".into());
+            return self.hold("The summary is empty. The next phase sees little else, so write it.");
+        }
+        if self.phases[at].role == Role::Review {
+            match attempt.send_back {
+                None => return self.hold(NO_VERDICT),
+                Some(false) if is_rejection(summary) => return self.hold(TWO_VERDICTS),
+                Some(false) => {}
+                Some(true) => return self.send_back(at, summary),
+            }
         }
         // A model that is answered in words may send only a remark, which must not take the waiting plan's place.
         let is_remark = self.awaits_approval && 2 * summary.len() < self.plan.len();
-        let summary = if is_remark {
-            format!("{}\n\nAdded since, and ahead of the above: {summary}", self.plan)
-        } else {
-            summary.into()
+        self.current().summary = match is_remark {
+            true => format!("{}\n\nAdded since, and ahead of the above: {summary}", self.plan),
+            false => summary.into(),
         };
-        self.current().summary.clone_from(&summary);
-        if attempt.send_back && role == Role::Review {
-            return self.send_back(at);
-        }
-        let (is_held, report) = self.examine(at, &attempt);
-        if is_held {
-            let title = self.phases[at].title();
-            return self
-                .hold(format!("{title} has not ended.\n\n{report}\n\n{NEXT}Deal with this, then end it again."));
-        }
-        if role == Role::Plan {
-            self.plan = summary;
+        let Examination { holds, parts, findings } = self.examine(&attempt);
+        let report = parts.join("\n\n");
+        let reaction = match holds {
+            true => self.hold(&format!("{report}\n\nDeal with this, then end it again.")),
+            false => self.accept(at, &report),
+        };
+        Reaction { findings, ..reaction }
+    }
+
+    fn accept(&mut self, at: usize, report: &str) -> Reaction {
+        if self.phases[at].role == Role::Plan {
+            self.plan = self.current().summary.clone();
             if self.options.pipeline == Pipeline::Approved {
                 self.awaits_approval = true;
-                let notice = "The plan awaits you: /toolflow approve, or say what to change.";
-                let text = format!(
-                    "The plan awaits the user's /toolflow approve.\n{NEXT}Wait. If they ask for changes: {RESEND}"
-                );
-                return Said(Next::AskApproval, text, notice.into());
+                let text =
+                    format!("The plan awaits the user's /toolflow approve.\nWait. If they ask for changes: {RESEND}");
+                return reply(Next::AskApproval, text);
             }
         }
         self.advance(report)
     }
 
-    /// Records the checks and the flaws. Returns whether they hold the phase, and what to say of them.
-    fn examine(&mut self, at: usize, attempt: &Attempt) -> (bool, String) {
-        let (mut is_held, mut parts, mut reports) = (false, Vec::new(), Vec::new());
-        for run in &attempt.checks {
-            let before = self.baseline.iter().flatten().find(|before| before.command == run.command);
-            let report = run.report(before);
-            // The task may have added failures to a check that failed already. Names can vary, so this is said once.
-            let fresh: Vec<_> = run.failures_beyond(before).filter(|name| !self.raised.contains(name)).collect();
-            let is_worse = report.standing == Standing::Worse && !fresh.is_empty();
-            let mut part = report.line();
-            if is_worse {
-                part += &format!(" These failures are new: {}.", some_of(&fresh, 5, "; "));
-                self.raised.extend(fresh);
-            }
-            is_held |= is_worse || report.standing == Standing::Failed;
-            parts.push(if run.passed { part } else { format!("{part}\n{}", run.output.trim_end()) });
-            reports.push(report);
-        }
-        if attempt.checks.is_empty() && !self.phases[at].checks.is_empty() {
-            parts.push(NO_CHECKS.into());
-        }
-
-        let flaws = if self.options.craftsmanship == Craftsmanship::Off { &[][..] } else { &attempt.flaws };
-        let is_strict = self.options.craftsmanship == Craftsmanship::Strict;
-        let due = flaws.iter().filter(|flaw| is_strict || !self.raised.contains(&flaw.key));
-        let due: Vec<_> = due.map(|flaw| flaw.text.clone()).collect();
-        if !due.is_empty() {
-            let rule = if is_strict { "each must be fixed" } else { "fix each, or say in the summary why it stays" };
-            parts.push(format!("Craftsmanship ({rule}):\n- {}", some_of(&due, MAX_FLAWS_SHOWN, "\n- ")));
-            add_new(&mut self.raised, flaws.iter().map(|flaw| flaw.key.clone()));
-            is_held = true;
-        }
-        let visit = self.current();
-        visit.checks = reports;
-        visit.flaws = flaws.iter().take(MAX_FLAWS_SHOWN).map(|flaw| flaw.text.clone()).collect();
-        visit.changed = attempt.changed.iter().take(MAX_CHANGED_KEPT).cloned().collect();
-        if attempt.changed.len() > MAX_CHANGED_KEPT {
-            visit.changed.push(format!("and {} more", attempt.changed.len() - MAX_CHANGED_KEPT));
-        }
-        (is_held, parts.join("\n\n"))
-    }
-
-    fn hold(&mut self, text: String) -> Said {
+    fn hold(&mut self, reason: &str) -> Reaction {
         self.awaits_approval = false;
         let visit = self.current();
-        visit.holds += 1;
-        if visit.holds < MAX_HOLDS {
-            return reply(Next::Continue, text);
+        // After a pause, the count starts again.
+        visit.holds = visit.holds % MAX_HOLDS + 1;
+        let (at, is_last) = (visit.phase, visit.holds == MAX_HOLDS);
+        let text = format!("{} has not ended.\n{reason}", self.phases[at].title());
+        match is_last {
+            true => reply(Next::Pause, format!("{text}\n\nThe task is paused until the user says how to go on.")),
+            false => reply(Next::Continue, text),
         }
-        visit.holds = 0;
-        let notice = format!(
-            "The task is paused: the phase could not end in {MAX_HOLDS} attempts. Say how to go on, move on with \
-            /toolflow phase <name>, or end it with /toolflow reset.{}",
-            self.evidence()
-        );
-        Said(Next::Pause, format!("{text}\n\nThe task is paused until the user says how to go on."), notice)
     }
 
-    fn advance(&mut self, report: String) -> Said {
+    fn advance(&mut self, report: &str) -> Reaction {
         let at = self.current().phase;
-        self.leave(Outcome::Done);
+        self.leave(VisitOutcome::Done);
         let ended = format!("{} has ended.\n{report}", self.phases[at].title());
         let ended = ended.trim_end();
         if let Some(next) = self.phase_from(at + 1) {
             self.enter(next);
             return reply(Next::Moved, ended);
         }
-        let text =
-            format!("{ended}\nThe task is complete.\n{NEXT}Tell the user briefly what was done, and what is open.");
-        Said(self.finish(Ending::Complete), text, format!("Task complete.{}", self.evidence()))
+        let next = self.finish(Ending::Finished);
+        let (_, verdict) = self.verdict();
+        reply(next, format!("{ended}\n{verdict}\nTell the user that, and briefly what was done and what is open."))
     }
 
-    fn send_back(&mut self, at: usize) -> Said {
-        self.leave(Outcome::SentBack);
+    fn send_back(&mut self, at: usize, findings: &str) -> Reaction {
+        self.current().summary = findings.into();
+        self.leave(VisitOutcome::SentBack);
         self.rounds += 1;
         if let Some(fixer) = self.fixer_before(at).filter(|_| self.rounds < self.review_rounds) {
             self.enter(fixer);
             return reply(Next::Moved, format!("The findings go back to {}.", self.phases[fixer].title()));
         }
-        let (title, rounds) = (self.phases[at].title(), count(self.rounds, "round"));
-        let notice = format!(
-            "The task has stopped: {title} still has findings after {rounds}.\n{}\n\
-            /toolflow resume goes on, and /toolflow rollback takes the changes back.",
-            one_line(&self.current().summary, 600)
-        );
+        let rounds = count(self.rounds, "round");
         let text =
-            format!("The task has stopped after {rounds}.\n{NEXT}Fix nothing more: tell the user what is still wrong.");
-        Said(self.finish(Ending::Stopped), text, notice)
+            format!("The task has stopped after {rounds}.\nFix nothing more: tell the user what is still wrong.");
+        reply(self.finish(Ending::Stopped), text)
     }
 
     fn finish(&mut self, ending: Ending) -> Next {
-        self.leave(Outcome::Left);
+        self.leave(VisitOutcome::Left);
         self.ending = Some(ending);
         Next::Moved
     }
 
-    fn stop(&mut self, words: &str) -> Said {
+    fn stop(&mut self, words: &str) -> Reaction {
         let title = self.phase().map(|phase| phase.title()).unwrap_or_default();
         if is_question(words) {
-            return reply(Next::Pause, "");
+            return reply(Next::AwaitAnswer, "");
         } else if std::mem::replace(&mut self.current().reminded, true) {
-            let notice = format!("The task is paused in {title}. Reply to go on, or end it with /toolflow reset.");
-            return Said(Next::Pause, String::new(), notice);
+            return reply(Next::Pause, "");
         }
         let text = format!("{title} is still open. Finish it and end it ({END_TOOL}), or ask the user what you need.");
         reply(Next::Continue, text)
     }
 
-    fn resume(&mut self) -> Said {
+    fn resume(&mut self) -> Reaction {
         let last = self.current().phase;
         let phase = match self.ending {
             None => return reply(Next::Continue, ""),
-            Some(Ending::Complete) => return nothing(),
+            Some(Ending::Finished) if self.verdict().0 == TaskStatus::Complete => return nothing(),
+            Some(Ending::Finished) => self.skipped_phase().or(self.examined().map(|it| it.phase)).unwrap_or(last),
             Some(Ending::Stopped) => self.fixer_before(last).unwrap_or(last),
             Some(Ending::Error | Ending::Reset) => last,
         };
@@ -289,7 +245,7 @@ impl Task {
         reply(Next::Moved, "")
     }
 
-    fn restored(&mut self, visit: Option<usize>, replaced: String) -> Said {
+    fn restored(&mut self, visit: Option<usize>, replaced: String) -> Reaction {
         let target = visit.and_then(|index| self.visits.get(index)).map(|visit| visit.phase);
         let now = self.visit().map(|visit| visit.phase);
         let text = match target {
@@ -312,43 +268,4 @@ impl Task {
         self.enter(phase);
         reply(Next::Moved, text)
     }
-
-    /// What is known of the result, apart from the model's word.
-    pub(super) fn evidence(&self) -> String {
-        let Some(visit) = self.examined() else { return String::new() };
-        let has_checks = |visit: &Visit| !self.phases[visit.phase].checks.is_empty() && !visit.summary.is_empty();
-        let checked = if has_checks(visit) { Some(visit) } else { self.visits.iter().rfind(|it| has_checks(it)) };
-        let mut lines: Vec<_> = checked.iter().flat_map(|it| &it.checks).map(|check| check.line()).collect();
-        if lines.is_empty() && checked.is_some() {
-            lines.push(NO_CHECKS.into());
-        } else if checked.is_some_and(|it| it.phase < visit.phase) {
-            let title = self.phases[visit.phase].title();
-            lines.push(format!("That was before {title}, which can change files and runs no checks."));
-        }
-        if !visit.flaws.is_empty() {
-            lines.push(format!("Craftsmanship findings that stand:\n- {}", some_of(&visit.flaws, 10, "\n- ")));
-        }
-        lines.iter().map(|line| format!("\n{line}")).collect()
-    }
-}
-
-pub(super) const NO_CHECKS: &str = "No checks found, so nothing was verified.";
-/// Opens a line that is only for the model, which the tool's row leaves out.
-const NEXT: &str = "Next: ";
-const RESEND: &str = "End the phase again with the whole revised plan, which replaces this one.";
-const LIMITS_LIFTED: &str = "ToolFlow's phase has ended. Its instructions and limits no longer apply.";
-
-/// A question may be followed by a list of choices, or by one closing line.
-fn is_question(words: &str) -> bool {
-    let is_choice = |line: &&str| line.starts_with(['-', '*', '•']) && !line.starts_with("**") || is_numbered(line);
-    let lines = || words.lines().map(str::trim).filter(|line| !line.is_empty()).rev();
-    let choices = lines().take_while(is_choice).count();
-    lines().take(choices + 2).any(|line| {
-        let asks = line.trim_end_matches(['*', '_', ')', '"']).ends_with(['?', '؟']) || line.contains('？');
-        asks || line.contains("? ") && !line.contains(" ? ") || has_any(ASKING, &line.to_ascii_lowercase())
-    })
-}
-
-fn is_numbered(line: &str) -> bool {
-    matches!(line.as_bytes(), [first, b'.' | b')', ..] if first.is_ascii_alphanumeric())
 }

@@ -6,8 +6,8 @@ use tsify::Tsify;
 
 use super::craft::{self, Flaw, Project};
 use super::{
-    ClosingWords, Event, Situation, Step, Task, Tool, ToolClaim, WorkflowSettings, blueprint, brief, claim,
-    closing_words, detect_checks, status,
+    Check, CheckRun, ClosingWords, Event, Situation, Step, Task, TaskOutcome, Tool, ToolClaim, WorkflowSettings,
+    blueprint, brief, claim, closing_words, detect_checks, diff, status,
 };
 use crate::shell::{Disk, path};
 
@@ -45,11 +45,22 @@ pub enum TaskQuery {
         task: Task,
         situation: Situation,
     },
-    Checks {
+    NextCheck {
         task: Task,
+        done: Vec<CheckRun>,
         for_baseline: bool,
         cwd: String,
         root: String,
+    },
+    /// The diff as Review is shown it. `archive` holds all of it.
+    QuoteDiff {
+        diff: String,
+        archive: Option<String>,
+    },
+    Outcome {
+        task: Task,
+        changed: Option<Vec<String>>,
+        lost: Vec<String>,
     },
     /// `files` are the project's, relative to `root`, each ended by a zero byte.
     Flaws {
@@ -81,7 +92,9 @@ pub enum TaskAnswer {
     ClosingWords(Option<ClosingWords>),
     Claim(ToolClaim),
     Brief(String),
-    Checks(Vec<String>),
+    NextCheck(Option<Check>),
+    QuoteDiff(String),
+    Outcome(TaskOutcome),
     Flaws(Vec<Flaw>),
     Pipeline(String),
     Status(String),
@@ -104,9 +117,11 @@ impl TaskQuery {
             Self::ClosingWords(reply) => Answer::ClosingWords(closing_words(&reply)),
             Self::Claim { task, tools } => Answer::Claim(claim(&task, &tools)),
             Self::Brief { task, situation } => Answer::Brief(brief(&task, &situation)),
-            Self::Checks { task, for_baseline, cwd, root } => {
-                Answer::Checks(task.checks(for_baseline, settings, &|| detect_checks(&cwd, &root, disk)))
+            Self::NextCheck { task, done, for_baseline, cwd, root } => {
+                Answer::NextCheck(task.next_check(&done, for_baseline, settings, &|| detect_checks(&cwd, &root, disk)))
             }
+            Self::QuoteDiff { diff, archive } => Answer::QuoteDiff(diff::quote(&diff, archive.as_deref())),
+            Self::Outcome { task, changed, lost } => Answer::Outcome(task.outcome(changed, lost)),
             Self::Flaws { diff, files, root } => {
                 let read = |file: &str| disk.read(&path::join(&root, file));
                 Answer::Flaws(craft::inspect(

@@ -1,14 +1,18 @@
 //! The text of `/toolflow status`.
 
 use super::text::{count, one_line, some_of};
-use super::{Ending, Outcome, Task};
+use super::{Ending, Task, TaskStatus, VisitOutcome};
 
 const MOST_TOOLS: usize = 40;
 
 impl Task {
     pub(super) fn state(&self) -> String {
         match (self.ending, self.phase()) {
-            (Some(Ending::Complete), _) => "complete".into(),
+            (Some(Ending::Finished), _) => match self.verdict().0 {
+                TaskStatus::Complete => "complete".into(),
+                TaskStatus::Failing => "ended with checks still failing".into(),
+                _ => "ended, but not verified".into(),
+            },
             (Some(Ending::Stopped), _) => format!("stopped with findings after {}", count(self.rounds, "round")),
             (Some(Ending::Error), _) => "stopped on an error".into(),
             (Some(Ending::Reset), _) | (_, None) => "ended by the user".into(),
@@ -34,8 +38,8 @@ impl Task {
             let last = self.visits.iter().rfind(|visit| visit.phase == index);
             let mark = match last.and_then(|visit| visit.outcome) {
                 _ if now == Some(index) => "●",
-                Some(Outcome::SentBack) => "✗",
-                Some(Outcome::Done) if now.is_none_or(|now| index < now) => "✓",
+                Some(VisitOutcome::SentBack) => "✗",
+                Some(VisitOutcome::Done) if now.is_none_or(|now| index < now) => "✓",
                 _ if self.includes(phase) => "○",
                 _ => continue,
             };
@@ -58,9 +62,9 @@ pub fn status(task: Option<&Task>, mounted: &[String], withheld: &[String]) -> S
             if !task.is_by_hand() {
                 lines.push(row("Options", &task.options.summary()));
             }
-            let evidence = task.evidence();
+            let evidence = task.evidence().join("\n");
             let labels = ["Checks"].into_iter().chain(std::iter::repeat(""));
-            lines.extend(labels.zip(evidence.lines().skip(1)).map(|(label, line)| row(label, line)));
+            lines.extend(labels.zip(evidence.lines()).map(|(label, line)| row(label, line)));
         }
     }
     lines

@@ -5,7 +5,8 @@ use tsify::Tsify;
 
 use super::{CheckReport, CheckRun, Options, Phase, Pipeline, Role, WorkflowSettings};
 
-const VERSION: u32 = 1;
+/// Version 1 reads as this one: it had `complete` for `finished`, and its checks had fewer fields.
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -42,7 +43,7 @@ pub struct Visit {
     /// The files as they were at its start.
     pub checkpoint: Option<String>,
     pub tools: Vec<String>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<VisitOutcome>,
     /// What the model ended it with.
     pub summary: String,
     pub checks: Vec<CheckReport>,
@@ -57,8 +58,7 @@ pub struct Visit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-#[tsify(rename = "VisitOutcome")]
-pub enum Outcome {
+pub enum VisitOutcome {
     Done,
     SentBack,
     /// The user moved on, or the task ended.
@@ -68,7 +68,9 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Ending {
-    Complete,
+    /// It went through its last phase. [`Task::outcome`] says whether that makes it complete.
+    #[serde(alias = "complete")]
+    Finished,
     /// The review's findings still stand.
     Stopped,
     Error,
@@ -162,13 +164,17 @@ impl Task {
         self.visits.iter().rfind(is_examined)
     }
 
+    pub(super) fn current(&mut self) -> &mut Visit {
+        self.visits.last_mut().expect("a task starts in a phase")
+    }
+
     pub(super) fn enter(&mut self, phase: usize) {
-        self.leave(Outcome::Left);
+        self.leave(VisitOutcome::Left);
         self.ending = None;
         self.visits.push(Visit { phase, ..Visit::default() });
     }
 
-    pub(super) fn leave(&mut self, outcome: Outcome) {
+    pub(super) fn leave(&mut self, outcome: VisitOutcome) {
         self.awaits_approval = false;
         if let Some(visit) = self.visits.last_mut() {
             visit.outcome.get_or_insert(outcome);

@@ -2,6 +2,7 @@
 
 mod craft;
 mod detection;
+mod endings;
 mod properties;
 mod transitions;
 
@@ -19,7 +20,7 @@ fn start(typed: &str) -> Task {
 }
 
 fn end(checks: Vec<CheckRun>) -> Event {
-    Event::End(Attempt { summary: "Done.".into(), checks, ..Attempt::default() })
+    Event::End(Attempt { summary: "Done.".into(), send_back: Some(false), checks, ..Attempt::default() })
 }
 
 fn check(passed: bool, failures: &[&str]) -> CheckRun {

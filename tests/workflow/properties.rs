@@ -1,12 +1,14 @@
 use serde_json::json;
-use toolflow::workflow::{Attempt, END_TOOL, Event, Situation, Task, Tool, ToolClaim, blueprint, brief, claim, status};
+use toolflow::workflow::{
+    Attempt, END_TOOL, Event, Situation, Standing, Task, Tool, ToolClaim, blueprint, brief, claim, status,
+};
 
 use super::{check, end, settings};
 
 fn any_event(random: &mut fastrand::Rng) -> Event {
     match random.u8(..14) {
         0..3 => end(vec![check(random.bool(), &["one"])]),
-        3 => Event::End(Attempt { summary: "No.".into(), send_back: true, ..Attempt::default() }),
+        3 => Event::End(Attempt { summary: "No.".into(), send_back: Some(true), ..Attempt::default() }),
         4 => Event::End(Attempt::default()),
         5 => Event::Stop("Hm.".into()),
         6 => Event::Approve,
@@ -35,6 +37,12 @@ fn no_sequence_of_events_strands_a_task() {
             task = task.step(any_event(&mut random)).task;
             assert_eq!(serde_json::from_value::<Task>(json!(task)).unwrap(), task, "seed {seed}");
             assert!(task.is_sound(), "seed {seed}");
+            let outcome = task.outcome(None, Vec::new());
+            assert_eq!(outcome.text.starts_with("Task complete"), outcome.exit_code == 0, "seed {seed}");
+            if outcome.exit_code == 0 {
+                let passed = outcome.checks.iter().all(|check| check.standing == Standing::Passed);
+                assert!(passed && !outcome.checks.is_empty() && task.phase().is_none(), "seed {seed}");
+            }
             let claim = claim(&task, &tools);
             match task.phase() {
                 Some(phase) => {

@@ -1,5 +1,5 @@
 use serde_json::json;
-use toolflow::workflow::{Attempt, CheckRun, Event, Next, Pipeline, Task, Tool, blueprint};
+use toolflow::workflow::{Attempt, Event, Next, Pipeline, Task, Tool, blueprint};
 
 use super::{check, end, settings, start};
 
@@ -11,30 +11,12 @@ fn flags_come_first_and_the_rest_is_the_task() {
 }
 
 #[test]
-fn a_new_failure_in_a_check_that_failed_before_is_raised_once() {
-    let task = start("--quick Fix it").step(Event::Baseline(vec![check(false, &["old"])])).task;
-    assert_eq!(task.clone().step(end(vec![check(false, &["old"])])).next, Next::Moved);
-    let held = task.step(end(vec![check(false, &["old", "fresh"])]));
-    assert!(held.next == Next::Continue && held.reply.contains("are new: fresh."));
-    let ended = held.task.step(end(vec![check(false, &["fresh"])]));
-    assert_eq!(ended.next, Next::Moved);
-    assert!(ended.notice.contains("with failures that it did not have before"), "{}", ended.notice);
-}
-
-#[test]
-fn a_check_whose_program_is_missing_verifies_nothing() {
-    let missing = || vec![CheckRun { missing: true, ..check(false, &["not found"]) }];
-    let ended = start("--quick Fix it").step(Event::Baseline(missing())).task.step(end(missing()));
-    assert!(ended.next == Next::Moved && ended.notice.contains("nothing was verified"), "{}", ended.notice);
-}
-
-#[test]
 fn a_question_pauses_and_anything_else_is_reminded() {
     for (words, next) in [
-        ("Which one?", Next::Pause),
-        ("**Which one?**\n1. This\n2. That\n3. Neither", Next::Pause),
-        ("用哪一个？", Next::Pause),
-        ("Let me know if that suits.", Next::Pause),
+        ("Which one?", Next::AwaitAnswer),
+        ("**Which one?**\n1. This\n2. That\n3. Neither", Next::AwaitAnswer),
+        ("用哪一个？", Next::AwaitAnswer),
+        ("Let me know if that suits.", Next::AwaitAnswer),
         ("I changed it to `a ? b : c`.", Next::Continue),
         ("", Next::Continue),
     ] {
@@ -105,6 +87,6 @@ fn a_finished_task_resumes_in_the_phase_that_was_rolled_back_to() {
 fn the_report_keeps_the_checks_of_a_phase_before_one_that_has_none() {
     let settings = settings(json!({ "phases": [{ "name": "implement" }, { "name": "docs", "checks": [] }] }));
     let task = Task::start("1", "Fix it", &settings).unwrap().step(end(vec![check(true, &[])])).task;
-    let notice = task.step(end(vec![])).notice;
+    let notice = task.step(end(vec![])).task.outcome(None, Vec::new()).text;
     assert!(notice.contains("`make test` passed.\nThat was before Docs"), "{notice}");
 }

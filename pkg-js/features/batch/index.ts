@@ -10,7 +10,8 @@ const OWNER = "batch";
 export function register(host: Host): void {
   const { pi, loadout } = host;
   const ours = new Set<string>();
-  const isWanted = (inTask: boolean) => host.display.options.batchToolsEnabled ?? inTask;
+  // Their schemas cost more than they save with a model that makes parallel calls.
+  const isWanted = () => host.display.options.batchToolsEnabled;
   const isFree = (name: string) => ours.has(name) || !pi.getAllTools().some((tool) => tool.name === name);
   /** Pi runs an item only if its tool is active, so that is where a batch tool fits. */
   const fitting = (active: string[]) =>
@@ -22,7 +23,7 @@ export function register(host: Host): void {
 
   function mount(): void {
     const phase = host.phase.current;
-    if (!isWanted(phase?.task !== undefined && phase.toolchain !== "core")) {
+    if (!isWanted()) {
       loadout.withdraw(OWNER);
       return;
     }
@@ -46,7 +47,5 @@ export function register(host: Host): void {
   pi.on("session_shutdown", () => {
     for (const name of ours) READERS.delete(name);
   });
-  host.forecasts.push((task, active) =>
-    isWanted(task.options.toolchain !== "core") ? { require: fitting(active) } : {},
-  );
+  host.forecasts.push((_task, active) => (isWanted() ? { require: fitting(active) } : {}));
 }

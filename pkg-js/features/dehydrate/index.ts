@@ -21,8 +21,7 @@ export function register(host: Host): void {
     name: "the digester",
     async digest(_call, result, ctx) {
       // A failed check comes as a digest already.
-      const record = recordOf(result.details);
-      if (record) return void historyOf(ctx).add(record);
+      if (recordOf(result.details)) return undefined;
       const outcome = await digest(result, host.engine, host.store.archive(ctx), historyOf(ctx));
       host.debug?.("result", {
         tool: result.toolName,

@@ -48,9 +48,7 @@ export function examineDisplay(host: Host, ctx: ExtensionContext): Promise<void>
 
 function displayFacts({ display: { options, inherited } }: Host): DisplayFacts {
   const json = (display: Display) =>
-    JSON.stringify({ batchToolsEnabled: "during tasks", ...display }, (_key, value) =>
-      value instanceof Map ? Object.fromEntries(value) : value,
-    );
+    JSON.stringify(display, (_key, value) => (value instanceof Map ? Object.fromEntries(value) : value));
   return {
     options: json(options),
     defaults: json(CALM),

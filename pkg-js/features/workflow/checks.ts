@@ -1,28 +1,19 @@
 // Runs the project's checks: once before anything is changed, and at each attempt to end a phase that has them.
 
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createLocalBashOperations, type ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type DigestRecord, feedFile, TITLE_LENGTH } from "../../core/digests.ts";
+import type { ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { type DigestRecord, recordOf } from "../../core/digests.ts";
 import { askTask, baselineOf } from "../../core/stored-task.ts";
-import type { CheckRun } from "../../engine.ts";
-import { inert, messageOf } from "../../pi/output.ts";
+import type { Check, CheckRun } from "../../engine.ts";
+import { type BashResult, bashTool, exitCodeOf, runBash, wasInterrupted } from "../../pi/bash.ts";
+import { textOf } from "../../pi/messages.ts";
 import { type Flow, tell } from "./flow.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** What Pi's bash tool would show of a log, which a digest has to improve on. */
-const PI_TAIL_BYTES = 50 * 1024;
-/** How much of a log's end is shown when there is no digest. */
-const TAIL_BYTES = 6000;
-/** A shell's exit code for a program that it cannot find. */
-const NOT_FOUND = 127;
-/** From `python -m`. A failed import has the name in quotes. */
-const NO_MODULE = /^\S*python[\w.]*: No module named \w/m;
+/** Of a longer output, which has no digest, the model gets the end. */
+const MAX_OUTPUT_LENGTH = 12_000;
 
 export interface Checked extends CheckRun {
-  digest?: DigestRecord;
+  digest?: DigestRecord | undefined;
 }
 
 export class Checks {
@@ -46,7 +37,9 @@ export class Checks {
     if (known) return void flow.step({ baseline: known });
     const stop = this.#stop;
     this.#baseline ??= this.run(ctx, ctx.signal, true)
-      .then((baseline) => void (flow.task?.id === task.id && flow.step({ baseline })))
+      .then((baseline) => {
+        if (flow.task?.id === task.id) tell(ctx, flow.step({ baseline }).warning ?? "", "warning");
+      })
       .finally(() => {
         if (stop === this.#stop) this.#baseline = undefined;
       });
@@ -71,106 +64,57 @@ export class Checks {
     const { task, host } = this.#flow;
     const { cwd, root } = this.#workspace;
     const stop = AbortSignal.any([this.#stop.signal, ...(signal ? [signal] : [])]);
-    const runs: Checked[] = [];
-    for (const command of task ? askTask(host, "checks", { task, forBaseline: isBaseline, cwd, root }) : []) {
-      const name = command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1…");
+    const done: Checked[] = [];
+    const next = () => task && askTask(host, "nextCheck", { task, done, forBaseline: isBaseline, cwd, root });
+    for (let check = next(); check; check = next()) {
+      const name = check.command.replace(/\s+/g, " ").replace(/^(.{40}).+/u, "$1…");
       this.#flow.showFooter(ctx, `${isBaseline ? "baseline" : "checking"}: ${name}`);
-      onCheck?.(command);
-      const log = join(tmpdir(), `toolflow-check-${randomUUID()}.log`);
-      try {
-        runs.push(await this.#check(command, log, ctx, stop, isBaseline));
-      } finally {
-        rmSync(log, { force: true });
-        this.#flow.showFooter(ctx);
-      }
+      onCheck?.(check.command);
+      done.push(await this.#check(check, ctx, stop).finally(() => this.#flow.showFooter(ctx)));
+      if (stop.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
     }
-    return runs;
+    return done;
   }
 
-  async #check(command: string, log: string, ctx: ExtensionContext, signal: AbortSignal, isBaseline: boolean) {
-    const { engine } = this.#flow.host;
-    const { status, exitCode, interrupted, tail, bytes, writeError } = await this.#execute(command, log, ctx, signal);
-    const passed = exitCode === 0;
-    const run: Checked = {
-      command,
-      passed,
-      missing: exitCode === NOT_FOUND || (!passed && NO_MODULE.test(tail.subarray(-TAIL_BYTES).toString())),
-      output: "",
-      failures: [],
-      archive: undefined,
-    };
-    if (passed) return run;
-
-    const truncated = bytes > tail.length;
-    const call = { tool: "bash", isShell: true, input: command, failed: true, status, interrupted, truncated };
-    const digester = engine.digester(call);
-    if (writeError) digester?.feed(tail);
-    else if (digester) await feedFile(digester, log);
-    const archive = this.#flow.host.store.archive(ctx);
-    const { path, number } = archive.nextPath();
-    const { digest, findings } = digester?.finish({ archive: path }, tail) ?? {};
-    run.failures = findings?.failures ?? [];
-    // The missing program may be that of a step after the tests.
-    run.missing &&= !findings?.testsRun;
-    // Now, while the user can still do something about it.
-    if (isBaseline && run.missing) {
-      const why = inert(tail.toString()).trim().split("\n").at(-1)?.slice(-200) || status;
-      const remedy = "Install what is missing, or name another command in toolflow.workflow.checks.";
-      tell(ctx, `\`${command}\` cannot run, so it verifies nothing: ${why}\n${remedy}`, "warning");
-    }
-    run.output = `${inert(tail.subarray(-TAIL_BYTES).toString()).trim()}\n${status}`.trim();
-    if (isBaseline || (!digest && bytes <= TAIL_BYTES)) return run;
-    try {
-      if (writeError) throw writeError;
-      await archive.store(path, log);
-    } catch (error) {
-      return { ...run, output: `[Only the end: the log could not be archived (${messageOf(error)})]\n${run.output}` };
-    }
-    if (!digest) return { ...run, archive: path, output: `[Only the end. Full log: ${path}]\n${run.output}` };
-    const record = {
-      title: command.slice(0, TITLE_LENGTH).toWellFormed(),
-      archive: path,
-      number,
-      saving: digest.saving,
-    };
-    return { ...run, archive: path, output: digest.text, digest: record };
-  }
-
-  /** Runs it as Pi's bash tool would, with its output going to the file. Its end survives a full disk. */
-  async #execute(command: string, log: string, ctx: ExtensionContext, signal: AbortSignal) {
-    const { pi } = this.#flow.host;
-    const { shellPath, shellCommandPrefix = "" } = pi.getSettings();
-    const timeout = this.#flow.settings.checkTimeoutSeconds;
-    let [exitCode, status, interrupted]: [number | null, string, boolean] = [null, "", false];
-    let [tail, bytes, isOver] = [Buffer.alloc(0), 0, false];
-    let file: number | undefined;
-    let writeError: unknown;
-    const onData = (data: Buffer) => {
-      if (isOver) return;
-      tail = Buffer.concat([tail, data]).subarray(-PI_TAIL_BYTES);
-      bytes += data.length;
-      try {
-        file ??= openSync(log, "wx", 0o600);
-        if (!writeError) writeFileSync(file, data);
-      } catch (error) {
-        writeError = error;
-      }
-    };
-    // So that a command with no output has a log too.
-    onData(tail);
-    try {
-      const shell = createLocalBashOperations(shellPath ? { shellPath } : {});
+  async #check(check: Check, ctx: ExtensionContext, signal: AbortSignal): Promise<Checked> {
+    const { host, settings } = this.#flow;
+    const input = { command: check.command, timeout: settings.checkTimeoutSeconds };
+    let ran: BashResult | undefined;
+    async function execute(input: object): Promise<BashResult> {
       // Test runners take CI to mean that nobody is there to watch or to answer.
-      const options = { onData, signal, timeout, env: { ...process.env, CI: process.env.CI ?? "true" } };
-      ({ exitCode } = await shell.exec(`${shellCommandPrefix}\n${command}`.trimStart(), ctx.cwd, options));
-      status = `Command exited with code ${exitCode}`;
-    } catch (error) {
-      interrupted = true;
-      status = messageOf(error).startsWith("timeout") ? `Command timed out after ${timeout} seconds` : messageOf(error);
+      ran = await runBash(bashTool(host.pi, ctx.cwd, { CI: "true" }), input, signal);
+      return ran;
     }
-    isOver = true;
-    if (file !== undefined) closeSync(file);
-    if (signal.aborted) throw new Error("The checks were aborted, so the phase has not ended.");
-    return { status, exitCode, interrupted, tail, bytes, writeError };
+    const result =
+      check.source === "plan"
+        ? await asModelsCall(input, ctx, signal)
+        : await host.pipeline.run({ toolName: "bash", input }, ctx, execute);
+    const exitCode = exitCodeOf(ran ?? result);
+    const output = textOf(result.content).slice(-MAX_OUTPUT_LENGTH).toWellFormed();
+    const { findings, digest } = recordOf(result.details) ?? {};
+    return {
+      ...check,
+      passed: !result.isError,
+      exitCode,
+      missing: result.isError && exitCode === undefined && !wasInterrupted(textOf((ran ?? result).content)),
+      output,
+      cause: result.isError ? host.engine.cause(output) : undefined,
+      failures: findings?.failures ?? [],
+      testsRun: findings?.testsRun ?? 0,
+      archive: digest?.archive,
+      digest: result.isError ? digest : undefined,
+    };
   }
+}
+
+/** The model wrote the plan's commands, so other extensions must be able to refuse them as they do its other calls. */
+async function asModelsCall(
+  input: object,
+  ctx: Partial<ExtensionToolContext>,
+  signal: AbortSignal,
+): Promise<BashResult> {
+  const outcome = await ctx.executeTool?.("bash", input, { signal });
+  if (outcome) return { ...outcome.result, isError: outcome.isError } as BashResult;
+  const text = "A command from the plan runs only through the end_phase tool.";
+  return { content: [{ type: "text", text }], details: undefined, isError: true };
 }

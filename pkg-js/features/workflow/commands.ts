@@ -7,6 +7,7 @@ import { print } from "../../pi/output.ts";
 import { shortName } from "../../ui/lines.ts";
 import { titleOf } from "./flow.ts";
 import { OWNER } from "./names.ts";
+import { recordOutcome } from "./outcome.ts";
 import type { Runner } from "./runner.ts";
 
 export { exportBlueprint } from "./export.ts";
@@ -61,18 +62,19 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
   await prompt(runner, "Go on with the task.", ctx);
 }
 
-export async function reset({ flow, checks }: Runner, ctx: ExtensionCommandContext): Promise<string | undefined> {
+export async function reset(runner: Runner, ctx: ExtensionCommandContext): Promise<string | undefined> {
+  const { flow, checks } = runner;
   if (!flow.phase) return undefined;
   if (flow.running && !ctx.isIdle()) {
-    flow.isPausing = true;
+    flow.isPausing = flow.isPausingQuietly = true;
     checks.abort();
     ctx.abort();
     await ctx.waitForIdle();
   }
-  const { reply, notice } = flow.step("reset");
+  const { reply } = flow.step("reset");
   flow.present(ctx);
   flow.note(reply);
-  return notice;
+  return (await recordOutcome(runner, ctx))?.text ?? "Left the phase. Your tools are back.";
 }
 
 export async function status({ flow }: Runner, _argument: string, ctx: ExtensionCommandContext): Promise<void> {
@@ -114,7 +116,6 @@ async function prompt(runner: Runner, text: string, ctx: ExtensionCommandContext
     const late = setTimeout(hasKey ? START_PATIENCE_MS : START_PATIENCE_MS / 10, false, { signal: waiting.signal });
     if (!(await Promise.race([started.promise, late])) && ctx.isIdle()) {
       runner.fail(ctx);
-      runner.flow.news = undefined;
       throw new Error("Pi did not start the model, so the task has stopped. /toolflow resume tries again.");
     }
     if (!ctx.hasUI) await settled.promise;

@@ -7,11 +7,10 @@ import {
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
 import { digestsOf } from "../../core/digests.ts";
-import type { Archive } from "../../core/store/archive.ts";
 import { askTask, TASK_ENTRY } from "../../core/stored-task.ts";
-import type { Situation, Task } from "../../engine.ts";
+import type { DiffPlace, Situation, Task } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
-import { titleOf } from "./flow.ts";
+import { type Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
 import { keptReadings, pathsReadIn } from "./readings.ts";
 import { timelineOf } from "./timeline.ts";
@@ -60,6 +59,7 @@ export async function handOff(work: Work, { context }: BoundaryState, ctx: Exten
   const edits: SessionBoundaryDraft[] = [];
   let [dropped, kept] = [0, 0];
   const readings = keptReadings(flow, visible);
+  const lastAnswer = visible.findLastIndex(({ messages }) => messages[0]?.role === "assistant");
   for (const [index, entry] of visible.entries()) {
     const { sourceEntry, messages } = entry;
     const [message] = messages;
@@ -71,6 +71,7 @@ export async function handOff(work: Work, { context }: BoundaryState, ctx: Exten
       message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
     if (
       isQuestion ||
+      (situation.diff === "lastResult" && index >= lastAnswer) ||
       readings.has(entry) ||
       !(isOurs || message?.role === "assistant" || message?.role === "toolResult")
     ) {
@@ -91,13 +92,6 @@ export async function handOff(work: Work, { context }: BoundaryState, ctx: Exten
   whole.details.saved = dropped - added;
   const draft: SessionBoundaryDraft = { type: "custom_message", ...(pays ? whole : plain) };
   return pays ? [...edits, draft] : [draft];
-}
-
-/** The brief that follows a compaction. Whoever wrote the summary, the task's state is given word for word. */
-export async function briefingAfterCompaction(work: Work, ctx: ExtensionContext) {
-  const entries = entriesOfTask(work, ctx);
-  const situation = await situationOf(work, ctx, entries, true);
-  return messageOf(work, { ...situation, recap: true, words: wordsOf(entries) });
 }
 
 function messageOf({ flow }: Work, situation: Situation) {
@@ -135,14 +129,28 @@ function revisionOf(entry: SessionEntry): string | undefined {
   return (isResult && (entry.message as { details?: { revision?: string } }).details?.revision) || undefined;
 }
 
-async function situationOf(work: Work, ctx: ExtensionContext, entries: SessionEntry[], isCompacting = false) {
-  const { flow, workspace } = work;
-  const isReview = flow.phase?.role === "review";
+/** What the tool's result quotes when it opens a review. */
+export async function diffForReview({ flow, workspace }: Work, ctx: ExtensionContext): Promise<string | undefined> {
+  const diff = flow.isMoving && flow.phase?.role === "review" && (await (await workspace.progress(ctx))?.diff());
+  if (!diff) return undefined;
+  const archive = diff.length > ARCHIVE_DIFF_FROM ? await archived(flow, diff, ctx) : undefined;
+  const quoted = askTask(flow.host, "quoteDiff", { diff, archive });
+  flow.diffQuotedFor = flow.visitKey;
+  return quoted;
+}
+
+async function placeOfDiff(flow: Flow, diff: string | undefined, ctx: ExtensionContext): Promise<DiffPlace> {
+  if (diff === "") return "empty";
+  const archive = diff && (await archived(flow, diff, ctx));
+  return archive ? { archive } : "unknown";
+}
+
+async function situationOf({ flow, workspace }: Work, ctx: ExtensionContext, entries: SessionEntry[]) {
+  const hasBegun = entries.some((entry) => entry.type === "message" && entry.message.role === "toolResult");
   const progress =
-    flow.running && (isReview || flow.running.visits.length > 1 || isCompacting)
-      ? await workspace.progress(ctx)
-      : undefined;
-  const diff = isReview ? await progress?.diff() : undefined;
+    flow.running && (hasBegun || flow.running.visits.length > 1) ? await workspace.progress(ctx) : undefined;
+  const isQuoted = flow.isMoving && flow.diffQuotedFor === flow.visitKey;
+  const needsDiff = flow.phase?.role === "review" && !isQuoted;
   const read = entries.flatMap((entry) => (entry.type === "message" ? pathsReadIn(entry.message) : []));
   const situation: Situation = {
     recap: false,
@@ -151,21 +159,17 @@ async function situationOf(work: Work, ctx: ExtensionContext, entries: SessionEn
     changed: progress?.changed ?? [],
     timeline: timelineOf(workspace.store.git, progress?.changes ?? [], entries),
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
-    diff,
-    isCompacting,
-    diffArchive:
-      diff && (diff.length > ARCHIVE_DIFF_FROM || isCompacting)
-        ? await archived(diff, flow.host.store.archive(ctx))
-        : undefined,
+    diff: isQuoted ? "lastResult" : await placeOfDiff(flow, needsDiff ? await progress?.diff() : undefined, ctx),
     hasEndTool: flow.host.pi.getAllTools().some(({ name }) => name === END_TOOL),
   };
   return situation;
 }
 
-async function archived(text: string, archive: Archive): Promise<string | undefined> {
+async function archived({ host }: Flow, text: string, ctx: ExtensionContext): Promise<string | undefined> {
+  const archive = host.store.archive(ctx);
   const { path } = archive.nextPath();
   return archive.store(path, Buffer.from(text)).then(
     () => path,
-    () => undefined,
+    (error) => host.recover(error),
   );
 }

@@ -1,32 +1,56 @@
 // The model's attempt to end a phase. Its word is not proof, so the project is examined before the engine decides.
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { DigestRecord } from "../../core/digests.ts";
+import { type DigestRecord, RECORD_VERSION, type RunRecord } from "../../core/digests.ts";
 import { askTask } from "../../core/stored-task.ts";
-import type { Flaw, Step } from "../../engine.ts";
+import type { Flaw, PhaseFinding, Step } from "../../engine.ts";
 import { print } from "../../pi/output.ts";
+import { diffForReview } from "./context.ts";
 import { tell } from "./flow.ts";
+import { END_TOOL } from "./names.ts";
 import type { Work } from "./work.ts";
 
 const [APPROVE, REVISE, LATER] = ["Approve", "Ask for changes", "Decide later"];
 
 export interface Request {
   summary: string;
-  sendBack?: boolean;
+  /** A review's verdict. */
+  sendBack?: boolean | undefined;
 }
 
-export interface Ended {
-  reply: string;
+/** A stored format: `details.toolflowPhase` of the tool's result, from which its row is drawn. */
+export interface PhaseRecord {
+  version: 1;
   next: Step["next"];
+  headline: string;
+  findings: PhaseFinding[];
+}
+
+interface Ended extends Step {
   /** Of the last check that failed with a long log. */
   digest: DigestRecord | undefined;
   /** What the user asked to have changed in the plan. */
   revision: string | undefined;
 }
 
+/** Review's diff is part of the result, so that the hooks of every extension see it. */
+export async function endPhaseByTool(...[work, request, ctx, ...rest]: Parameters<typeof endPhase>) {
+  const { reply, next, findings, digest, revision } = await endPhase(work, request, ctx, ...rest);
+  const diff = await work.flow.host.attempt(ctx, "the diff could not be quoted", () => diffForReview(work, ctx));
+  const text = [reply, diff].filter(Boolean).join("\n\n");
+  const toolflow: RunRecord = { version: RECORD_VERSION, key: END_TOOL, ...(digest && { digest }) };
+  const toolflowPhase: PhaseRecord = { version: 1, next, headline: reply.split("\n", 1).join(), findings };
+  return {
+    content: [{ type: "text" as const, text }],
+    details: { toolflow, toolflowPhase, revision },
+    isError: (next === "continue" && !revision) || next === "pause",
+    terminate: work.flow.isPausing,
+  };
+}
+
 export async function endPhase(
   work: Work,
-  { summary, sendBack = false }: Request,
+  { summary, sendBack }: Request,
   ctx: ExtensionContext,
   signal: AbortSignal | undefined,
   onCheck?: (command: string) => void,
@@ -34,7 +58,7 @@ export async function endPhase(
   const { flow, workspace, checks } = work;
   const { running: task, phase, visitKey } = flow;
   if (!task || !phase) throw new Error("No task is running.");
-  const isExamined = summary.trim() !== "" && !(sendBack && phase.role === "review");
+  const isExamined = summary.trim() !== "" && (phase.role !== "review" || sendBack === false);
   await checks.baseline(ctx);
   const runs = isExamined ? await checks.run(ctx, signal, false, onCheck) : [];
   const progress = isExamined && !phase.readOnly ? await workspace.progress(ctx) : undefined;
@@ -53,8 +77,7 @@ export async function endPhase(
     await workspace.checkpoint(ctx);
   }
   flow.isPausing = step.next === "pause" || step.next === "askApproval";
-  flow.news = step.notice ? [step.notice, step.task.ending === "complete" ? "info" : "warning"] : undefined;
-  return { reply: step.reply, next: step.next, revision, digest: runs.findLast(({ digest }) => digest)?.digest };
+  return { ...step, revision, digest: runs.findLast(({ digest }) => digest)?.digest };
 }
 
 async function askApproval({ flow }: Work, waiting: Step, ctx: ExtensionContext, signal: AbortSignal | undefined) {

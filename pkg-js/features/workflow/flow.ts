@@ -13,8 +13,10 @@ export class Flow {
   isMoving = false;
   /** The run is stopping for the user, so the model is not to be reminded. */
   isPausing = false;
-  /** Told when the run settles, so that it stands below the model's own closing words. */
-  news: [text: string, level: "info" | "warning"] | undefined;
+  /** The user knows why the run stops: the model has asked a question, or they are ending the task. */
+  isPausingQuietly = false;
+  /** The visit whose diff is in the result of the call that opened it. */
+  diffQuotedFor: string | undefined;
   #hasFooter = false;
 
   constructor(host: Host) {

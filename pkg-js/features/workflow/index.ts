@@ -1,10 +1,9 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
 import type { Subcommand } from "../../core/commands.ts";
-import { RECORD_VERSION, type RunRecord } from "../../core/digests.ts";
 import type { Host } from "../../core/host.ts";
 import { askTask } from "../../core/stored-task.ts";
-import { messageOf } from "../../pi/output.ts";
+import { setExitCode } from "../../pi/exit.ts";
 import type * as commands from "./commands.ts";
 import type { Request } from "./ending.ts";
 import { Flow, titleOf } from "./flow.ts";
@@ -13,11 +12,15 @@ import { tellNeighbours } from "./read-only/neighbours.ts";
 import { briefRow, endResultRow, endRow } from "./rows.ts";
 import type { Runner } from "./runner.ts";
 
+const STARTS_RUN = new Set(["start", "approve", "resume"]);
 const PARAMETERS = {
   type: "object",
   properties: {
     summary: { type: "string" },
-    sendBack: { type: "boolean", description: "Review only: the summary lists faults to fix" },
+    sendBack: {
+      type: "boolean",
+      description: "Required in Review: true if the summary lists faults to fix, false to pass",
+    },
   },
   required: ["summary"],
 };
@@ -37,13 +40,7 @@ export function register(host: Host): void {
   /** Runs a hook's work while a phase is open or ending. A failure is told, and the run goes on. */
   async function inPhase<T>(ctx: ExtensionContext, work: (runner: Runner) => Promise<T>): Promise<T | undefined> {
     if (!flow.phase && !flow.isMoving) return undefined;
-    try {
-      return await work(await load(ctx));
-    } catch (error) {
-      host.recover(error);
-      host.warnOnce(ctx, `task: ${messageOf(error)}`, `a step of the task failed (${messageOf(error)}).`);
-      return undefined;
-    }
+    return host.attempt(ctx, "a step of the task failed", async () => work(await load(ctx)));
   }
 
   host.forecasts.push((task) => askTask(host, "claim", { task, tools: flow.tools() }));
@@ -58,7 +55,7 @@ export function register(host: Host): void {
     exposure: "model-only",
     executionMode: "sequential",
     renderCall: (request, theme) => endRow(request as Request, theme),
-    renderResult: endResultRow(host),
+    renderResult: endResultRow,
     directCallError(name) {
       if (!flow.phase || !host.loadout.claimOf(OWNER)?.forbid?.includes(name)) return undefined;
       const sendBack = flow.phase.role === "review" ? ", and set sendBack" : "";
@@ -68,20 +65,11 @@ export function register(host: Host): void {
       });
     },
     async execute(_id, request, signal, onUpdate, ctx) {
-      const say = (text: string) => [{ type: "text" as const, text }];
-      const onCheck = (command: string) => onUpdate?.({ content: say(`Running ${command}`), details: undefined });
+      const onCheck = (command: string) =>
+        onUpdate?.({ content: [{ type: "text", text: `Running ${command}` }], details: undefined });
       try {
-        const { endPhase } = await import("./ending.ts");
-        const { reply, next, digest, revision } = await endPhase(
-          await load(ctx),
-          request as Request,
-          ctx,
-          signal,
-          onCheck,
-        );
-        const toolflow: RunRecord = { version: RECORD_VERSION, key: END_TOOL, ...(digest && { digest }) };
-        const isError = (next === "continue" && !revision) || next === "pause";
-        return { content: say(reply), details: { toolflow, revision }, isError, terminate: flow.isPausing };
+        const [runner, { endPhaseByTool }] = await Promise.all([load(ctx), import("./ending.ts")]);
+        return await endPhaseByTool(runner, request as Request, ctx, signal, onCheck);
       } catch (error) {
         host.recover(error);
         throw error;
@@ -98,8 +86,10 @@ export function register(host: Host): void {
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeRun(ctx)));
   pi.on("turn_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeTurn(ctx)));
   pi.on("agent_before_settle", (event, ctx) => inPhase(ctx, (runner) => runner.beforeSettle(event, ctx)));
-  pi.on("agent_settled", ({ aborted }, ctx) => runner?.settled(ctx, aborted));
-  pi.on("session_compact", (_event, ctx) => inPhase(ctx, async (runner) => runner.afterCompaction()));
+  pi.on("agent_settled", (_event, ctx) =>
+    host.attempt(ctx, "the task's outcome could not be told", () => runner?.settled(ctx)),
+  );
+  pi.on("session_compact", (event, ctx) => inPhase(ctx, (runner) => runner.afterCompaction(event, ctx)));
 
   const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
   host.manualCallListeners.push(tellNeighbours);
@@ -130,6 +120,8 @@ export function register(host: Host): void {
     host.commands.add({
       ...subcommand,
       async run(argument, ctx) {
+        // A command that cannot start the task must not look like a task that is complete.
+        if (STARTS_RUN.has(action)) setExitCode(ctx, 1);
         if (flow.isOff) throw new Error("tasks are switched off by toolflow.workflow.enabled in settings.json.");
         await (await import("./commands.ts"))[action](await load(ctx), argument, ctx);
       },

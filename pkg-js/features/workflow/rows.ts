@@ -6,12 +6,11 @@ import {
   type ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Markdown, Text } from "@earendil-works/pi-tui";
-import type { Host } from "../../core/host.ts";
 import { textOf } from "../../pi/messages.ts";
 import { inert } from "../../pi/output.ts";
 import { counted } from "../../ui/lines.ts";
 import type { BriefDetails } from "./context.ts";
-import type { Request } from "./ending.ts";
+import type { PhaseRecord, Request } from "./ending.ts";
 
 /** One line, which expands to what the model was told. */
 export const briefRow: MessageRenderer<BriefDetails> = ({ content, details }, { expanded }, theme) => {
@@ -31,24 +30,24 @@ export function endRow({ summary, sendBack }: Partial<Request>, theme: Theme): C
 }
 
 const UNFOLDED_LINES = 10;
-const FOR_THE_MODEL = "Next: ";
-const VERDICT = /^(`.+` (passed|failed|could not run)\b|Craftsmanship \()/;
 
-/** A failed check's output often opens with warnings, so the folded form has the verdicts, each failure with its cause. */
-export function endResultRow(host: Host): NonNullable<ToolRenderers["renderResult"]> {
-  return ({ content }, { expanded }, theme, { keyHint }) => {
-    const all = inert(textOf(content)).split("\n");
-    const lines = all.at(-1)?.startsWith(FOR_THE_MODEL) ? all.slice(0, -1) : all;
-    const paint = (shown: string[]) => shown.map((line) => theme.fg("toolOutput", line)).join("\n");
-    if (expanded || lines.length <= UNFOLDED_LINES) return new Text(paint(lines), 0, 0);
-    const starts = lines.flatMap((line, at) => (at === 0 || VERDICT.test(line) ? at : []));
-    const verdicts = starts.flatMap((at, index) => {
-      const output = lines.slice(at + 1, starts[index + 1]).join("\n");
-      return [lines[at] ?? "", (output.trim() && host.engine.cause(output)) || []].flat();
-    });
-    const more = `${theme.fg("muted", `… ${counted(lines.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
-    return new Text(`${paint(verdicts)}\n${more}`, 0, 0);
-  };
+/** Folded, it has each verdict with its cause. Expanded, it has all that the model was told. */
+export const endResultRow: NonNullable<ToolRenderers["renderResult"]> = (result, { expanded }, theme, { keyHint }) => {
+  const all = textOf(result.content).split("\n");
+  const shown = expanded ? all : (verdictsIn(result.details) ?? all.slice(0, UNFOLDED_LINES));
+  const lines = shown.map((line) => theme.fg("toolOutput", inert(line)));
+  const more = `${theme.fg("muted", `… ${counted(all.length, "line")},`)} ${keyHint("app.tools.expand", "to expand")}`;
+  return new Text([...lines, ...(all.length > shown.length ? [more] : [])].join("\n"), 0, 0);
+};
+
+function verdictsIn(details: unknown): string[] | undefined {
+  const record = (details as { toolflowPhase?: PhaseRecord } | undefined)?.toolflowPhase;
+  if (record?.version !== 1) return undefined;
+  const lines = record.findings.flatMap(({ isGood, text, cause }) => [
+    `${isGood ? "✓" : "✗"} ${text}`,
+    ...(cause ? [`  ${cause}`] : []),
+  ]);
+  return [record.headline, ...lines];
 }
 
 /** Markdown would take these for markup in `pkg/__init__.py`, `C:\src\.git` and globs, and show another path. */

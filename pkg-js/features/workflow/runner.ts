@@ -5,22 +5,21 @@ import type {
   BoundaryResult,
   ExtensionContext,
   SessionBoundaryDraft,
+  SessionCompactEvent,
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
-import { printToStay } from "../../core/reports.ts";
 import type { Call } from "../../core/stages.ts";
 import { askTask } from "../../core/stored-task.ts";
 import { textOf } from "../../pi/messages.ts";
 import { Checks } from "./checks.ts";
-import { briefing, briefingAfterCompaction, handOff, isBriefed } from "./context.ts";
+import { briefing, handOff, isBriefed } from "./context.ts";
 import { endPhase } from "./ending.ts";
-import { type Flow, tell } from "./flow.ts";
+import type { Flow } from "./flow.ts";
 import { END_TOOL, NOTE } from "./names.ts";
+import { reportOutcome } from "./outcome.ts";
 import { ReadOnly } from "./read-only/gate.ts";
 import { Workspace } from "./workspace.ts";
-
-const PAUSED = "The task is paused. Reply to go on, or end it with /toolflow reset.";
 
 export class Runner {
   readonly flow: Flow;
@@ -28,8 +27,12 @@ export class Runner {
   readonly checks: Checks;
   readonly readOnly: ReadOnly;
   #owesCheckpoint = false;
-  /** Set from a compaction until the first request that has a stored brief. */
-  #stopBridging: (() => void) | undefined;
+  /** A task has had a turn in this run, so its outcome is due when the run settles. */
+  #owesOutcome = false;
+  /** The last turn ended with results, which the model is about to be sent. */
+  #isBetweenTurns = false;
+  /** A brief waits in Pi's queue of steering messages. */
+  #isBriefQueued = false;
 
   constructor(flow: Flow, ctx: ExtensionContext) {
     this.flow = flow;
@@ -40,17 +43,19 @@ export class Runner {
 
   async beforeRun(ctx: ExtensionContext) {
     const { flow } = this;
-    flow.isPausing = false;
+    flow.isPausing = flow.isPausingQuietly = false;
     flow.claimTools();
     flow.showFooter(ctx);
     if (isBriefed(this, ctx)) return undefined;
     this.#owesCheckpoint = flow.task?.visits.length === 1;
     if (!this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
-    return { message: await this.#briefing(ctx) };
+    return { message: await briefing(this, ctx) };
   }
 
   /** A project's first checkpoint can take seconds. Until a run has begun, Pi would lose a message typed meanwhile. */
   async beforeTurn(ctx: ExtensionContext): Promise<void> {
+    this.#owesOutcome ||= this.flow.running !== undefined;
+    this.#isBetweenTurns = false;
     if (this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
     this.#owesCheckpoint = false;
     // Not awaited, and if it fails, the first call that needs it tries again.
@@ -58,24 +63,13 @@ export class Runner {
   }
 
   /**
-   * Pi takes only one extension's summary, so the state is not put into that. Within a run, the next request leaves
-   * before a message can be stored, and gets a copy of the brief that its turn's end stores.
+   * Pi takes only one extension's summary, so the state is not put into that. Within a run the brief goes as a steering
+   * message, which Pi stores before the next request. That request and the later ones then begin alike, and share a cache.
    */
-  afterCompaction(): void {
-    this.#stopBridging ??= this.flow.host.pi.on("context", async ({ messages }, ctx) => {
-      if (this.flow.phase && !isBriefed(this, ctx)) {
-        // If this fails, the turn's end tries again and tells the user.
-        const brief = await this.#briefing(ctx).catch((error) => this.flow.host.recover(error));
-        return brief ? { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] } : undefined;
-      }
-      this.#stopBridging?.();
-      this.#stopBridging = undefined;
-      return undefined;
-    });
-  }
-
-  #briefing(ctx: ExtensionContext) {
-    return (this.#stopBridging ? briefingAfterCompaction : briefing)(this, ctx);
+  async afterCompaction({ willRetry }: SessionCompactEvent, ctx: ExtensionContext): Promise<void> {
+    if (ctx.isIdle() || !(willRetry || this.#isBetweenTurns) || !this.flow.phase) return;
+    this.flow.host.pi.sendMessage(await briefing(this, ctx), { deliverAs: "steer" });
+    this.#isBriefQueued = true;
   }
 
   /** Returns the reason to refuse the call, if there is one. */
@@ -90,12 +84,19 @@ export class Runner {
 
   async afterTurn(event: TurnEndEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {
     const { flow } = this;
+    this.#isBetweenTurns = event.toolResults.length > 0 && !flow.isPausing && event.outcome === "completed";
     if (flow.isMoving) return { entries: [...event.entries, ...(await this.#move(event, ctx))] };
     if (!flow.phase || event.toolResults.length === 0) return undefined;
     // For tools that registered during the turn.
     flow.claimTools();
-    if (isBriefed(this, ctx)) return undefined;
-    return { entries: [...event.entries, { type: "custom_message", ...(await this.#briefing(ctx)) }] };
+    const entries = await this.#missingBrief(ctx);
+    return entries.length > 0 ? { entries: [...event.entries, ...entries] } : undefined;
+  }
+
+  async #missingBrief(ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
+    const isThere = isBriefed(this, ctx);
+    this.#isBriefQueued &&= !isThere;
+    return isThere || this.#isBriefQueued ? [] : [{ type: "custom_message", ...(await briefing(this, ctx)) }];
   }
 
   async beforeSettle(event: AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {
@@ -120,29 +121,27 @@ export class Runner {
       const opening = flow.isMoving ? await this.#move(event, ctx) : [];
       return { entries: [...event.entries, note(reply), ...opening], continue: !flow.isPausing };
     }
-    const { next, reply, notice } = flow.step({ stop: words });
-    flow.news = notice ? [notice, "info"] : undefined;
-    return next === "continue" ? { entries: [...event.entries, note(reply)], continue: true } : undefined;
+    const { next, reply } = flow.step({ stop: words });
+    flow.isPausingQuietly = next === "awaitAnswer";
+    if (next !== "continue") return undefined;
+    return { entries: [...event.entries, ...(await this.#missingBrief(ctx)), note(reply)], continue: true };
   }
 
-  settled(ctx: ExtensionContext, wasAborted: boolean): void {
+  async settled(ctx: ExtensionContext): Promise<void> {
     this.checks.abort();
     const { flow } = this;
     if (flow.isMoving) flow.present(ctx);
     if (flow.running && !flow.task?.awaitsApproval) flow.showFooter(ctx, "paused");
-    const isReport = flow.task?.ending === "complete" && ctx.mode === "tui";
-    if (flow.news && isReport) void printToStay(flow.host.pi, ctx, flow.news[0]);
-    else if (flow.news) tell(ctx, ...flow.news);
-    else if (wasAborted && flow.running && !flow.isPausing) tell(ctx, PAUSED);
-    flow.news = undefined;
+    const owesOutcome = this.#owesOutcome;
+    this.#owesOutcome = this.#isBetweenTurns = this.#isBriefQueued = false;
+    if (owesOutcome) await reportOutcome(this, ctx);
   }
 
   /** Ends the task on an error. It can be resumed. */
   fail(ctx: ExtensionContext): void {
-    const { reply, notice } = this.flow.step("fail");
+    const { reply } = this.flow.step("fail");
     this.flow.present(ctx);
     this.flow.note(reply);
-    this.flow.news = [notice, "warning"];
   }
 
   async #move(event: TurnEndEvent | AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
