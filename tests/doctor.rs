@@ -8,6 +8,8 @@ fn examine(change: impl FnOnce(&mut Installation)) -> String {
     let mut found = Installation {
         version: env!("CARGO_PKG_VERSION").into(),
         git: Some("2.40".into()),
+        has_ripgrep: true,
+        has_fd: true,
         tools: vec!["end_phase".into(), "mount_tools".into()],
         ..Installation::default()
     };

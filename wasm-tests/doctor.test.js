@@ -1,6 +1,6 @@
 // `/toolflow doctor` and the debug log.
 import assert from "node:assert/strict";
-import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { VERSION } from "@earendil-works/pi-coding-agent";
@@ -49,6 +49,13 @@ test("it changes nothing on disk, and measures the stores", async (t) => {
 
   put(pi.cwd, { ".pi/toolflow/runs/a-1.log": "x".repeat(30_000), ".pi/toolflow/runs/a-2.log": "x".repeat(4000) });
   put(agentDir, { "toolflow/displaced/a/content/.env": "A=1", "toolflow/ledger.jsonl": "{}\n" });
+  put(
+    agentDir,
+    Object.fromEntries(
+      Array.from({ length: 2000 }, (_, at) => [`toolflow/checkpoints/${at % 50}/${at}`, "x".repeat(10)]),
+    ),
+  );
+  linkSync(join(agentDir, "toolflow/checkpoints/0/0"), join(agentDir, "toolflow/checkpoints/0/again"));
   for (const folder of [".pi/toolflow", ".pi/toolflow/runs"]) chmodSync(join(pi.cwd, folder), 0o755);
   chmodSync(join(agentDir, "toolflow"), 0o700);
   const report = await examine();
@@ -57,6 +64,7 @@ test("it changes nothing on disk, and measures the stores", async (t) => {
     "Full logs: 34 KB in 2 files, mode 755",
     "Displaced versions: 3 bytes in 1 file",
     "ledger: 3 bytes",
+    "Snapshots: 20 KB in 2,000 files",
   );
   assertHas(
     report,
@@ -108,11 +116,23 @@ test("each mistake in the settings comes with its fix", async () => {
   assertHas(await doctor(cli, "--approve"), `${projects} is not JSON`);
 });
 
-test("a missing git, a linked log folder and tools that --tools leaves out are named", async () => {
+test("missing programs, a linked log folder and tools that --tools leaves out are named", async () => {
   const cli = createCli({ env: { PATH: scratchFolder("empty") } });
   mkdirSync(join(cli.cwd, ".pi"));
   symlinkSync(scratchFolder(), join(cli.cwd, ".pi/toolflow"));
-  assertHas(await doctor(cli, "--tools", "read"), "! git does not run", "Remove the link", "leaves out end_phase");
+  const report = await doctor(cli, "--tools", "read");
+  assertHas(
+    report,
+    "! git does not run",
+    "! ripgrep is missing",
+    "! fd is missing",
+    "Remove the link",
+    "leaves out end_phase",
+  );
+  // Where Pi puts what it downloads.
+  put(cli.agentDir, { "bin/rg": "#!/bin/sh\n" });
+  chmodSync(join(cli.agentDir, "bin/rg"), 0o755);
+  assert.doesNotMatch(await doctor(cli), /ripgrep/);
 });
 
 test("extensions that clash are named", async () => {

@@ -13,6 +13,9 @@ pub struct Installation {
     pub pi: String,
     pub runtime: String,
     pub git: Option<String>,
+    /// Whether Pi can find these, which its grep and find tools run.
+    pub has_ripgrep: bool,
+    pub has_fd: bool,
     pub files: Vec<SettingsFile>,
     /// The `toolRouter` key in force, as JSON text.
     pub tool_router: String,

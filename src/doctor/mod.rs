@@ -83,6 +83,16 @@ fn check_programs(found: &Installation, settings: &Settings, diagnosis: &mut Dia
             "Install git, and put it on the PATH that Pi starts with.",
         );
     }
+    for (program, tool, is_found) in [("ripgrep", "grep", found.has_ripgrep), ("fd", "find", found.has_fd)] {
+        if !is_found {
+            diagnosis.mistake(
+                &format!(
+                    "{program} is missing, so Pi's {tool} tool, which tasks mount, fails unless Pi can download it."
+                ),
+                &format!("Install {program}, and put it on the PATH that Pi starts with."),
+            );
+        }
+    }
     for (tool, is_needed, loss) in [
         ("end_phase", settings.workflow.enabled, "the model cannot end a task's phase"),
         ("mount_tools", settings.routing.enabled, "tools are not routed"),

@@ -24,6 +24,7 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
     pi: VERSION,
     runtime: process.versions.bun ? `Bun ${process.versions.bun}` : `Node ${process.versions.node}`,
     git: ask(ctx.cwd, "git", ["--version"])?.replace("git version", "").trim(),
+    ...searchPrograms(ctx.cwd),
     files: settingsFiles(ctx),
     toolRouter: JSON.stringify(toolRouter),
     // One that is written as an object, with no extensions, is switched off.
@@ -44,6 +45,13 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
 
 export function examineDisplay(host: Host, ctx: ExtensionContext): Promise<void> {
   return showReport(host.pi, ctx, host.engine.report({ display: displayFacts(host) }, disk));
+}
+
+/** Pi looks in the folder to which it downloads them, and then on the PATH. Debian calls fd fdfind. */
+function searchPrograms(cwd: string) {
+  const downloaded = (name: string) => join(getAgentDir(), "bin", name);
+  const runs = (...programs: string[]) => programs.some((program) => ask(cwd, program, ["--version"]) !== undefined);
+  return { hasRipgrep: runs(downloaded("rg"), "rg"), hasFd: runs(downloaded("fd"), "fd", "fdfind") };
 }
 
 function displayFacts({ display: { options, inherited } }: Host): DisplayFacts {
