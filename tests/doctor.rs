@@ -14,7 +14,7 @@ fn examine(change: impl FnOnce(&mut Installation)) -> String {
         ..Installation::default()
     };
     change(&mut found);
-    doctor::report(&config::read(json!(null)).0, &[], &found).to_string()
+    doctor::report(&config::read(json!(null)).0, &[], &found, &[]).to_string()
 }
 
 fn with_store(change: impl FnOnce(&mut Store)) -> String {

@@ -135,6 +135,19 @@ test("missing programs, a linked log folder and tools that --tools leaves out ar
   assert.doesNotMatch(await doctor(cli), /ripgrep/);
 });
 
+test("a check that lacks its program is named, and is not run", async (t) => {
+  const cwd = project({ "package.json": JSON.stringify({ scripts: { test: "touch ran && absent-runner" } }) });
+  const pi = await open(t, { cwd });
+  await pi.play("/toolflow doctor");
+  assertHas(
+    pi.notices.at(-1),
+    /! The check `npm test` cannot run, because absent-runner is missing.*\n.*workflow\.checks/,
+  );
+  put(cwd, { "node_modules/.bin/absent-runner": "" });
+  await pi.play("/toolflow doctor");
+  assert.deepEqual([/cannot run/.test(pi.notices.at(-1)), existsSync(join(cwd, "ran"))], [false, false]);
+});
+
 test("extensions that clash are named", async () => {
   const packages = [
     packageWith("pi-lovely-dev-tools", "tool", "show-sysprompt"),

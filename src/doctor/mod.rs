@@ -47,11 +47,24 @@ impl Diagnosis {
     }
 }
 
-/// `problems` are those that reading the `settings` met.
-pub fn report(settings: &Settings, problems: &[String], found: &Installation) -> Report {
+/// `problems` are those that reading the `settings` met. `unrunnable` are the project's checks that lack a program.
+pub fn report(
+    settings: &Settings,
+    problems: &[String],
+    found: &Installation,
+    unrunnable: &[(String, String)],
+) -> Report {
     let in_force = settings::InForce::new(settings, found);
     let mut diagnosis = Diagnosis::default();
     check_programs(found, settings, &mut diagnosis);
+    for (check, program) in unrunnable.iter().filter(|_| settings.workflow.enabled) {
+        diagnosis.mistake(
+            &format!(
+                "The check `{check}` cannot run, because {program} is missing. It would verify nothing in a task."
+            ),
+            &format!("Install {program}, or name another command in toolflow.workflow.checks."),
+        );
+    }
     clashes::check(found, &mut diagnosis);
     settings::check(&in_force, problems, found, &mut diagnosis);
     display::check(&found.display, &mut diagnosis);

@@ -10,7 +10,10 @@ use crate::inspect::context::{self, ContextFacts};
 use crate::inspect::prompt::{self, Preface};
 use crate::inspect::stats::{self, StatsFacts};
 use crate::ledger::events::SessionEvent;
+use crate::policy::{Guard, Project};
 use crate::report::Report;
+use crate::shell::real_path;
+use crate::workflow::unrunnable_checks;
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -23,7 +26,11 @@ pub enum ReportRequest {
         clock: String,
     },
     Stats(StatsFacts),
-    Doctor(Box<Installation>),
+    Doctor {
+        found: Box<Installation>,
+        #[tsify(type = "GuardedProject")]
+        project: Project,
+    },
     Display(DisplayFacts),
 }
 
@@ -36,7 +43,12 @@ impl Engine {
             ReportRequest::Context(facts) => context::report(&facts, disk),
             ReportRequest::Calls { events, clock } => calls::report(&events, &clock),
             ReportRequest::Stats(facts) => stats::report(&facts),
-            ReportRequest::Doctor(found) => doctor::report(&self.settings, &self.problems, &found),
+            ReportRequest::Doctor { found, project } => {
+                let guard = Guard::new(&self.settings.guard, &project, disk);
+                let cwd = real_path(disk, &project.place.cwd, true);
+                let unrunnable = unrunnable_checks(&self.settings.workflow, &cwd, guard.top(), disk);
+                doctor::report(&self.settings, &self.problems, &found, &unrunnable)
+            }
             ReportRequest::Display(facts) => doctor::display_report(&facts),
         };
         Ok(report.into_ts()?)

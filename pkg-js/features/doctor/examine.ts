@@ -18,7 +18,7 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
   if (!ctx.hasUI) await waitForServers(host, ctx);
   const { packages, toolRouter = null } = pi.getSettings() as { packages?: unknown; toolRouter?: unknown };
   const packaged = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), "utf8");
-  const doctor: Installation = {
+  const found: Installation = {
     version: JSON.parse(packaged("package.json")).version,
     build: packaged("pkg-js", "wasm", "stamp.txt").slice(0, 8),
     pi: VERSION,
@@ -40,7 +40,7 @@ export async function examine(host: Host, ctx: ExtensionContext): Promise<void> 
     stores: await storesOf(ctx.cwd),
     debugLog: storePath("debug"),
   };
-  await showReport(pi, ctx, host.engine.report({ doctor }, disk));
+  await showReport(pi, ctx, host.engine.report({ doctor: { found, project: host.policy.project(ctx) } }, disk));
 }
 
 export function examineDisplay(host: Host, ctx: ExtensionContext): Promise<void> {
