@@ -134,3 +134,41 @@ test("start-up does not load the module", () => {
   const options = { cwd: PACKAGE, encoding: "utf8", env: { ...process.env, FORCE_COLOR: "0" } };
   assert.equal(execFileSync(process.execPath, ["--input-type=module", "-e", script], options), "false true\n");
 });
+
+test("with a UI a refusal is a question: no, once, or for the session", async (t) => {
+  const asked = [];
+  const answers = [undefined, 1, 0, 2];
+  const select = async (title, choices) => {
+    asked.push([title, choices]);
+    return choices[answers.shift()];
+  };
+  const pi = await openProject(t, { ui: { select } });
+  assert.match((await pi.bash("echo A=1 > .env")).text, /The user was asked, and did not allow it/);
+  assert.match(asked[0][0], /it would change \.env\.\n.*nowhere else\.\n\necho A=1 > \.env\n/);
+  assert.deepEqual(asked[0][1], ["No", "Yes, once", "Yes, for this session"]);
+
+  // The sibling is asked about too, and what the first call did is not put back.
+  const calls = ["echo A=2 > .env; python3 -V", "echo A=3 > .env"].map((command) => ({
+    tool: "bash",
+    input: { command },
+  }));
+  const results = await pi.ask("Go on.", [calls]);
+  assert.deepEqual([results.map(({ isError }) => isError), pi.read(".env")], [[false, true], "A=2\n"]);
+
+  await pi.bash("echo A=4 > .env");
+  await pi.bash("echo A=5 > .env");
+  assert.deepEqual([asked.length, pi.read(".env")], [4, "A=5\n"]);
+  assert.match((await pi.bash("rm api/.env")).text, REFUSED);
+});
+
+test("a force-push needs a lease or the user's word, and is marked", async (t) => {
+  const remote = scratchFolder("remote");
+  const setUp = `git init -q --bare '${remote}'; git remote add origin '${remote}'; git push -q origin main; git commit -q --amend -m Again`;
+  const pi = await openProject(t, { setUp });
+  const pushed = () => execFileSync("git", ["-C", remote, "log", "--format=%s", "main"], { encoding: "utf8" });
+  assert.match((await pi.bash("git push -f origin main")).text, /--force-with-lease.*\/toolflow allow force-push$/s);
+  assert.equal(pushed(), "Start\n");
+  await pi.ask("/toolflow allow force-push");
+  const { details } = await pi.bash("git push -f origin main");
+  assert.deepEqual([pushed(), details.toolflowOutcome.destructive], ["Again\n", "forcePush"]);
+});

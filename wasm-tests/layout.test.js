@@ -70,6 +70,7 @@ test("only the loadout changes the active tools", () => {
 /** What any module may use. */
 const SHARED = ["regex", "report", "reads", "shell", "spelling", "store", "tokens", "tool_names"];
 const ALSO = {
+  workflow: ["policy"],
   config: ["dehydrate", "display", "policy", "routing", "workflow"],
   doctor: ["config", "display", "routing"],
   inspect: ["dehydrate", "ledger"],

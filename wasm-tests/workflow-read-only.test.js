@@ -154,3 +154,14 @@ test("a protected database counts even in an ignored folder, and with the guard 
   const [result] = await pi.play("Go on", bash("rm dist/shop.db"));
   assert.match(result.text, /^Review is read-only, so nothing ran: it would delete dist\/shop\.db/);
 });
+
+test("a doubtful tool is a question, but nobody is asked about what the phase refuses anyway", async (t) => {
+  const answers = ["No", "Yes, once"];
+  const pi = await review(t, { extensions: [withTools("resolve_issue")], ui: { select: async () => answers.shift() } });
+  put(pi.cwd, { ".env": "A=1\n" });
+  const call = { tool: "resolve_issue", input: {} };
+  const results = await pi.play("Go on", bash("rm .env"), call, call);
+  assert.match(results[0].text, /^Review is read-only, so nothing ran: it would delete \.env/);
+  assert.match(results[1].text, /resolve_issue does not say that it only reads.*did not allow it/s);
+  assert.equal(results[2].text, "ran");
+});

@@ -25,7 +25,7 @@ export function callOf(pi: ExtensionAPI, event: Request): ToolCall {
 }
 
 /** pi-mcp-adapter's one tool, `mcp`, stands for any of its servers' tools, and for actions such as `install`. */
-function throughGateway({ toolName, input }: Request): Request {
+export function throughGateway({ toolName, input }: Request): Request {
   if (toolName !== "mcp") return { toolName, input };
   const { tool, args = {}, action } = input as Record<string, unknown>;
   if (typeof action === "string") return { toolName: `mcp_${action}`, input };

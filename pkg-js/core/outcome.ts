@@ -1,4 +1,5 @@
 // What the pipeline's stages found out about a call. Rows and the ledger read this, and never a message.
+import type { Destructive } from "../engine.ts";
 
 export interface LineChanges {
   added: number;
@@ -11,6 +12,8 @@ export interface CallOutcome {
   /** Why the call itself was refused, in a line. */
   refusal?: string;
   refusals?: number;
+  /** The call, or one that it made, deletes, resets or force-pushes. */
+  destructive?: Destructive;
   /** Files that were put back after it. */
   restored?: number;
   /** The size of the refusal and the notes that the model was sent. */

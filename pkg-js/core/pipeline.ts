@@ -96,7 +96,11 @@ export class Pipeline {
   ): Call {
     const outcome = this.outcomeOf(parentToolCallId ?? "") ?? { version: 1 };
     let analysis: Analysis | undefined;
-    const analyse = () => (analysis ??= this.#policy.analyse({ toolName, input }, ctx));
+    const analyse = () => {
+      analysis ??= this.#policy.analyse({ toolName, input }, ctx);
+      if (analysis.destructive) outcome.destructive = analysis.destructive;
+      return analysis;
+    };
     return { toolName, toolCallId, parentToolCallId, input, origin, outcome, analysis: analyse };
   }
 
@@ -131,11 +135,14 @@ export class Pipeline {
   /** What cannot be checked does not run, unless ToolFlow as a whole is out of action. */
   async #clear(stage: "unmask" | "verdict" | "watch", call: Call, ctx: ExtensionContext): Promise<Refusal | undefined> {
     const runtime = this.#runtime;
-    for (const feature of this.#features) {
-      if (!feature[stage] || runtime.standsAside) continue;
+    const steps = this.#features.map((feature) => ({ feature, run: feature[stage] }));
+    for (const { feature, run } of steps) {
+      if (!run || runtime.standsAside) continue;
       try {
-        const refusal = await feature[stage](call, ctx);
-        if (refusal) return refusal;
+        const refusal = await run.call(feature, call, ctx);
+        // Questions come last: nobody is asked about a call that another feature refuses outright.
+        if (refusal?.ask) steps.push({ feature, run: () => refusal.ask?.(this.#masked(subjectOf(call), ctx)) });
+        else if (refusal) return refusal;
       } catch (error) {
         runtime.recover(error);
         const cause = `${feature.name} could not check this call (${messageOf(error)})`;
@@ -216,6 +223,10 @@ export class Pipeline {
     this.#calls.clear();
     this.#refusedUnmounted.clear();
   }
+}
+
+function subjectOf({ toolName, input }: Call): string {
+  return typeof input.command === "string" ? input.command : `${toolName} ${JSON.stringify(input.path ?? input)}`;
 }
 
 function textBlock(text: string) {

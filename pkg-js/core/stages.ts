@@ -22,6 +22,8 @@ export interface Refusal {
   reason: string;
   /** For the call's row. The default is the first line of the reason. */
   cause?: string;
+  /** Lets the user overrule it, and gives the refusal that then stands. `subject` shows the call. */
+  ask?(subject: string): Promise<Refusal | undefined>;
 }
 
 /** Something to say of a call that has run. */

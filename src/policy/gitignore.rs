@@ -13,6 +13,7 @@ use crate::shell::path;
 pub(super) struct IgnoreFiles {
     by_folder: RefCell<FxHashMap<String, Option<Gitignore>>>,
     is_cwd_ignored: OnceCell<bool>,
+    tracked: OnceCell<Vec<String>>,
 }
 
 impl Guard<'_> {
@@ -27,7 +28,17 @@ impl Guard<'_> {
         self.is_ignored_below(self.top(), path, is_folder)
     }
 
-    fn is_ignored_below(&self, top: &str, path: &str, is_folder: bool) -> bool {
+    /// Whether git tracks a file at or under a path, although its patterns leave that out.
+    pub(super) fn is_tracked_anyway(&self, path: &str) -> bool {
+        let tracked = self.ignore_files.tracked.get_or_init(|| {
+            let question = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"].map(String::from);
+            let answer = self.disk.ask(&self.root, "git", &question).unwrap_or_default();
+            answer.split_terminator('\0').map(|file| path::join(&self.root, file)).collect()
+        });
+        tracked.iter().any(|file| self.within(path, file).is_some())
+    }
+
+    pub(super) fn is_ignored_below(&self, top: &str, path: &str, is_folder: bool) -> bool {
         let is_inside = |entry: &&str| self.within(top, entry).is_some();
         // An ignored folder takes all that it holds with it. For each entry, the nearest file with a match decides.
         path::ancestors(path).take_while(is_inside).any(|entry| {

@@ -1,9 +1,12 @@
 //! What the model and the user are told. Messages name files, and never quote them.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
+use tsify::Tsify;
 
-use super::{Guard, Refusal, Rule};
+use super::{Allowance, Rule};
 
+const MAX_NAMED: usize = 5;
 pub(super) const MAX_LINES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,16 +18,39 @@ pub enum Operation {
     Mode,
 }
 
-pub(super) struct Damage<'a> {
-    pub operation: Operation,
-    pub path: String,
-    pub rule: Rule<'a>,
-    /// What the call names: the file, or a folder above it.
-    pub scope: String,
+#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Refusal {
+    /// For the model.
+    pub reason: String,
+    /// For the call's row.
+    pub cause: String,
+    /// Names the first rule that the call breaks, and nothing of the call.
+    pub rule: &'static str,
+    /// How the user can overrule it, where there is a UI.
+    pub question: Option<Question>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
+#[tsify(rename = "PolicyQuestion")]
+pub struct Question {
+    pub text: String,
+    /// What a yes allows.
+    pub allowances: Vec<Allowance>,
+    /// What the model is told after a no.
+    pub declined: String,
+}
+
+/// One thing that a call must not do.
+pub(super) struct Objection {
+    /// Such as `delete .env`.
+    pub action: String,
+    pub explanation: String,
+    pub rule: &'static str,
+    pub allowance: Allowance,
 }
 
 impl Operation {
-    fn verb(self) -> &'static str {
+    pub(super) fn verb(self) -> &'static str {
         match self {
             Self::Write => "write",
             Self::Change => "change",
@@ -84,16 +110,31 @@ pub(super) fn allowances(shown: impl Iterator<Item = String>) -> String {
     paths.iter().map(|path| format!("{gap}/toolflow allow {path}")).collect::<Vec<_>>().concat()
 }
 
-impl Guard<'_> {
-    pub(super) fn refusal(&self, damage: &[Damage]) -> Option<Refusal> {
-        let rule = damage.first()?.rule.name();
-        let operations: Vec<_> =
-            damage.iter().map(|one| format!("{} {}", one.operation.verb(), self.shown(&one.path))).collect();
-        let cause = format!("it would {}.", operations.join(", "));
-        let mut lines = vec![format!("ToolFlow's guard refused this call, and nothing ran: {cause}")];
-        lines.extend(distinct(damage.iter().map(|one| explanation(one.rule, one.operation))));
-        let commands = allowances(damage.iter().map(|one| self.shown(&one.scope)));
-        lines.push(format!("Do not work around this. If it is needed, ask the user, who can type:{commands}"));
-        Some(Refusal { reason: lines.join("\n"), cause, rule })
-    }
+/// `it would delete a, change b and 3 more.`
+pub(super) fn cause_of(actions: impl Iterator<Item = String>) -> String {
+    let mut actions = distinct(actions);
+    let unnamed = actions.drain(actions.len().min(MAX_NAMED)..).count();
+    let more = if unnamed > 0 { format!(" and {unnamed} more") } else { String::new() };
+    format!("it would {}{more}.", actions.join(", "))
+}
+
+pub(super) fn refusal(objections: Vec<Objection>) -> Option<Refusal> {
+    let rule = objections.first()?.rule;
+    let cause = cause_of(objections.iter().map(|one| one.action.clone()));
+    let explanations = distinct(objections.iter().map(|one| one.explanation.clone())).join("\n");
+    let commands = allowances(objections.iter().take(MAX_NAMED).map(|one| one.allowance.shown.clone()));
+    let head = format!(
+        "ToolFlow's guard refused this call, and nothing ran: {cause}\n{explanations}\nDo not work around this."
+    );
+    // The first sentence of an explanation gives the rule, and the rest is advice for the model.
+    let rules = distinct(
+        objections.iter().filter_map(|one| one.explanation.split_inclusive(". ").next()).map(|it| it.trim_end().into()),
+    );
+    let question = Question {
+        text: format!("ToolFlow's guard stopped the agent's call: {cause}\n{}", rules.join("\n")),
+        allowances: objections.into_iter().map(|one| one.allowance).collect(),
+        declined: format!("{head} The user was asked, and did not allow it."),
+    };
+    let reason = format!("{head} If it is needed, ask the user, who can type:{commands}");
+    Some(Refusal { reason, cause, rule, question: Some(question) })
 }

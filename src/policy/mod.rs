@@ -2,17 +2,24 @@
 
 mod account;
 mod after;
+mod generated;
 mod gitignore;
+mod irreversible;
 mod messages;
 mod own;
 mod protection;
+mod read_only;
 mod settings;
+mod tool_access;
 mod verdict;
 
 pub use account::Account;
 pub use after::{Actors, Difference, Finding, Folder, Handled, Remedy, Watch, Watched};
-pub use messages::{Operation, explanation};
+pub use generated::is_build_output;
+pub use irreversible::{MAX_KEPT_BYTES, MAX_KEPT_FILE_BYTES, MAX_KEPT_FILES};
+pub use messages::{Operation, Question, Refusal, explanation};
 pub use own::Novelty;
-pub use protection::{Allowance, Guard, Project, Rule, is_build_output};
-pub use settings::GuardSettings;
-pub use verdict::Refusal;
+pub use protection::{Allowance, Guard, Project, Rule};
+pub use read_only::ReadOnlyPhase;
+pub use settings::{Glob, GuardSettings};
+pub use tool_access::Access;

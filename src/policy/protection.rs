@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::GuardSettings;
+use super::generated::MARKERS;
 use super::gitignore::IgnoreFiles;
+use super::irreversible::{FORCE_PUSH, MAX_KEPT_FILE_BYTES};
 use super::settings::Glob;
+use super::verdict::LONG_COMMANDS;
 use crate::shell::{Disk, Kind, Place, path, real_path};
 
 /// Each lock file, and the programs that own it. The first is the one to recommend.
@@ -43,32 +46,9 @@ const LOCK_FILES: &[(&str, &[&str])] = &[
 /// Added to an SQLite database's name, it is that of its write-ahead log.
 pub(super) const WAL: &str = "-wal";
 const ENV_TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
-/// Folders that builds, tests and package managers fill, and can fill again.
-#[rustfmt::skip]
-const BUILD_FOLDERS: &[&str] = &[
-    "build", "_build", "dist", "out", "target", "bin", "obj", "coverage", "htmlcov", "tmp", ".tmp", "temp", "logs", "cache",
-    ".cache", "node_modules", "bower_components", "vendor", "deps", "_deps", "Pods", "DerivedData", ".build", "venv", ".venv",
-    "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".eggs", ".gradle", ".next",
-    ".nuxt", ".output", ".svelte-kit", ".astro", ".angular", ".turbo", ".vite", ".parcel-cache", ".nyc_output", ".docusaurus",
-    ".dart_tool", ".stack-work", "dist-newstyle", ".zig-cache", "zig-out", "_site", "storybook-static", "test-results",
-    "TestResults", "playwright-report",
-];
-const BUILD_FOLDER_STARTS: &[&str] = &["build-", "build_", "cmake-build-", "bazel-", "dist-"];
-#[rustfmt::skip]
-const BUILD_FILE_ENDS: &[&str] = &[
-    ".log", ".tmp", ".pid", ".o", ".obj", ".a", ".so", ".dylib", ".dll", ".exe", ".out", ".class", ".pyc", ".map",
-    ".tsbuildinfo", ".eslintcache", ".egg-info", ".coverage", ".lcov", ".gcda", ".gcno", ".profraw", "coverage.xml",
-    "junit.xml", ".DS_Store",
-];
-
-fn is_build_folder(name: &str) -> bool {
-    BUILD_FOLDERS.contains(&name) || BUILD_FOLDER_STARTS.iter().any(|start| name.starts_with(start))
-}
-
-/// Whether a path within a project is named as what a build makes. Ask too whether git ignores it.
-pub fn is_build_output(relative: &str) -> bool {
-    relative.split('/').any(|name| is_build_folder(name) || BUILD_FILE_ENDS.iter().any(|end| name.ends_with(end)))
-}
+/// A file with one of these between its dots is a template too, unless it is kept out of git as a `.env` is.
+const ENV_TEMPLATE_WORDS: &[&str] =
+    &["example", "sample", "template", "dist", "tpl", "tmpl", "default", "defaults", "schema"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule<'a> {
@@ -99,14 +79,21 @@ impl Rule<'_> {
 #[tsify(rename = "GuardedProject")]
 pub struct Project {
     pub place: Place,
-    /// The `paths` of each [`Allowance`].
+    /// The `keys` of each [`Allowance`].
     pub allowed: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
 pub struct Allowance {
     pub shown: String,
-    pub paths: Vec<String>,
+    /// The real paths that it covers, or a word for what is no path.
+    pub keys: Vec<String>,
+}
+
+impl Allowance {
+    pub(super) fn named(word: &str) -> Self {
+        Self { shown: word.into(), keys: vec![word.into()] }
+    }
 }
 
 /// The policy as it applies to one project, at one moment. It is cheap to make.
@@ -117,6 +104,7 @@ pub struct Guard<'a> {
     pub(super) disk: &'a dyn Disk,
     pub(super) ignore_files: IgnoreFiles,
     pub(super) real_cwd: String,
+    pub(super) home: String,
     /// The repository that holds the working folder, or else that folder.
     pub(super) root: String,
     /// The `.git` that a worktree or submodule has outside its own folder.
@@ -140,7 +128,7 @@ impl<'a> Guard<'a> {
             let common = disk.read(&path::join(&own, "commondir")).unwrap_or_default();
             real_path(disk, &path::join(&own, common.trim()), true)
         });
-        Self { settings, allowed, place, disk, ignore_files: IgnoreFiles::default(), real_cwd, root, shared_git }
+        Self { settings, allowed, place, disk, ignore_files: IgnoreFiles::default(), real_cwd, home, root, shared_git }
     }
 
     pub fn keep_days(&self) -> u32 {
@@ -153,6 +141,9 @@ impl<'a> Guard<'a> {
 
     /// What lifts the guard from a file or folder, named as the user typed it.
     pub fn allowance(&self, typed: &str) -> Result<Allowance, String> {
+        if [FORCE_PUSH, LONG_COMMANDS].contains(&typed) {
+            return Ok(Allowance::named(typed));
+        }
         let disk = self.disk;
         let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
         let word = unquoted.unwrap_or(typed);
@@ -165,22 +156,29 @@ impl<'a> Guard<'a> {
         let spellings = [resolve(&word), resolve(word.trim_start_matches('@'))];
         let absolute = spellings.iter().find(|path| disk.entry(path).is_some()).unwrap_or(&spellings[0]);
         let (link, target) = (real_path(disk, absolute, false), real_path(disk, absolute, true));
-        let is_folder = disk.entry(&target).is_some_and(|entry| entry.kind == Kind::Folder);
-        let is_guarded =
-            |path: &String| self.protection(path).is_some() || is_folder && self.within(&self.root, path).is_some();
+        let may_be_lost =
+            disk.entry(&target).is_some_and(|it| it.kind == Kind::Folder || it.bytes > MAX_KEPT_FILE_BYTES);
+        let is_guarded = |path: &String| self.protection(path).is_some() || may_be_lost;
         if unquoted.is_none() && typed.contains(' ') && disk.entry(&link).is_none() {
             return Err(format!("there is no {}. Name one path at a time.", self.shown(&link)));
         }
         if ![&link, &target].into_iter().any(is_guarded) {
             return Err(format!("{} is not protected, so there is nothing to lift.", self.shown(&link)));
         }
-        Ok(Allowance { shown: self.shown(&link), paths: vec![link, target] })
+        Ok(Allowance { shown: self.shown(&link), keys: vec![link, target] })
     }
 
     pub fn rule(&self, path: &str) -> Option<Rule<'_>> {
-        let is_lifted =
-            |allowed: &String| self.within(allowed, path).is_some() || path.strip_suffix(WAL) == Some(allowed);
-        self.protection(path).filter(|_| !self.allowed.iter().any(is_lifted))
+        self.protection(path).filter(|_| !self.is_allowed(path))
+    }
+
+    /// Takes a path, or the word of an allowance.
+    pub(super) fn is_allowed(&self, key: &str) -> bool {
+        self.allowed.iter().any(|allowed| self.within(allowed, key).is_some() || key.strip_suffix(WAL) == Some(allowed))
+    }
+
+    pub(super) fn allowance_for(&self, path: &str) -> Allowance {
+        Allowance { shown: self.shown(path), keys: vec![path.into()] }
     }
 
     /// Whether ToolFlow must not quote the file: it may hold secrets, or is a lock file's hashes.
@@ -200,13 +198,18 @@ impl<'a> Guard<'a> {
         if self.settings.exempt.iter().any(|glob| matches(&glob)) {
             return None;
         }
-        self.default_rule(relative).filter(|rule| *rule != Rule::RepositorySetting).or_else(|| {
-            let custom = self.settings.protect.iter().find(matches);
-            custom.map(|glob| Rule::Custom(&glob.source)).or_else(|| self.default_rule(relative))
-        })
+        let default = self.default_rule(relative, path).filter(|_| !self.is_in_build_folder(path));
+        let custom = || self.settings.protect.iter().find(matches).map(|glob| Rule::Custom(&glob.source));
+        default.filter(|rule| *rule != Rule::RepositorySetting).or_else(custom).or(default)
     }
 
-    fn default_rule(&self, relative: &str) -> Option<Rule<'static>> {
+    fn is_env_template(&self, name: &str, path: &str) -> bool {
+        let is_for_git = || !self.is_ignored(path, false) || self.is_tracked_anyway(path);
+        ENV_TEMPLATES.iter().any(|suffix| name.ends_with(suffix))
+            || name.split('.').any(|word| ENV_TEMPLATE_WORDS.contains(&word)) && is_for_git()
+    }
+
+    fn default_rule(&self, relative: &str, path: &str) -> Option<Rule<'static>> {
         let relative = self.folded(relative);
         let name = path::name(&relative);
         let has = |part: &str| relative.split('/').any(|name| name == part);
@@ -216,7 +219,7 @@ impl<'a> Guard<'a> {
         } else if has(".git") {
             Some(Rule::Git)
         } else if name == ".env" || name.starts_with(".env.") {
-            Some(Rule::Env).filter(|_| !ENV_TEMPLATES.iter().any(|suffix| name.ends_with(suffix)))
+            (!self.is_env_template(name, path)).then_some(Rule::Env)
         } else if has("target") {
             None
         } else if let Some((_, owners)) = LOCK_FILES.iter().find(|(lock, _)| is_lock(lock)) {
@@ -251,7 +254,7 @@ impl<'a> Guard<'a> {
             return Vec::new();
         }
         let entries = self.disk.list(folder);
-        let is_generated = entries.iter().any(|(name, _)| name == "CACHEDIR.TAG" || name == "pyvenv.cfg");
+        let is_generated = entries.iter().any(|(name, _)| MARKERS.contains(&name.as_str()));
         if is_generated && folder != self.root { Vec::new() } else { entries }
     }
 

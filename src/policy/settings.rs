@@ -58,7 +58,7 @@ fn parse(pattern: &str, ignore_case: bool) -> Result<globset::Glob, globset::Err
 }
 
 impl Glob {
-    pub(super) fn matches(&self, relative: &str, ignore_case: bool, disk: &dyn Disk) -> bool {
+    pub fn matches(&self, relative: &str, ignore_case: bool, disk: &dyn Disk) -> bool {
         let compile = || Some(parse(&disk.composed(&self.pattern), ignore_case).ok()?.compile_matcher());
         let Some(matcher) = self.matchers[usize::from(ignore_case)].get_or_init(compile) else { return false };
         path::ancestors(relative).take_while(|above| *above != ".").any(|path| matcher.is_match(path))

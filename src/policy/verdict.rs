@@ -2,44 +2,46 @@
 
 use std::collections::VecDeque;
 
-use serde::Serialize;
-use tsify::Tsify;
+use rustc_hash::FxHashSet;
 
-use super::messages::{Damage, Operation};
-use super::{Guard, Rule};
+use super::messages::{Objection, explanation, refusal};
+use super::{Allowance, Guard, Operation, Refusal, Rule};
 use crate::shell::{Analysis, Change, Effect, Kind, path};
 
 /// Entries looked at in the folders that one call deletes or moves. The rest is left to the comparison afterwards.
 const MAX_ENTRIES: usize = 50_000;
-const MAX_NAMED: usize = 5;
+pub(super) const LONG_COMMANDS: &str = "long-commands";
 
-#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
-pub struct Refusal {
-    /// For the model.
-    pub reason: String,
-    /// For the call's row.
-    pub cause: String,
-    /// Names the first rule that the call breaks, and nothing of the call.
-    pub rule: &'static str,
+struct Damage<'a> {
+    operation: Operation,
+    path: String,
+    rule: Rule<'a>,
+    /// What the call names: the file, or a folder above it.
+    scope: String,
 }
 
 impl Guard<'_> {
     /// Why the call must not run, if there is a reason.
     pub fn check(&self, analysis: &Analysis) -> Option<Refusal> {
-        if let Some(limit) = &analysis.too_complex {
-            let advice = "Split it up, or write it to a script with the write tool and run that.";
-            let reason = format!("ToolFlow's guard refused this call, and nothing ran: {limit}. {advice}");
-            return Some(Refusal { reason, cause: limit.clone(), rule: "too complex" });
+        let mut objections = Vec::new();
+        if let Some(limit) = analysis.too_complex.as_ref().filter(|_| !self.is_allowed(LONG_COMMANDS)) {
+            objections.push(Objection {
+                action: "run a command that is too complex to check".into(),
+                explanation: format!("It is past a limit: {limit}. Split it up, or write it to a script with the write tool and run that."),
+                rule: "too complex",
+                allowance: Allowance::named(LONG_COMMANDS),
+            });
         }
-        let (mut damage, mut budget) = (Vec::<Damage>::new(), MAX_ENTRIES);
-        for effect in analysis.likely_effects() {
-            let found = self.damage(effect, analysis, &mut budget);
-            damage.extend(found.filter(|new| damage.iter().all(|known| known.path != new.path)));
-            if damage.len() == MAX_NAMED {
-                break;
-            }
-        }
-        self.refusal(&damage)
+        let (mut seen, mut budget) = (FxHashSet::default(), MAX_ENTRIES);
+        let damage = analysis.likely_effects().filter_map(|effect| self.damage(effect, analysis, &mut budget));
+        objections.extend(damage.filter(|one| seen.insert(one.path.clone())).map(|one| Objection {
+            action: format!("{} {}", one.operation.verb(), self.shown(&one.path)),
+            explanation: explanation(one.rule, one.operation),
+            rule: one.rule.name(),
+            allowance: self.allowance_for(&one.scope),
+        }));
+        objections.extend(self.irreversible(analysis));
+        refusal(objections)
     }
 
     fn damage(&self, effect: &Effect, analysis: &Analysis, budget: &mut usize) -> Option<Damage<'_>> {

@@ -59,6 +59,16 @@ pub struct PackageWork {
     pub changes_dependencies: bool,
 }
 
+/// What a row must not hide, from the least to the most serious.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Destructive {
+    Delete,
+    /// Git discards changes or commits.
+    Reset,
+    ForcePush,
+}
+
 /// A command that is sure to change a repository or a manifest, though the files that it writes are not listed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -78,6 +88,13 @@ pub struct Analysis {
     pub git_changes: Vec<String>,
     pub package_work: Vec<PackageWork>,
     pub state_changes: Vec<StateChange>,
+    /// The commands that change a remote system, such as `git push`.
+    pub remote_changes: Vec<String>,
+    pub destructive: Option<Destructive>,
+    /// It overwrites a remote branch, whatever that holds by now.
+    pub pushes_without_lease: bool,
+    /// The folders of which it names everything, by `*`.
+    pub globbed_folders: Vec<String>,
     /// The paths that it creates and then takes away again.
     pub transient: Vec<String>,
     /// Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.

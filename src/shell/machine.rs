@@ -6,7 +6,7 @@ use rable::Node;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
-use super::{Analysis, Certainty, Change, Disk, Effect, Entry, Kind, Place, path};
+use super::{Analysis, Certainty, Change, Destructive, Disk, Effect, Entry, Kind, Place, path};
 
 /// Stands in a word or a stream for text that only running the command would tell. It is not a character.
 pub const UNKNOWN: &str = "\u{FFFF}";
@@ -245,6 +245,12 @@ impl<'a> Machine<'a> {
             (self.met_unknown_text, self.has_unseen_files) = (true, true);
         }
         self.analysis.effects.push(Effect { path, change, certainty, only_where: None });
+    }
+
+    pub fn mark(&mut self, destructive: Destructive) {
+        if self.certainty > Certainty::Doubtful {
+            self.analysis.destructive = self.analysis.destructive.max(Some(destructive));
+        }
     }
 
     pub fn variable(&self, name: &str) -> Rc<[String]> {

@@ -21,7 +21,7 @@ mod scan;
 mod tools;
 
 pub use disk::{Disk, Entry, Kind, Place};
-pub use effects::{Analysis, Certainty, Change, Effect, PackageWork, StateChange};
+pub use effects::{Analysis, Certainty, Change, Destructive, Effect, PackageWork, StateChange};
 pub use files::real_path;
 pub use parse::{MAX_BYTES, MAX_NESTING, ParseError, parse};
 pub use pipelines::{Invocation, printing_pipelines};

@@ -3,7 +3,7 @@
 use super::files::Made;
 use super::machine::{Machine, Status, UNKNOWN, is_known};
 use super::pattern::{self, Wildcard};
-use super::{Certainty, Change, Kind, path};
+use super::{Certainty, Change, Destructive, Kind, path};
 
 /// How a copy or a move treats what it meets.
 #[derive(Clone, Copy, Default)]
@@ -109,6 +109,10 @@ impl Machine<'_> {
 
     /// A folder that holds something goes only if `deep`.
     pub fn delete(&mut self, word: &str, deep: bool) {
+        // A script that clears up its own files is no news.
+        if !self.in_script || self.real(word, false).is_some_and(|real| self.files.origin(&real).is_some()) {
+            self.mark(Destructive::Delete);
+        }
         let Some(real) = self.target(word, false) else { return };
         match self.files.kind(&real) {
             None => return,
@@ -234,6 +238,9 @@ impl Machine<'_> {
             let shows = |name: &str| with_hidden || part.starts_with('.') || !name.starts_with('.');
             let mut next = Vec::new();
             while let Some(prefix) = prefixes.pop() {
+                if part == "*" && slash.is_empty() {
+                    self.analysis.globbed_folders.extend(self.real(&format!("{prefix}."), true));
+                }
                 for (name, kind) in self.list(if prefix.is_empty() { "." } else { &prefix }) {
                     if is_deep && part == "**" && shows(&name) {
                         prefixes.extend((kind == Kind::Folder).then(|| format!("{prefix}{name}/")));

@@ -13,7 +13,7 @@ use crate::shell::Analysis;
 pub struct Guard {
     settings: GuardSettings,
     project: Project,
-    pub(super) disk: HostDisk,
+    disk: HostDisk,
 }
 
 #[wasm_bindgen]

@@ -4,14 +4,17 @@ use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::disk::HostDisk;
-use crate::policy::{Allowance, Guard, Project, Refusal};
+use crate::policy::{Allowance, Guard, Project, ReadOnlyPhase, Refusal};
 use crate::shell::{self, Analysis, Place, ToolCall};
+use crate::workflow::{Task, Tool};
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum PolicyRequest {
     /// The guard's verdict on a call.
     Guard(Analysis),
+    /// That of the task's current phase, which is read-only.
+    ReadOnly { analysis: Analysis, tool: Tool, task: Box<Task> },
     /// What the user typed after `/toolflow allow`. Throws if there is nothing to lift.
     Allow(String),
 }
@@ -39,6 +42,12 @@ impl Engine {
         let mut answer = PolicyAnswer::default();
         match request.to_rust()? {
             PolicyRequest::Guard(analysis) => answer.refusal = guard.check(&analysis),
+            PolicyRequest::ReadOnly { analysis, tool, task } => {
+                answer.refusal = task.phase().and_then(|phase| {
+                    let wording = ReadOnlyPhase { title: phase.title(), advice: task.way_out() };
+                    guard.check_read_only(&wording, &tool.name, phase.access(&tool), &analysis)
+                });
+            }
             PolicyRequest::Allow(typed) => {
                 answer.allowance = Some(guard.allowance(&typed).map_err(|reason| JsError::new(&reason))?)
             }

@@ -5,7 +5,7 @@ use super::Engine;
 use super::disk::HostDisk;
 use super::guard::Guard;
 use crate::shell;
-use crate::workflow::{self, RollbackTarget, Suspect, Task, TaskAnswer, TaskQuery, Tool};
+use crate::workflow::{self, RollbackTarget, Task, TaskAnswer, TaskQuery};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -18,31 +18,9 @@ impl Engine {
         Ok(query.to_rust()?.answer(&self.settings.workflow, disk).map_err(refused)?.into_ts()?)
     }
 
-    /// Whether the current phase lets this tool be called at all.
-    pub fn admits(&self, task: Ts<Task>, tool: Ts<Tool>) -> Result<bool, JsError> {
-        let tool = tool.to_rust()?;
-        Ok(task.to_rust()?.phase().is_none_or(|phase| phase.admits(&tool)))
-    }
-
-    /// What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
-    pub fn suspects(
-        &self,
-        analysis: Ts<shell::Analysis>,
-        root: &str,
-        guard: &Guard,
-    ) -> Result<Option<Vec<Ts<Suspect>>>, JsError> {
-        let (analysis, disk, guard) = (analysis.to_rust()?, &guard.disk, guard.policy());
-        let suspects = workflow::suspects(&analysis, root, disk, &|path| guard.rule(path).is_some());
-        (!analysis.is_read_only()).then(|| suspects.iter().map(|suspect| Ok(suspect.into_ts()?)).collect()).transpose()
-    }
-
     #[wasm_bindgen(js_name = quotableDiff)]
     pub fn quotable_diff(&self, diff: &str, root: &str, guard: &Guard) -> String {
         workflow::withholding(diff, &|path| guard.policy().is_unquotable(&shell::path::join(root, path)))
-    }
-
-    pub fn refusal(&self, task: Ts<Task>, tool: &str, deeds: Vec<String>) -> Result<String, JsError> {
-        Ok(task.to_rust()?.refusal(tool, deeds))
     }
 
     #[wasm_bindgen(js_name = wayOut)]

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::text::{is_any, words};
-use super::{Phase, Task, Toolchain};
+use super::text::is_any;
+use super::{Phase, Role, Task, Toolchain};
+use crate::policy::Access;
 use crate::shell::pattern::Wildcard;
 
 pub const END_TOOL: &str = "end_phase";
@@ -12,19 +13,6 @@ const CORE: &[&str] = &["read", "grep", "find", "ls", "bash", "powershell", "edi
 /// They act only through other tools, whose calls are judged one by one. The last two are pi-mcp-adapter's and
 /// pi-web-access's.
 const GATEWAYS: &[&str] = &["codemode", "tool_search", "mcp", "web_enable"];
-/// Words in the name of a tool that does not say whether it is read-only.
-const READING: &[&str] = &[
-    "read", "get", "list", "search", "find", "view", "show", "stat", "info", "grep", "glob", "fetch", "query",
-    "describe", "lookup", "resolve", "inspect", "diff", "status", "log", "logs", "docs", "tree", "think", "thinking",
-    "ask", "question", "questionnaire", "todo", "extract", "scrape", "crawl", "hover", "definition", "references",
-    "symbols", "diagnostics", "count", "websearch", "webfetch", "screenshot", "snapshot",
-];
-const WRITING: &[&str] = &[
-    "write", "edit", "multiedit", "create", "append", "insert", "replace", "patch", "save", "update", "modify", "put",
-    "set", "delete", "remove", "rm", "move", "rename", "copy", "add", "apply", "commit", "push", "merge", "post",
-    "send", "run", "exec", "execute", "install", "deploy", "drop", "upload", "download", "reset", "checkout", "clear",
-    "kill", "stop", "start", "restore", "fix", "format", "sql", "mutate", "close", "cancel", "publish", "mark",
-];
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +23,8 @@ pub struct Tool {
     pub read_only: Option<bool>,
     /// It is one of ToolFlow's own.
     pub is_own: bool,
+    /// There is a UI, in which the user can be asked about it.
+    pub can_ask: bool,
 }
 
 /// As the host's loadout takes it.
@@ -46,15 +36,15 @@ pub struct ToolClaim {
     pub unmount: Vec<String>,
 }
 
-impl Tool {
-    fn only_reads(&self) -> bool {
-        // The server's name says nothing about this tool.
-        let words = words(self.name.rsplit("__").next().unwrap_or_default());
-        let has = |list: &[&str]| words.iter().any(|word| is_any(list, word));
-        // In `get_commit` the first word is the verb, but `get_or_create` does both.
-        let leads =
-            words.first().is_some_and(|word| is_any(&["get", "list", "read", "search", "show", "describe"], word));
-        self.read_only.unwrap_or(leads && !has(&["and", "or"]) || (self.is_own || has(READING)) && !has(WRITING))
+impl Task {
+    /// What to do with a change that the phase may not make.
+    pub fn way_out(&self) -> String {
+        let then = match self.phase().map(|phase| phase.role) {
+            _ if self.is_by_hand() => "Tell the user what should change; /toolflow phase off ends this mode".into(),
+            Some(Role::Review) => format!("To have something fixed, send it back with {END_TOOL}"),
+            _ => format!("Put what should change in the summary of {END_TOOL}"),
+        };
+        format!("Do not work around this. {then}. Scratch files can go to a temporary or ignored folder.")
     }
 }
 
@@ -63,19 +53,24 @@ impl Phase {
         self.tools.iter().any(|pattern| Wildcard::new(pattern).matches_case(name, true))
     }
 
-    /// Whether the tool may be called at all. A shell is, since each command is judged by itself.
-    pub fn admits(&self, tool: &Tool) -> bool {
-        match tool.name.as_str() {
-            _ if !self.read_only => true,
-            "edit" | "write" => false,
-            name => {
-                name == END_TOOL
-                    || is_any(CORE, name)
-                    || is_any(GATEWAYS, name)
-                    || self.lists(name)
-                    || tool.only_reads()
-            }
+    /// A shell counts as reading, since each of its commands is judged by itself.
+    pub fn access(&self, tool: &Tool) -> Access {
+        let name = tool.name.as_str();
+        let by_name = Access::by_name(name);
+        match tool.read_only {
+            _ if name == "edit" || name == "write" => Access::Writes,
+            _ if name == END_TOOL || is_any(CORE, name) || is_any(GATEWAYS, name) || self.lists(name) => Access::Reads,
+            Some(true) => Access::Reads,
+            Some(false) => Access::Writes,
+            None if tool.is_own && by_name == Access::Doubtful => Access::Reads,
+            None => by_name,
         }
+    }
+
+    /// Whether a call of the tool could run.
+    pub fn admits(&self, tool: &Tool) -> bool {
+        let access = self.access(tool);
+        !self.read_only || access == Access::Reads || access == Access::Doubtful && tool.can_ask
     }
 }
 

@@ -19,7 +19,9 @@ fn described(analysis: &Analysis, sandbox: &Sandbox) -> String {
     let packages = analysis.package_work.iter();
     let packages = packages
         .map(|work| format!("{} {}", if work.changes_dependencies { "installs" } else { "builds" }, work.manager));
-    let all: Vec<_> = effects.chain(git).chain(packages).chain(analysis.opaque.then(|| "opaque".into())).collect();
+    let remote = analysis.remote_changes.iter().map(|command| format!("remote {command}"));
+    let all: Vec<_> =
+        effects.chain(git).chain(packages).chain(remote).chain(analysis.opaque.then(|| "opaque".into())).collect();
     all.join(", ").replace(&sandbox.path(""), "")
 }
 

@@ -3,10 +3,12 @@
 
 mod after;
 mod effects;
+mod irreversible;
 mod limits;
 mod platforms;
 mod policy;
 mod properties;
+mod read_only;
 mod sandbox;
 mod verdicts;
 mod volume;

@@ -87,3 +87,15 @@ fn an_env_file_that_is_a_link_is_protected_too() {
     let sandbox = Sandbox::with(&["../home/shared", ".env -> ../home/shared"]);
     assert!(is_refused(&sandbox.guard(json!({})), "echo > .env"));
 }
+
+#[test]
+fn copies_in_ignored_build_folders_and_committed_templates_are_not_protected() {
+    let sandbox = Sandbox::with(&[".gitignore = /build/\n.env*\n!.env.tpl\nprivate/\n", ".env.dist", ".env.defaults"]);
+    assert!(sandbox.run("git init -q && git add -f .env.dist"));
+    let guard = sandbox.guard(json!({ "protect": ["*.pem"] }));
+    let is_protected = |file| guard.now().rule(&sandbox.path(file)).is_some();
+    let free =
+        ["build/dep/.git/HEAD", "build/dep/.gitignore", "build/.env", "build/yarn.lock", ".env.dist", ".env.tpl"];
+    assert_eq!(free.map(is_protected), [false; 6]);
+    assert_eq!(["src/build/.env", "private/.env", "build/key.pem", ".env.defaults"].map(is_protected), [true; 4]);
+}

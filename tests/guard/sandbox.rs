@@ -136,7 +136,7 @@ impl<'a> Guarded<'a> {
 
     pub fn allow(&mut self, typed: &str) -> Result<String, String> {
         let allowance = self.now().allowance(typed)?;
-        self.project.allowed.extend(allowance.paths);
+        self.project.allowed.extend(allowance.keys);
         Ok(allowance.shown)
     }
 

@@ -7,9 +7,8 @@ mod volume;
 use std::sync::LazyLock;
 
 use serde_json::json;
-use toolflow::policy::{Guard, GuardSettings, Project, Refusal};
+use toolflow::policy::{Access, Guard, GuardSettings, Project, ReadOnlyPhase, Refusal};
 use toolflow::shell::{self, Place, ToolCall};
-use toolflow::workflow;
 use volume::Volume;
 
 const FILES: &[&str] = &[
@@ -51,5 +50,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(Refusal { reason, .. }) = guard.check(&analysis) {
         assert!(!reason.contains(|letter: char| letter.is_control() && letter != '\n'), "it has control codes");
     }
-    workflow::suspects(&analysis, guard.root(), disk, &|path| guard.rule(path).is_some());
+    let phase = ReadOnlyPhase { title: "Review".into(), advice: String::new() };
+    guard.check_read_only(&phase, &call.tool, Access::by_name(&call.tool), &analysis);
 });

@@ -17,11 +17,7 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
       if (!host.settings.guard?.enabled)
         return print(ctx, "The guard is switched off by toolflow.guard.enabled in settings.json.");
       const { policy } = host;
-      const allowance = argument && policy.query({ allow: argument }, ctx).allowance;
-      if (allowance) {
-        policy.allowed.set(allowance.shown, allowance.paths);
-        return print(ctx, `The guard is lifted from ${allowance.shown} for this session.`);
-      }
+      if (argument) return print(ctx, `The guard is lifted from ${policy.allow(argument, ctx)} for this session.`);
       if (policy.allowed.size === 0) throw new Error("name a file or folder, as in /toolflow allow .env");
       await print(ctx, `The guard is lifted from: ${[...policy.allowed.keys()].join(", ")}`);
     },

@@ -36,7 +36,7 @@ export function register(host: Host): void {
 
   function verdict(call: Call, ctx: ExtensionContext) {
     if (READERS.has(call.toolName) || isOff()) return undefined;
-    const { refusal } = host.policy.query({ guard: call.analysis() }, ctx);
+    const refusal = host.policy.verdict({ guard: call.analysis() }, ctx);
     host.debug?.("guard", { tool: call.toolName, verdict: refusal ? "refuse" : "allow", rule: refusal?.rule });
     return refusal;
   }

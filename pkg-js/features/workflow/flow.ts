@@ -18,6 +18,7 @@ export class Flow {
   /** The visit whose diff is in the result of the call that opened it. */
   diffQuotedFor: string | undefined;
   #hasFooter = false;
+  #hasUI = false;
 
   constructor(host: Host) {
     this.host = host;
@@ -54,6 +55,7 @@ export class Flow {
 
   /** Takes up whatever the session's current branch holds. The loadout has restored its claims by itself. */
   restore(ctx: ExtensionContext): void {
+    this.#hasUI = ctx.hasUI;
     const stored = storedTask(this.host, ctx);
     this.task = stored && !this.isOff ? stored : undefined;
     [this.isMoving, this.isPausing] = [false, false];
@@ -117,6 +119,7 @@ export class Flow {
       name,
       readOnly: annotations?.readOnlyHint ?? (annotations?.destructiveHint ? false : undefined),
       isOwn: sourceInfo.path === own,
+      canAsk: this.#hasUI,
     });
     return all.map(describe);
   }

@@ -97,13 +97,13 @@ export function register(host: Host): void {
     name: "the task",
     async verdict(call, ctx) {
       if (call.origin === "toolflow" || (!flow.phase && !flow.isMoving)) return undefined;
-      const reason = await (await load(ctx)).beforeCall(call, ctx);
+      const refusal = await (await load(ctx)).beforeCall(call, ctx);
       host.debug?.("phase gate", {
         tool: call.toolName,
-        verdict: reason ? "refuse" : "allow",
+        verdict: refusal ? "refuse" : "allow",
         readOnly: flow.phase?.readOnly,
       });
-      return reason === undefined ? undefined : { reason };
+      return refusal;
     },
     async watch(call, ctx) {
       if (mayWrite(call.toolName)) tellNeighbours(call, ctx.cwd);

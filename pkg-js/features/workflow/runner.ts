@@ -9,7 +9,7 @@ import type {
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
-import type { Call } from "../../core/stages.ts";
+import type { Call, Refusal } from "../../core/stages.ts";
 import { askTask } from "../../core/stored-task.ts";
 import { textOf } from "../../pi/messages.ts";
 import { Checks } from "./checks.ts";
@@ -19,6 +19,7 @@ import type { Flow } from "./flow.ts";
 import { END_TOOL, NOTE } from "./names.ts";
 import { reportOutcome } from "./outcome.ts";
 import { ReadOnly } from "./read-only/gate.ts";
+import { readOnlyVerdict } from "./read-only/verdict.ts";
 import { Workspace } from "./workspace.ts";
 
 export class Runner {
@@ -73,11 +74,12 @@ export class Runner {
   }
 
   /** Returns the reason to refuse the call, if there is one. */
-  async beforeCall(event: Call, ctx: ExtensionContext): Promise<string | undefined> {
+  async beforeCall(event: Call, ctx: ExtensionContext): Promise<Refusal | undefined> {
     const { flow } = this;
-    if (flow.isMoving) return `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.`;
+    if (flow.isMoving)
+      return { reason: `Not run: it came after ${END_TOOL} in one message. Call it again if it is still needed.` };
     if (READERS.has(event.toolName) || event.toolName === END_TOOL) return undefined;
-    if (flow.phase?.readOnly) return this.readOnly.verdict(event);
+    if (flow.phase?.readOnly) return readOnlyVerdict(flow, event, ctx);
     await this.checks.baseline(ctx);
     return undefined;
   }

@@ -58,6 +58,7 @@ impl Machine<'_> {
         }
         arguments.extend(words);
         let options = call.row.options(&arguments);
+        self.analysis.opaque |= !call.row.knows(&options);
         let archive = options.value(&["-f", "--file"]).filter(|file| *file != "-");
         let folder = options.value(&["-C", "--directory"]).unwrap_or(".");
         if options.has(&[

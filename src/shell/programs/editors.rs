@@ -68,6 +68,9 @@ impl Machine<'_> {
             self.unknown_text();
         }
         if call.is_switched_on() {
+            // A suffix makes a backup, which is not followed.
+            self.analysis.opaque |= language == Some("sed")
+                && options.value(call.row.list("when")).is_some_and(|suffix| !suffix.is_empty());
             let is_plain = language == Some("sed") && !options.has(&["-n", "-z", "--quiet", "--silent"]);
             let sought = sought(&script, options.has(&["-E", "-r", "--regexp-extended"])).filter(|_| is_plain);
             self.edit_in_place(files, sought, options.has(&["--follow-symlinks"]));

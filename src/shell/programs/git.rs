@@ -3,7 +3,7 @@
 use super::options::{Options, is_among};
 use crate::shell::machine::{Machine, Status, UNKNOWN, is_known};
 use crate::shell::operations::Transfer;
-use crate::shell::path;
+use crate::shell::{Certainty, Destructive, path};
 
 const READING: &[&str] = &[
     "annotate", "archive", "blame", "cat-file", "check-attr", "check-ignore", "check-ref-format", "cherry",
@@ -36,12 +36,56 @@ const CHANGING: &[&str] = &[
 ];
 /// Those of them that can leave the refs, the configuration and what is staged as they were.
 const MAY_KEEP_STATE: &[&str] =
-    &["checkout-index", "clean", "commit-tree", "hash-object", "update-index", "write-tree"];
+    &["checkout-index", "clean", "commit-tree", "hash-object", "push", "update-index", "write-tree"];
 const VALUES: &[&str] =
     &["-m", "-e", "-F", "--message", "--exclude", "--output", "--file", "--directory", "--format", "--sort"];
+/// The long options with which the reading subcommands are known only to read.
+const READING_OPTIONS: &[&str] = &[
+    "--abbrev", "--abbrev-commit", "--abbrev-ref", "--absolute-git-dir", "--after", "--all", "--always", "--author",
+    "--before", "--branch", "--branches", "--cached", "--check", "--color", "--contains", "--count", "--date",
+    "--decorate", "--diff-filter", "--directory", "--dirty", "--dry-run", "--exclude", "--exclude-standard",
+    "--exit-code", "--first-parent", "--follow", "--format", "--get", "--get-all", "--get-regexp", "--git-common-dir",
+    "--git-dir", "--git-path", "--global", "--graph", "--grep", "--heads", "--help", "--ignored", "--is-ancestor",
+    "--is-inside-work-tree", "--left-right", "--line-number", "--list", "--local", "--max-count", "--merged",
+    "--merges", "--modified", "--name-only", "--name-status", "--no-color", "--no-ext-diff", "--no-merged",
+    "--no-merges", "--no-patch", "--numstat", "--oneline", "--others", "--output", "--patch", "--points-at",
+    "--porcelain", "--pretty", "--quiet", "--relative", "--remotes", "--reverse", "--short", "--shortstat",
+    "--show-cdup", "--show-current", "--show-toplevel", "--since", "--sort", "--staged", "--stat", "--summary",
+    "--tags", "--unified", "--until", "--untracked-files", "--verbose", "--verify", "--word-diff",
+];
 
 fn words(list: &[&str]) -> Vec<String> {
     list.iter().map(ToString::to_string).collect()
+}
+
+/// A `+` or `--force` overrides a lease that is given with it.
+fn is_forced_push(options: &Options) -> bool {
+    options.has(&["-f", "--force", "--mirror"]) || options.operands.iter().any(|refspec| refspec.starts_with('+'))
+}
+
+/// It updates what is known of a remote, and none of the user's branches.
+fn only_fetches(name: &str, options: &Options) -> bool {
+    let is_into_branch =
+        |refspec: &String| refspec.split_once(':').is_some_and(|(_, to)| !to.starts_with("refs/remotes/"));
+    name == "fetch" && !options.operands.iter().skip(1).any(is_into_branch)
+        || name == "remote" && options.operands.first().is_some_and(|verb| verb == "update")
+}
+
+fn destructive(name: &str, arguments: &[String], options: &Options) -> Option<Destructive> {
+    let operands = options.operands.as_slice();
+    let first = operands.first().map_or("", String::as_str);
+    let is_forced = options.has(&["-f", "--force", "--discard-changes"]);
+    let names_paths = arguments.iter().any(|word| word == "--") || operands.len() > 1 && !options.has(&["-b", "-B"]);
+    match name {
+        "push" if is_forced_push(options) || options.has(&["--force-with-lease"]) => Some(Destructive::ForcePush),
+        "push" if operands.iter().any(|refspec| refspec.starts_with(':')) => Some(Destructive::Delete),
+        "push" | "branch" | "tag" | "update-ref" if options.has(&["-d", "-D", "--delete"]) => Some(Destructive::Delete),
+        "stash" | "worktree" if is_among(&["drop", "clear", "remove"], first) => Some(Destructive::Delete),
+        "clean" | "rm" => Some(Destructive::Delete),
+        "reset" | "restore" => Some(Destructive::Reset),
+        "checkout" | "switch" if is_forced || name == "checkout" && names_paths => Some(Destructive::Reset),
+        _ => None,
+    }
 }
 
 impl Machine<'_> {
@@ -64,6 +108,7 @@ impl Machine<'_> {
             "archive" => "-o",
             "config" => "-f",
             "apply" => "-p",
+            "push" => "-o",
             _ => "",
         };
         let options = Options::parse(arguments, |flag| is_among(VALUES, flag) || flag == own_values);
@@ -86,11 +131,26 @@ impl Machine<'_> {
                 .values(if name == "archive" { &["-o", "--output"] } else { &["--output"] })
                 .iter()
                 .for_each(|file| self.write(file));
+            // Of the letters, only grep's `-O` runs a program, and only config's `-e` writes.
+            let is_reading = |flag: &str| {
+                is_among(READING_OPTIONS, flag)
+                    || !flag.starts_with("--") && !matches!((name, flag), ("grep", "-O") | ("config", "-e"))
+            };
+            self.analysis.opaque |= !options.flags().all(is_reading);
             let listed = self.git_listing(name, arguments, &options);
             self.print(listed.as_deref().unwrap_or(UNKNOWN));
             return if options.has(&["-q", "--quiet", "--exit-code"]) { Status::Unknown } else { Status::Likely };
         }
+        // `git checkout a.txt` names a file, and `git checkout main` a branch.
+        let names_file = name == "checkout" && !options.has(&["-b", "-B"]) && self.entry(first).is_some();
+        if let Some(destructive) = destructive(name, arguments, &options).or(names_file.then_some(Destructive::Reset)) {
+            self.mark(destructive);
+        }
         match name {
+            "push" if !options.has(&["-n", "--dry-run"]) => {
+                self.analysis.pushes_without_lease |= is_forced_push(&options) && self.certainty > Certainty::Doubtful;
+                self.change_remote("git push".into());
+            }
             "clean" => self.git_clean(&options),
             "rm" if !options.has(&["--cached"]) => {
                 for file in self.git_paths(&["ls-files", "-z", "--"], &options.operands) {
@@ -118,7 +178,8 @@ impl Machine<'_> {
             _ if !is_among(CHANGING, name) => _ = self.opaque(),
             _ => {}
         }
-        if is_among(CHANGING, name) && !is_among(MAY_KEEP_STATE, name) && !options.has(&["--dry-run"]) {
+        let keeps_state = is_among(MAY_KEEP_STATE, name) || only_fetches(name, &options) || options.has(&["--dry-run"]);
+        if is_among(CHANGING, name) && !keeps_state {
             let folder = match (name, options.operands.as_slice()) {
                 ("clone", [source]) => path::name(source).trim_end_matches(".git"),
                 ("init" | "clone", [.., last]) => last,

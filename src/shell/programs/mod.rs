@@ -7,6 +7,7 @@ mod editors;
 mod find;
 mod git;
 pub mod options;
+mod remote;
 mod runners;
 pub mod table;
 mod text;
@@ -15,9 +16,12 @@ mod transfers;
 use options::Options;
 use table::{Action, Row, program_name};
 
-use super::Change;
 use super::files::Made;
 use super::machine::{Machine, Status, UNKNOWN, is_known};
+use super::{Certainty, Change, path};
+
+/// Scripts that a project keeps in place of an installed program.
+const BUILD_WRAPPERS: [&str; 2] = ["gradlew", "mvnw"];
 
 /// A program of the table with its arguments.
 pub struct Call<'a> {
@@ -36,6 +40,11 @@ impl Call<'_> {
         self.row.subjects(&self.options)
     }
 
+    /// An option that the table lacks, or that is abbreviated, may make it do anything.
+    fn is_understood(&self) -> bool {
+        self.row.knows(&self.row.options(self.arguments))
+    }
+
     fn is_switched_on(&self) -> bool {
         self.row.field("when").is_none() || self.is("when")
     }
@@ -47,13 +56,23 @@ impl Machine<'_> {
             if !is_known(&words[0]) {
                 return machine.unknown_text();
             }
-            let is_installed = !words[0].contains('/') || words[0].contains("bin/") || words[0].ends_with("gradlew");
-            let is_followed = |(row, _): &(&Row, _)| is_installed && row.action != Action::Unknown;
-            let Some((row, arguments)) = table::find(words).filter(is_followed) else {
+            let is_installed =
+                |word: &str| !word.contains('/') || word.contains("bin/") || BUILD_WRAPPERS.contains(&path::name(word));
+            let Some((row, arguments)) = table::find(words).filter(|_| is_installed(&words[0])) else {
                 return machine.executable(words);
             };
-            let call = Call { name: program_name(&words[0]), row, arguments, options: row.options(arguments) };
-            if call.is("unless") || matches!(arguments, [only] if only == "--version" || only == "--help") {
+            let options = row.options(&row.unabbreviated(arguments));
+            let call = Call { name: program_name(&words[0]), row, arguments, options };
+            if let Some(command) = remote::change(&call) {
+                machine.change_remote(command);
+            }
+            if matches!(row.action, Action::Unknown | Action::Remote) {
+                return machine.executable(words);
+            }
+            let is_about_itself = matches!(arguments, [only] if only == "--version" || only == "--help");
+            // What a manager does depends on its subcommand.
+            machine.analysis.opaque |= !is_about_itself && row.action != Action::Manager && !call.is_understood();
+            if call.is("unless") || is_about_itself {
                 machine.print(UNKNOWN);
                 return Status::Likely;
             }
@@ -79,17 +98,21 @@ impl Machine<'_> {
     }
 
     fn change_state(&mut self, program: &str, verb: &str, folder: &str) {
-        if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > crate::shell::Certainty::Doubtful) {
+        if let Some(folder) = self.real(folder, true).filter(|_| self.certainty > Certainty::Doubtful) {
             self.analysis
                 .state_changes
                 .push(crate::shell::StateChange { command: format!("{program} {verb}"), folder });
         }
     }
 
+    fn change_remote(&mut self, command: String) {
+        self.analysis.remote_changes.extend((self.certainty > Certainty::Doubtful).then_some(command));
+    }
+
     fn act(&mut self, call: &Call) -> Status {
         let subjects = call.subjects();
         match call.row.action {
-            Action::Unknown => return self.opaque(),
+            Action::Unknown | Action::Remote => return self.opaque(),
             Action::Print => return self.printer(call),
             Action::Grep => return self.grep(call),
             Action::Find => return self.find(call.arguments),

@@ -56,6 +56,10 @@ impl Options {
         options
     }
 
+    pub fn flags(&self) -> impl Iterator<Item = &str> {
+        self.flags.iter().map(|(flag, _)| flag.as_str())
+    }
+
     pub fn has(&self, names: &[&str]) -> bool {
         self.count(names) > 0
     }

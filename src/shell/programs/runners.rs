@@ -165,6 +165,7 @@ impl Machine<'_> {
         self.print(UNKNOWN);
         let gets_setting = is_among(&["config", "pkg"], word(0)) && word(1) == "get";
         if row.lists("reads", word(0)) || word(0).is_empty() && call.options.has(&["-v", "-V", "-h"]) || gets_setting {
+            self.analysis.opaque |= !call.is_understood();
             return Status::Likely;
         }
         // `npm audit fix`, `uv pip install`.

@@ -4,6 +4,7 @@
 //!
 //! | Field | The options that... |
 //! |---|---|
+//! | `flags` | do nothing that matters here, with letters run together; or `any`. An option that the row lacks makes it opaque |
 //! | `values`, `attached` | take a value, or take one only in the same word |
 //! | `output` | name a file that is written |
 //! | `when`, `unless` | turn the action on, or off |
@@ -15,6 +16,14 @@
 //!
 //! `skip` counts operands that are not acted on, `suffix` is a compressor's, `language` names an editor's scripts,
 //! `scripts` a manager's file of scripts, and `installs` and `reads` list its subcommands.
+//!
+//! These tell whether it changes a remote system. `a:b` stands for two operands in a row, and `a` also for `a-b`:
+//!
+//! | Field | Meaning |
+//! |---|---|
+//! | `changes`, `reads` | subcommands. The first of `depth` operands that is listed decides, and an empty entry stands for none |
+//! | `uploads` | the subcommands that change their last operand, if it is remote |
+//! | `method`, `sends` | the options that name an HTTP method, or give a body |
 //!
 //! These tell the digests whether output was asked for:
 //!
@@ -29,20 +38,23 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::options::{Options, Takes};
+use crate::shell::machine::UNKNOWN;
 
 const TABLE: &str = include_str!("table.txt");
 const FIELDS: &[&str] = &[
     "values", "attached", "output", "when", "unless", "script", "into", "chdir", "deep", "keeps", "replaces",
     "removes", "last", "runs", "opaque", "manages", "skip", "suffix", "language", "scripts", "installs", "reads",
-    "prints", "shows", "silent", "selects",
+    "prints", "shows", "silent", "selects", "flags", "changes", "depth", "uploads", "method", "sends",
 ];
-const WITH_VALUES: [&str; 5] = ["values", "output", "script", "into", "chdir"];
+const WITH_VALUES: [&str; 7] = ["values", "output", "script", "into", "chdir", "method", "sends"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
-    /// Opaque. The row only says what it prints.
+    /// Opaque. The row only says what it prints, or what it does to a remote system.
     Unknown,
+    /// As `Unknown`, and whatever is not listed in `reads` changes a remote system.
+    Remote,
     /// Changes nothing but its `output`.
     Read,
     /// As `Read`, and what it prints is worked out.
@@ -108,7 +120,11 @@ static PROGRAMS: LazyLock<Table> = LazyLock::new(|| {
         }
         for field in columns.flat_map(str::split_whitespace) {
             let (name, list) = field.split_once('=').filter(|(name, _)| FIELDS.contains(name)).expect("a known field");
-            table.rows.last_mut().expect("fields follow a row").fields.push((name, list.split(',').collect()));
+            let fields = &mut table.rows.last_mut().expect("fields follow a row").fields;
+            match fields.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, items)) => items.extend(list.split(',')),
+                None => fields.push((name, list.split(',').collect())),
+            }
         }
     }
     table
@@ -171,13 +187,50 @@ impl Row {
     }
 
     pub fn options(&self, arguments: &[String]) -> Options {
-        use Action::{Code, Git, Shell, Wrap, Xargs};
         let takes = |flag: &str| match () {
             () if self.lists("attached", flag) => Takes::Attached,
             () if WITH_VALUES.iter().any(|field| self.lists(field, flag)) => Takes::Value,
             () => Takes::Nothing,
         };
-        Options::parse_with(arguments, takes, matches!(self.action, Code | Git | Shell | Wrap | Xargs))
+        Options::parse_with(arguments, takes, self.stops_at_operand())
+    }
+
+    /// Whether the row accounts for every option, and for each word that might turn out to be one.
+    pub fn knows(&self, options: &Options) -> bool {
+        let is_among_letters = |flag: &str| {
+            let letter = flag.strip_prefix('-').filter(|letter| letter.len() == 1);
+            let mut groups = self.list("flags").iter().filter(|group| !group.starts_with("--")).chain(&["0123456789"]);
+            letter.is_some_and(|letter| groups.any(|group| group.contains(letter)))
+        };
+        let is_listed = |flag: &str| self.items().any(|item| item == flag) || is_among_letters(flag);
+        let may_hide_option = !self.stops_at_operand() && options.operands.iter().any(|word| word.starts_with(UNKNOWN));
+        self.lists("flags", "any") || options.flags().all(is_listed) && !may_hide_option
+    }
+
+    /// With the long options written out, of which getopt takes any start that is unambiguous.
+    pub fn unabbreviated(&self, arguments: &[String]) -> Vec<String> {
+        let written_out = |word: &str| {
+            let start = word.split('=').next().filter(|start| start.len() > 2 && start.starts_with("--"))?;
+            let mut candidates = self.items().filter(|item| item.starts_with(start));
+            let option = candidates.next().filter(|first| candidates.all(|other| other == *first))?;
+            Some(format!("{option}{}", &word[start.len()..]))
+        };
+        let are_options = |word: &&String| *word != "--" && !self.stops_at_operand() && !self.lists("flags", "any");
+        let (options, rest) = arguments.split_at(arguments.iter().take_while(are_options).count());
+        options
+            .iter()
+            .map(|word| written_out(word).unwrap_or_else(|| word.clone()))
+            .chain(rest.iter().cloned())
+            .collect()
+    }
+
+    fn items(&self) -> impl Iterator<Item = &'static str> {
+        self.fields.iter().flat_map(|(_, list)| list).copied()
+    }
+
+    /// Whether what follows its first operand is for another program.
+    fn stops_at_operand(&self) -> bool {
+        matches!(self.action, Action::Code | Action::Git | Action::Shell | Action::Wrap | Action::Xargs)
     }
 
     /// The operands that are acted on.

@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::options::Options;
+use super::remote::is_remote;
 use super::table::Action;
 use crate::shell::files::Made;
 use crate::shell::machine::{Machine, Status, is_known};
@@ -62,12 +63,11 @@ impl Machine<'_> {
 
     pub(super) fn rsync(&mut self, options: &Options) {
         let Some((destination, sources)) = options.operands.split_last() else { return };
-        let is_remote = |word: &String| word.split('/').next().is_some_and(|host| host.len() > 2 && host.contains(':'));
         let has_filters = options.has(&[
             "--include", "-f", "-F", "--filter", "--exclude-from", "--files-from", "-R", "--relative", "--existing",
             "-C",
         ]);
-        if !is_known(&options.operands.concat()) || has_filters || options.operands.iter().any(is_remote) {
+        if !is_known(&options.operands.concat()) || has_filters || options.operands.iter().any(|word| is_remote(word)) {
             self.unknown_path();
             return;
         }

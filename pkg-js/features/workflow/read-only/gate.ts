@@ -1,11 +1,11 @@
 // A read-only phase's two layers: a verdict before each call, and a comparison after those that are not understood.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { callOf } from "../../../core/calls.ts";
+import { READERS } from "../../../core/calls.ts";
 import { toNative } from "../../../core/disk.ts";
 import type { Call, Note } from "../../../core/stages.ts";
 import { messageOf } from "../../../pi/output.ts";
-import { toBytes } from "../checkpoints/git.ts";
 import type { Flow } from "../flow.ts";
+import { END_TOOL } from "../names.ts";
 import type { Workspace } from "../workspace.ts";
 import { type GitFiles, GitState } from "./git-state.ts";
 import { type Neighbours, watchNeighbours } from "./neighbours.ts";
@@ -21,47 +21,17 @@ export class ReadOnly {
   #gitFiles: GitFiles | undefined;
   /** Remembering and putting back never overlap. */
   #queue: Promise<unknown> = Promise.resolve();
-  readonly #unclear = new WeakSet<Call>();
 
   constructor(flow: Flow, workspace: Workspace) {
     this.#flow = flow;
     this.#workspace = workspace;
   }
 
-  /** Returns the reason to refuse the call, if there is one. */
-  async verdict(event: Call): Promise<string | undefined> {
-    const { task, host } = this.#flow;
-    if (!task) return undefined;
-    const { engine } = host;
-    const { root, guard, store } = this.#workspace;
-    const call = callOf(host.pi, event);
-    const name = call.tool;
-    // A tool behind a gateway is not registered, so only its name tells what it does.
-    const unknown = { name, readOnly: name === event.toolName ? false : undefined, isOwn: false };
-    const tool = this.#flow.tools().find((tool) => tool.name === name) ?? unknown;
-    if (!engine.admits(task, tool)) return engine.refusal(task, name, []);
-
-    const suspects = engine.suspects(event.analysis(), root, guard);
-    if (!suspects) return undefined;
-    if (suspects.length > 0) {
-      // Without git nothing counts as ignored.
-      const ignored = await store
-        .ignored(suspects.flatMap(({ excuses }) => excuses.map(toBytes)))
-        .catch(() => new Set());
-      const harmful = suspects.filter(({ excuses }) => !excuses.some((path) => ignored.has(toBytes(path))));
-      if (harmful.length > 0)
-        return engine.refusal(
-          task,
-          name,
-          harmful.map(({ deed }) => deed),
-        );
-    }
-    this.#unclear.add(event);
-    return undefined;
-  }
-
   async watch(call: Call, ctx: ExtensionContext): Promise<void> {
-    if (!this.#unclear.has(call)) return;
+    if (!this.#flow.phase?.readOnly || call.origin === "toolflow" || READERS.has(call.toolName)) return;
+    const { opaque, effects, gitChanges, packageWork } = call.analysis();
+    if (call.toolName === END_TOOL || (!opaque && effects.length + gitChanges.length + packageWork.length === 0))
+      return;
     await this.#inTurn(async () => {
       this.#watch ??= await this.#remember(ctx);
       this.#running.add(call.toolCallId);
