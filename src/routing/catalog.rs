@@ -75,6 +75,9 @@ pub struct ToolSpec {
     /// The JSON Schema, as text.
     pub parameters: String,
     pub exposure: Exposure,
+    /// MCP's `destructiveHint`.
+    #[tsify(optional)]
+    pub destructive: Option<bool>,
 }
 
 pub struct Tool {
@@ -86,6 +89,10 @@ pub struct Tool {
     pub tokens: usize,
     pub summary: String,
     pub name_words: usize,
+    /// By its name.
+    pub deletes: bool,
+    /// By its name or its annotation.
+    pub is_destructive: bool,
     parameters: String,
     is_declarable: OnceCell<bool>,
 }
@@ -202,6 +209,7 @@ impl Catalog {
                 index(words::head(&spec.server_description, SUMMARY_BYTES), field::DETAIL, weight::SERVER_DESCRIPTION);
                 index(words::head(&spec.parameters, SCHEMA_BYTES), 0, weight::SCHEMA);
             }
+            let deletes = catalog.has(id, words::concept("delete"), field::NAME);
             let texts = [&spec.name, &spec.description, &spec.parameters];
             catalog.tools.push(Tool {
                 short_from: spec.name.len() - short.len(),
@@ -213,6 +221,8 @@ impl Catalog {
                 is_declarable: OnceCell::new(),
                 server,
                 name_words,
+                is_destructive: deletes || spec.destructive == Some(true),
+                deletes,
             });
         }
         let extras = catalog.tools.iter().filter(|tool| tool.exposure != Exposure::Core);

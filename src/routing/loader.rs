@@ -4,6 +4,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::decide::{self, Ask};
+use super::lexicon::Strength;
 use super::{Exposure, Router, Source, words};
 
 /// The name of the tool that mounts the others.
@@ -44,12 +45,15 @@ impl Router {
         if wanted.names.len() > MOST_NAMES {
             notes.push(format!("Only the first {MOST_NAMES} names were read."));
         }
-        let asked_by_name = tools.len();
         if !wanted.query.trim().is_empty() {
-            tools.extend(self.search(&wanted.query, MOST_BY_QUERY));
-            if tools.len() == asked_by_name {
-                notes.push("No tool fits the query. Try other words, or a name from the list.".into());
+            let found = self.search(&wanted.query, MOST_BY_QUERY, Strength::Cue);
+            if found.is_empty() {
+                let closest = self.suggestions(&wanted.query);
+                notes.push(format!(
+                    "No installed tool fits the query.{closest} Use the tools that you have, or ask by name."
+                ));
             }
+            tools.extend(found);
         } else if wanted.names.is_empty() {
             notes.push("Give names or a query.".into());
         }
@@ -119,8 +123,10 @@ impl Router {
         if found.is_empty() { self.catalog.named(&format!("mcp__{name}")).to_vec() } else { found }
     }
 
-    fn search(&self, query: &str, most: usize) -> Vec<usize> {
-        let picks = decide::decide(self, Ask { text: query, is_search: true, ..Ask::default() });
+    /// A tool that fits by its words must do so with at least the strength `least`.
+    fn search(&self, query: &str, most: usize, least: Strength) -> Vec<usize> {
+        let mut picks = decide::decide(self, Ask { text: query, is_search: true, ..Ask::default() });
+        picks.retain(|pick| pick.source != Source::Words || pick.strength >= least);
         // The best fit by words must not be crowded out by the tools that merely go together.
         let best = super::best_first(picks.iter().enumerate().map(|(at, pick)| (pick.score, at)).collect());
         let mut tools = Vec::new();
@@ -134,7 +140,7 @@ impl Router {
 
     pub(super) fn suggestions(&self, name: &str) -> String {
         let tools = match self.catalog.named(name) {
-            [] => self.search(&name.replace(['_', '-', '/'], " "), MOST_SUGGESTED),
+            [] => self.search(&name.replace(['_', '-', '/'], " "), MOST_SUGGESTED, Strength::Hint),
             namesakes => namesakes.to_vec(),
         };
         let names: Vec<&str> =

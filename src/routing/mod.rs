@@ -21,6 +21,7 @@ mod loader;
 mod mounts;
 mod named;
 mod needs;
+mod pasted;
 mod prompt;
 mod rank;
 mod rules;

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::decide::{self, Ask, Pick};
-use super::{Exposure, Router, Source};
+use super::lexicon::Strength;
+use super::{Exposure, LOADER, Router, Source};
 
 /// A stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -38,6 +39,9 @@ pub struct Request {
     pub cache_breaks: bool,
     /// A phase starts, and the tools that the last one used have no claim to stay.
     pub starts_phase: bool,
+    /// The tools that the model has called in this conversation.
+    #[serde(default)]
+    pub called: Vec<String>,
     /// The name of a custom strategy, and the tool that it chose.
     #[tsify(optional)]
     pub chosen: Option<(String, String)>,
@@ -87,10 +91,21 @@ pub struct ToolRow {
 impl Router {
     /// What `route` would do.
     pub fn explain(&self, request: &Request) -> Decision {
-        let mut picks =
-            decide::decide(self, Ask { text: &request.text, phase: request.phase.as_deref(), ..Ask::default() });
+        let called = request.called.iter().filter_map(|name| self.catalog.find(name)).map(|it| &self.catalog.tools[it]);
+        let (core, extra): (Vec<_>, Vec<_>) =
+            called.filter(|tool| tool.name != LOADER).partition(|tool| tool.exposure == Exposure::Core);
+        let servers_in_use = &extra.iter().map(|tool| tool.server).collect::<Vec<_>>();
+        let is_within_work = !core.is_empty() && !request.starts_phase;
+        let ask = Ask {
+            text: &request.text,
+            phase: request.phase.as_deref(),
+            is_search: false,
+            is_within_work,
+            servers_in_use,
+        };
+        let mut picks = decide::decide(self, ask);
         if let Some(text) = &request.plan {
-            let mut planned = decide::decide(self, Ask { text, is_plan: true, ..Ask::default() });
+            let mut planned = decide::decide(self, Ask { text, is_within_work: true, ..Ask::default() });
             planned.retain(|pick| picks.iter().all(|it| it.tool != pick.tool));
             picks.extend(planned);
         }
@@ -103,7 +118,13 @@ impl Router {
             let after_named = picks.iter().take_while(|pick| pick.source == Source::Named).count();
             picks.insert(
                 after_named,
-                Pick { tool, source: Source::Strategy, why: format!("strategy {name}"), score: 0.0, is_sure: true },
+                Pick {
+                    tool,
+                    source: Source::Strategy,
+                    why: format!("strategy {name}"),
+                    score: 0.0,
+                    strength: Strength::Explicit,
+                },
             );
         }
         let name_of = |pick: &Pick| self.catalog.tools[pick.tool].name.clone();
@@ -111,7 +132,7 @@ impl Router {
         if self.is_on() {
             let missing = || picks.iter().filter(|pick| !self.is_mounted(pick.tool));
             // Most providers drop the cache for any new tool, so a faint one waits to come with a sure one.
-            if request.cache_breaks || missing().any(|pick| pick.is_sure) {
+            if request.cache_breaks || missing().any(|pick| pick.strength > Strength::Hint) {
                 added.extend(missing().map(name_of));
             }
             let is_core = |name: &str| {

@@ -4,16 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::catalog::{Catalog, field};
 use super::lexicon::{Capability, LEXICON, Strength, kind};
-use super::prompt::{Clause, Prompt};
-use super::words::Term;
+use super::prompt::{Clause, Phrase, Prompt};
+use super::words::{self, Term};
 
 /// A prompt of this many words that mentions no code is about something else. Each mention asks for more words.
 const WORDS_WITHOUT_CODE: usize = 5;
-/// This many words near to one capability call for it. Each mention of code asks for one more, as does a long sentence.
+/// This many words near to one capability call for it. A long sentence asks for more.
 const LEAST_NEAR: usize = 2;
 const WORDS_PER_CHANCE_HIT: usize = 20;
-/// In a longer prompt, some sentence would be near to something by chance.
-const MOST_PHRASES_TO_GUESS: usize = 60;
+/// The words of a cue must stand within this many phrases of its first.
+const CUE_REACH: usize = 9;
+/// These point at one thing in one system, so they count even in the middle of a long prompt.
+const LINKS_AND_KEYS: [&str; 5] = ["<pr>", "<issue>", "<run>", "<ticket>", "<incident>"];
 
 /// A server that has a capability, and for each of the capability's slots the tools that fit it.
 pub struct Provider {
@@ -34,6 +36,10 @@ impl Need {
         Self { capability, cue: cue.into(), terms: Vec::new(), strength }
     }
 
+    pub fn is_about_code(&self) -> bool {
+        LEXICON.capabilities[self.capability].name == "code navigation"
+    }
+
     fn add(&mut self, word: &str, term: Term) {
         self.cue += if self.terms.is_empty() { "" } else { " " };
         self.cue += word;
@@ -41,49 +47,53 @@ impl Need {
     }
 }
 
-/// With `may_guess`, words that are only near to a capability count too.
+/// With `may_guess`, hints and words that are only near to a capability count too.
 pub fn of(prompt: &Prompt, may_guess: bool) -> Vec<Need> {
     let mut needs: Vec<Need> = Vec::new();
-    let mentions_code = prompt.code_marks() > 0;
-    let may_guess = may_guess && !prompt.orders_code() && prompt.phrases().count() <= MOST_PHRASES_TO_GUESS;
+    let may_hint = may_guess && prompt.code_marks() == 0;
     for sentence in prompt.clauses.chunk_by(|a, b| a.sentence == b.sentence) {
-        let (mut all, mut outside_code) = (FxHashSet::default(), FxHashSet::default());
+        let mut placed: Vec<(&Phrase, bool)> = Vec::new();
         for clause in sentence {
-            for (at, phrase) in clause.phrases.iter().enumerate() {
-                for term in phrase.terms() {
-                    all.insert(term);
-                    if !clause.is_coding && !clause.is_label(at) {
-                        outside_code.insert(term);
-                    }
+            let is_code = |at| clause.is_coding || clause.is_label(at);
+            placed.extend(clause.phrases.iter().enumerate().map(|(at, phrase)| (phrase, is_code(at))));
+        }
+        let phrases = || placed.iter().map(|(phrase, _)| phrase);
+        let orders_code =
+            phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
+        let is_background = prompt.is_background(&sentence[0]);
+        let known_before = needs.len();
+        for (at, phrase) in phrases().enumerate() {
+            let nearby = &placed[at.saturating_sub(CUE_REACH)..placed.len().min(at + CUE_REACH + 1)];
+            let counts = |term: &Term| !is_background || LINKS_AND_KEYS.map(words::shape).contains(term);
+            for cue in phrase.terms().filter(counts).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
+                let strength = match cue.strength {
+                    Strength::Hint if !may_hint || orders_code => continue,
+                    Strength::Cue if prompt.is_long => continue,
+                    Strength::Sure if is_background => Strength::Cue,
+                    strength => strength,
+                };
+                let counted = nearby.iter().filter(|(_, is_code)| !is_code || cue.strength == Strength::Sure);
+                let phrase_with = |&term: &Term| counted.clone().find(|it| it.0.terms().any(|it| it == term));
+                let Some(found) = cue.pattern.iter().map(phrase_with).collect::<Option<Vec<_>>>() else { continue };
+                let mut need = Need::new(cue.capability, "", strength);
+                found
+                    .iter()
+                    .zip(&cue.pattern)
+                    .for_each(|((phrase, _), &term)| need.add(phrase.text_of(term), phrase.term));
+                match needs.iter_mut().find(|known| known.capability == cue.capability) {
+                    Some(known) if known.strength < strength => *known = need,
+                    Some(_) => {}
+                    None => needs.push(need),
                 }
             }
         }
-        let phrases = || sentence.iter().flat_map(|clause| &clause.phrases);
-        let orders_code =
-            phrases().find(|phrase| !phrase.is(kind::FILLER)).is_some_and(|first| first.is(kind::CODE_VERB));
-        let known_before = needs.len();
-        for cue in phrases().flat_map(|phrase| phrase.terms()).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
-            let terms = match cue.strength {
-                Strength::Sure => &all,
-                Strength::Hint if mentions_code || orders_code => continue,
-                _ => &outside_code,
-            };
-            let known = needs.iter().position(|need| need.capability == cue.capability);
-            if known.is_some_and(|at| needs[at].strength >= cue.strength)
-                || !cue.pattern.iter().all(|it| terms.contains(it))
-            {
-                continue;
-            }
-            let phrase_with = |&term: &Term| phrases().find(|phrase| phrase.terms().any(|it| it == term));
-            let mut need = Need::new(cue.capability, "", cue.strength);
-            cue.pattern.iter().filter_map(phrase_with).for_each(|phrase| need.add(phrase.text, phrase.term));
-            match known {
-                Some(at) => needs[at] = need,
-                None => needs.push(need),
-            }
-        }
         let is_open = needs[known_before..].iter().all(|need| need.strength == Strength::Hint);
-        if may_guess && is_open && !(orders_code && sentence[0].is_coding) && !phrases().any(|it| it.is(kind::WISH)) {
+        if may_guess
+            && is_open
+            && !prompt.orders_code()
+            && !(orders_code && sentence[0].is_coding)
+            && !phrases().any(|it| it.is(kind::WISH))
+        {
             guess(sentence, &mut needs);
         }
     }
@@ -106,18 +116,17 @@ fn guess(sentence: &[Clause], needs: &mut Vec<Need>) {
         if near.is_empty() {
             continue;
         }
-        let (mut need, mut code_mentions) = (Need::new(capability, "", Strength::Hint), 0);
+        let mut need = Need::new(capability, "", Strength::Hint);
         for clause in sentence {
             for (at, phrase) in clause.phrases.iter().enumerate() {
-                match phrase.terms().find(|term| near.contains(term) && !clause.is_label(at)) {
-                    // Two words of one kind say no more than one.
-                    Some(term) if need.terms.contains(&term) => {}
-                    Some(term) => need.add(phrase.text, term),
-                    None => code_mentions += usize::from(phrase.is(kind::CODE_NOUN)),
+                let term = phrase.terms().find(|term| near.contains(term) && !clause.is_label(at));
+                // Two words of one kind say no more than one.
+                if let Some(term) = term.filter(|term| !need.terms.contains(term)) {
+                    need.add(phrase.text, term);
                 }
             }
         }
-        let weight = need.terms.len().saturating_sub(code_mentions);
+        let weight = need.terms.len();
         if weight > most {
             most = weight;
             needs.truncate(known_before);
@@ -183,6 +192,15 @@ pub fn providers(capability: &Capability, catalog: &Catalog) -> Vec<Provider> {
                 };
                 provider.slots[slot].extend(fitting.iter().filter(is_own));
             }
+        }
+    }
+    for tool in capability.described.iter().flat_map(|pattern| catalog.matching(pattern, field::NAME | field::SUMMARY))
+    {
+        let server = catalog.tools[tool].server;
+        match providers.iter_mut().find(|provider| provider.server == server) {
+            Some(provider) if provider.slots[0].is_empty() => provider.slots[0].push(tool),
+            Some(_) => {}
+            None => providers.push(Provider { server, slots: vec![vec![tool]] }),
         }
     }
     let mut lasts = Vec::new();

@@ -10,6 +10,11 @@ use super::words::{self, Term, Word};
 /// Of a long prompt only the ends are ranked: the middle is pasted material.
 const HEAD_BYTES: usize = 3000;
 const TAIL_BYTES: usize = 1000;
+/// A longer prompt holds almost any cue by chance, so only sure ones count, in its first and last sentences.
+const LONG_BYTES: usize = 1000;
+/// Talk about code is full of pages, users and errors, and gets there sooner.
+const LONG_BYTES_ABOUT_CODE: usize = 200;
+const SENTENCES_AT_AN_END: usize = 2;
 /// A longer clause that asks for code also mentions some.
 const TERSE: usize = 12;
 /// How far into a statement its subject can reach.
@@ -20,6 +25,12 @@ const CORRECTED_LENGTHS: Range<usize> = 4..16;
 
 /// A bare number after one of these is that of an issue or a pull request.
 const NUMBERED: [&str; 8] = ["pr", "mr", "issue", "approve", "merge", "review", "close", "reopen"];
+/// `owner/name` is a repository only after one of these. Elsewhere the slash means "or", or is a path's.
+const BEFORE_A_REPOSITORY: &[&str] =
+    &["in", "of", "from", "on", "at", "to", "how", "does", "did", "has", "fork", "clone", "repo", "check"];
+const QUESTION_WORDS: &[&str] = &["why", "did", "any", "which", "who", "when", "is", "are", "has"];
+/// What is done to a system, as opposed to reading it.
+const CHANGES: [&str; 5] = ["create", "update", "delete", "send", "run"];
 
 /// A word, a known phrase or a shape.
 pub struct Phrase<'a> {
@@ -29,8 +40,8 @@ pub struct Phrase<'a> {
     pub concepts: &'static [Term],
     /// The terms of its single words, if it has several.
     pub parts: Vec<Term>,
-    /// The cue phrases that start here.
-    pub cues: Vec<Term>,
+    /// The cue phrases that start here, each with its text.
+    pub cues: Vec<(Term, &'a str)>,
 }
 
 #[derive(Default)]
@@ -47,8 +58,7 @@ pub struct Prompt<'a> {
     pub clauses: Vec<Clause<'a>>,
     /// The phrases that a negation rules out.
     pub refused: Vec<Phrase<'a>>,
-    /// Whether its middle was left unread.
-    pub is_cut: bool,
+    pub is_long: bool,
 }
 
 impl Phrase<'_> {
@@ -61,9 +71,24 @@ impl Phrase<'_> {
         self.is(kind::COMMON) && !self.concepts.contains(&words::concept("library"))
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = Term> {
-        [self.term].into_iter().chain(self.concepts.iter().copied()).chain(self.cues.iter().copied())
+    /// The user's words for one of its terms.
+    pub fn text_of(&self, term: Term) -> &str {
+        self.cues.iter().find(|cue| cue.0 == term).map_or(self.text, |cue| cue.1)
     }
+
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        // "updated" and "posts" tell of a change, and do not ask for one.
+        let is_told = self.is(kind::ACTION) && is_inflected(self.text);
+        let counts = move |&term: &Term| !is_told || !CHANGES.map(words::concept).contains(&term);
+        [self.term]
+            .into_iter()
+            .chain(self.concepts.iter().copied().filter(counts))
+            .chain(self.cues.iter().map(|cue| cue.0))
+    }
+}
+
+fn is_inflected(word: &str) -> bool {
+    word.ends_with("ed") || word.ends_with("ing") && word != "ping" || word.ends_with('s') && !word.ends_with("ss")
 }
 
 impl Clause<'_> {
@@ -88,32 +113,38 @@ impl Clause<'_> {
 }
 
 impl<'a> Prompt<'a> {
-    pub fn read(text: &'a str, catalog: &Catalog) -> Self {
+    pub fn read(text: &'a str, catalog: &Catalog, is_within_work: bool) -> Self {
         let head = words::head(text, HEAD_BYTES);
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES).max(head.len()))..];
-        let is_cut = head.len() + tail.len() < text.len();
-        let ends = if is_cut { [head, tail] } else { [text, ""] };
-        let mut reader = Reader { catalog, prompt: Self { is_cut, ..Self::default() }, sentence: 0, corrections: 0 };
-        for end in ends {
-            for (at, part) in end.split("```").enumerate() {
-                if at % 2 == 0 {
-                    sentences(part).for_each(|sentence| reader.read_sentence(sentence));
-                } else {
-                    reader.read_sentence("pasted_code");
-                }
-            }
-        }
-        reader.prompt
+        let ends = if head.len() + tail.len() < text.len() { [head, tail] } else { [text, ""] };
+        let prompt = Self { is_long: text.len() > LONG_BYTES, ..Self::default() };
+        let mut reader = Reader { catalog, prompt, sentence: 0, corrections: 0 };
+        ends.into_iter().flat_map(sentences).for_each(|sentence| reader.read_sentence(sentence));
+        let mut prompt = reader.prompt;
+        let is_about_code = is_within_work || prompt.talks_of_code();
+        prompt.is_long |= is_about_code && text.len() > LONG_BYTES_ABOUT_CODE;
+        prompt
     }
 
     pub fn phrases(&self) -> impl Iterator<Item = &Phrase<'a>> {
         self.clauses.iter().flat_map(|clause| &clause.phrases)
     }
 
+    /// Whether the clause is in the middle of a long prompt, where it explains and does not ask.
+    pub fn is_background(&self, clause: &Clause) -> bool {
+        let last = self.clauses.last().map_or(0, |last| last.sentence);
+        self.is_long && clause.sentence.min(last - clause.sentence) >= SENTENCES_AT_AN_END
+    }
+
     /// Whether it opens with a verb such as "add", and asks for code.
     pub fn orders_code(&self) -> bool {
         let first = self.phrases().find(|phrase| !phrase.is(kind::FILLER));
         first.is_some_and(|first| first.is(kind::CODE_VERB)) && self.clauses.iter().any(|clause| clause.is_coding)
+    }
+
+    /// One word, such as "folder" or "JSON", can turn up in any request.
+    pub fn talks_of_code(&self) -> bool {
+        self.code_marks() > 1
     }
 
     /// How many times it mentions something in code.
@@ -189,7 +220,7 @@ impl<'a> Reader<'a, '_> {
             at += length;
         }
         self.close(clause, opening);
-        self.sentence += 1;
+        self.sentence += usize::from(!words.is_empty());
     }
 
     fn close(&mut self, phrases: Vec<Phrase<'a>>, opening: Opening) {
@@ -199,6 +230,10 @@ impl<'a> Reader<'a, '_> {
         let has = |kinds| phrases.iter().any(|phrase| phrase.is(kinds));
         let first = phrases.iter().find(|phrase| !phrase.is(kind::FILLER | kind::THEN));
         let builds = first.is_some_and(|first| first.is(kind::BUILD)) && !is_remote && phrases.len() <= TERSE;
+        // "why did the lint job fail" and "check that the modal closes on escape" order no code.
+        let is_question = phrases.first().is_some_and(|first| shapes::is_among(QUESTION_WORDS, first.text));
+        let asks_to_check =
+            is_question || first.is_some_and(|first| first.concepts.contains(&words::concept("verify")));
         let names_a_file = phrases.iter().any(|phrase| phrase.term == words::shape("<source>"));
         // In "see if the dropdown updates", nobody is told to update anything.
         let is_order =
@@ -214,7 +249,7 @@ impl<'a> Reader<'a, '_> {
         clause.is_coding = builds
             || names_a_file
             || ((is_about_code || has(kind::WISH)) && !is_remote)
-            || (phrases.iter().any(is_order) && has(kind::CODE_NOUN));
+            || (phrases.iter().any(is_order) && has(kind::CODE_NOUN) && !asks_to_check);
         if !phrases.is_empty() {
             self.prompt.clauses.push(clause);
         }
@@ -236,6 +271,10 @@ impl<'a> Reader<'a, '_> {
             if shape.names == ["<identifier>"] && LEXICON.kinds(words::term(piece.as_bytes())) != 0 {
                 continue;
             }
+            let before = text[..start].split_whitespace().next_back();
+            if shape.names == ["<slug>"] && before.is_some_and(|word| !shapes::is_among(BEFORE_A_REPOSITORY, word)) {
+                continue;
+            }
             read(done, start, &mut words);
             done = start + piece.len();
             if !shape.readable.is_empty() {
@@ -251,7 +290,11 @@ impl<'a> Reader<'a, '_> {
             let Word { term, start, end, .. } = words[at];
             let letters = &text.as_bytes()[start..end];
             let is_unknown = LEXICON.meaning(term).is_none() && catalog.postings(term).is_empty();
-            if is_unknown && CORRECTED_LENGTHS.contains(&letters.len()) && letters.iter().all(u8::is_ascii_alphabetic) {
+            if is_unknown
+                && !self.prompt.is_long
+                && CORRECTED_LENGTHS.contains(&letters.len())
+                && letters.iter().all(u8::is_ascii_alphabetic)
+            {
                 self.corrections += 1;
                 if self.corrections <= MOST_CORRECTIONS {
                     words[at].term = correct_typo(letters, catalog).unwrap_or(term);
@@ -296,16 +339,20 @@ fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
     } else if length > 1 {
         parts.extend(words[..length].iter().map(|word| word.term));
     }
+    let text_of = |length: usize| text.get(first.start..words[length - 1].end).unwrap_or_default();
     let mut phrase = Phrase {
-        text: text.get(first.start..words[length - 1].end).unwrap_or_default(),
+        text: text_of(length),
         kinds: meaning.map_or(0, |meaning| meaning.kinds),
         concepts: meaning.map_or(&[], |meaning| &meaning.concepts),
-        cues: lexicon.phrases(words).filter(|phrase| phrase.0 >= length).map(|phrase| phrase.1).collect(),
+        cues: lexicon.phrases(words).filter(|phrase| phrase.0 >= length).map(|it| (it.1, text_of(it.0))).collect(),
         term,
         parts,
     };
+    if phrase.is(kind::CODE_NOUN) {
+        phrase.cues.push((words::shape("<code>"), phrase.text));
+    }
     if phrase.text.starts_with(|letter: char| letter.is_ascii_digit()) {
-        phrase.cues.push(words::shape("<figure>"));
+        phrase.cues.push((words::shape("<figure>"), phrase.text));
     }
     (length, phrase)
 }

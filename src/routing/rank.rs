@@ -30,6 +30,7 @@ const UNASKED_VERBS: [(&str, f32); 3] = [("delete", 0.4), ("update", 0.75), ("cr
 const CLEARLY_BETTER: f32 = 1.1;
 
 pub struct Ranking<'a> {
+    /// Those that fit some tool.
     phrases: Vec<&'a Phrase<'a>>,
     /// For each phrase, the tools that it fits and how well.
     hits: Vec<Vec<(u32, f32)>>,
@@ -42,9 +43,12 @@ impl<'a> Ranking<'a> {
     pub fn new(prompt: &'a Prompt<'a>, catalog: &Catalog) -> Self {
         let mut phrases: Vec<&Phrase> = Vec::new();
         for phrase in prompt.phrases() {
-            let is_idle = phrase.is(kind::FILLER | kind::VIA | kind::USE | kind::THEN) && phrase.concepts.is_empty();
             let fits = || weighted(phrase).any(|(term, _)| !catalog.postings(term).is_empty());
-            if phrases.len() < MOST_PHRASES && !is_idle && phrases.iter().all(|it| it.term != phrase.term) && fits() {
+            if phrases.len() < MOST_PHRASES
+                && !is_idle(phrase)
+                && phrases.iter().all(|it| it.term != phrase.term)
+                && fits()
+            {
                 phrases.push(phrase);
             }
         }
@@ -141,6 +145,17 @@ impl<'a> Ranking<'a> {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored
     }
+}
+
+/// Whether the tool's name or summary has a telling word of the prompt, two everyday ones, or all of them.
+pub fn is_about(tool: usize, prompt: &Prompt, catalog: &Catalog) -> bool {
+    let fits = |it: &&Phrase| weighted(it).any(|(term, _)| catalog.has(tool, term, field::IDENTITY | field::SUMMARY));
+    let (hits, misses): (Vec<_>, Vec<_>) = prompt.phrases().filter(|it| !is_idle(it) && is_subject(it)).partition(fits);
+    hits.iter().any(|phrase| !phrase.is_common()) || hits.len() > 1 || (misses.is_empty() && !hits.is_empty())
+}
+
+fn is_idle(phrase: &Phrase) -> bool {
+    phrase.is(kind::FILLER | kind::VIA | kind::USE | kind::THEN) && phrase.concepts.is_empty()
 }
 
 fn is_subject(phrase: &Phrase) -> bool {

@@ -18,7 +18,7 @@ const STANDARDS: &[&str] = &[
     "CRC", "BASE", "X", "WCAG",
 ];
 
-fn is_among(list: &[&str], word: &str) -> bool {
+pub fn is_among(list: &[&str], word: &str) -> bool {
     list.iter().any(|item| item.eq_ignore_ascii_case(word))
 }
 
@@ -43,6 +43,7 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
         return match before {
             _ if is_number(after) && after.len() < 6 && !after.starts_with('0') => shape(&["<number>"], before),
             "" if after.len() > 1
+                && after.starts_with(char::is_alphabetic)
                 && !is_colour
                 && !is_among(&["include", "define", "if", "ifdef", "pragma"], after) =>
             {
@@ -73,6 +74,12 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
     if is_outside && piece.rsplit_once('.').is_none_or(|(_, extension)| is_among(&["html", "json"], extension)) {
         return shape(&["<path>"], piece.rsplit('/').next().unwrap_or_default());
     }
+    if piece
+        .strip_prefix('/')
+        .is_some_and(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()))
+    {
+        return shape(&["<route>"], "");
+    }
     let file = piece.split(':').next().unwrap_or_default();
     if let Some((stem, extension)) = file.rsplit_once('.') {
         if is_among(DOCUMENTS, extension) && !is_among(&["readme", "changelog", "contributing", "agents"], stem) {
@@ -95,7 +102,13 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
         if is_among(FOLDERS_AND_BRANCHES, owner) || name.is_empty() {
             return shape(&["<source>"], "");
         }
-        let is_slug = !name.contains('/') && owner.len() > 2 && name.len() > 1 && !is_number(owner);
+        let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        let is_slug = is_name(owner)
+            && is_name(name)
+            && !owner.starts_with('.')
+            && owner.len() > 2
+            && name.len() > 1
+            && !is_number(owner);
         return if is_slug && !is_among(&["and", "input", "read", "true", "yes"], owner) {
             shape(&["<slug>"], piece)
         } else {
@@ -106,6 +119,7 @@ pub fn of(piece: &str) -> Option<Shape<'_>> {
     match piece {
         _ if piece.len() == 4 && piece.starts_with("20") && is_number(piece) => shape(&["<year>"], ""),
         _ if is_hash && (7..=40).contains(&piece.len()) && !is_number(piece) => shape(&["<sha>"], ""),
+        _ if piece.strip_suffix("px").is_some_and(is_number) => shape(&["<pixels>"], ""),
         "SELECT" | "INSERT" | "ALTER" => shape(&["<sql>"], piece),
         _ if is_identifier(piece) => shape(&["<identifier>"], ""),
         _ => None,
@@ -129,7 +143,8 @@ fn of_address(piece: &str) -> Option<Shape<'_>> {
     let is_local = is_among(&["localhost", "127.0.0.1", "0.0.0.0"], host)
         || (host.is_empty() && port.len() == 4 && is_number(port));
     if is_local {
-        return Some(Shape { names: &["<localhost>"], readable: "" });
+        // With a line number, it is a frame of a stack trace.
+        return Some(Shape { names: if path.contains(':') { &["<source>"] } else { &["<localhost>"] }, readable: "" });
     }
     let (site, domain) = host.rsplit_once('.').unwrap_or_default();
     if after_scheme.is_none() && (site.is_empty() || host.contains('@') || !is_among(DOMAINS, domain)) {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use toolflow::routing::{Request, Router, ToolSpec};
+use toolflow::routing::{Exposure, Request, Router, ToolSpec};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -11,6 +11,8 @@ struct Entry {
     name: String,
     description: Option<String>,
     input_schema: Value,
+    #[serde(default)]
+    annotations: Value,
 }
 
 #[derive(Deserialize)]
@@ -18,6 +20,9 @@ struct Case {
     task: String,
     /// Each is `server/tool`, or a list of those of which any will do.
     needs: Vec<Value>,
+    /// Above 0, the task is a reply in a conversation that has used Pi's own tools.
+    #[serde(default)]
+    step: usize,
 }
 
 /// In percent, but for the mean `tokens`.
@@ -40,19 +45,25 @@ pub fn specs(catalog: &str) -> Vec<ToolSpec> {
         server: pi_name(&entry.server),
         description: entry.description.unwrap_or_default(),
         parameters: entry.input_schema.to_string(),
+        destructive: entry.annotations["destructiveHint"].as_bool(),
         ..ToolSpec::default()
     };
     let lines = || catalog.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     serde_json::from_str::<Vec<Entry>>(catalog).unwrap_or_else(|_| lines()).into_iter().map(spec).collect()
 }
 
+pub fn bash() -> ToolSpec {
+    ToolSpec { name: "bash".into(), exposure: Exposure::Core, ..ToolSpec::default() }
+}
+
 pub fn score(catalog: &str, cases: &str) -> Score {
     let mut router = Router::default();
-    router.set_catalog(specs(catalog));
+    router.set_catalog([specs(catalog), vec![bash()]].concat());
     let [mut recall, mut all_mounted, mut left_bare, mut tokens] = [const { Vec::new() }; 4];
     let mut misses = Vec::new();
-    for Case { task, needs } in cases.lines().map(|line| serde_json::from_str(line).unwrap()) {
-        let tools = router.explain(&Request { text: task.clone(), ..Request::default() }).tools;
+    for Case { task, needs, step } in cases.lines().map(|line| serde_json::from_str(line).unwrap()) {
+        let called = if step > 0 { vec![bash().name] } else { Vec::new() };
+        let tools = router.explain(&Request { text: task.clone(), called, ..Request::default() }).tools;
         let is_met = |need: &&Value| {
             let choices = need.as_array().map_or(std::slice::from_ref(*need), Vec::as_slice);
             choices.iter().any(|key| tools.iter().any(|tool| tool.name == pi_name(key.as_str().unwrap())))

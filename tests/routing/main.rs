@@ -5,6 +5,7 @@ mod mounts;
 mod prompts;
 mod rules;
 mod servers;
+mod stray_words;
 
 use serde_json::{Value, json};
 use toolflow::config;

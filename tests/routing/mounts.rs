@@ -52,17 +52,6 @@ fn a_broken_cache_drops_only_what_is_unused_unpinned_and_unneeded() {
 }
 
 #[test]
-fn a_faint_match_alone_does_not_break_the_cache() {
-    let mut router = router(json!(null));
-    let text = "which lichen is in this photograph of a specimen near the harbour";
-    let wanted = router.explain(&request(text)).tools;
-    let (last, rest) = wanted.split_last().unwrap();
-    load(&mut router, &rest.iter().map(|tool| tool.name.as_str()).collect::<Vec<_>>(), "");
-    assert_eq!(router.explain(&request(text)).added, [""; 0]);
-    assert_eq!(router.explain(&Request { cache_breaks: true, ..request(text) }).added, [last.name.as_str()]);
-}
-
-#[test]
 fn the_model_mounts_by_name_server_or_query() {
     let mut router = router(json!(null));
     for name in ["mcp__meteo__get_tides", "get_tides", "meteo/get_tides", "Get-Tides", "get_tid*"] {

@@ -53,6 +53,7 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
   pi.on("tool_execution_end", ({ toolCallId, toolName, isError, durationMs }, ctx) => {
     const counted = admitted.get(toolCallId);
     admitted.delete(toolCallId);
+    mounting.called.add(toolName);
     safely(ctx, () => {
       if (counted?.hasRun === false) {
         mounting.send({ callRefused: toolName });

@@ -85,6 +85,7 @@ function specOf({ info, exposure }: Catalog["tools"][number]): ToolSpec {
     description: text(info.description),
     parameters: schemaText(info.parameters),
     exposure,
+    destructive: info.annotations?.destructiveHint === true,
   };
 }
 

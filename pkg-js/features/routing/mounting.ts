@@ -41,6 +41,8 @@ export class Mounting {
   #session: ExtensionContext | undefined;
   /** The tools of the last request that this process sent. */
   declared: string[] = [];
+  /** The tools that the model has called on this branch. */
+  called = new Set<string>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -48,8 +50,10 @@ export class Mounting {
 
   restore(ctx: ExtensionContext): void {
     this.#session = ctx;
-    const entry = ctx.sessionManager
-      .getBranch()
+    const branch = ctx.sessionManager.getBranch();
+    const messages = branch.flatMap((entry) => (entry.type === "message" ? entry.message : []));
+    this.called = new Set(messages.flatMap((message) => (message.role === "toolResult" ? message.toolName : [])));
+    const entry = branch
       .findLast(
         (entry) =>
           entry.type === "custom" &&

@@ -43,11 +43,15 @@ pub struct Meaning {
     continues: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// How strong the evidence for a tool is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
     Hint,
     Cue,
+    /// A link, a key or a set phrase.
     Sure,
+    /// The user asked for the tool, by name or in the settings.
+    Explicit,
 }
 
 /// Terms that must all be there.
@@ -67,6 +71,8 @@ pub struct Capability {
     /// The capability whose `home` and `last` apply: this one, or the nearest above that has them.
     pub home_from: usize,
     pub home: Vec<Pattern>,
+    /// A tool that is described like this provides it too, whatever it is called.
+    pub described: Vec<Pattern>,
     /// A server with a tool named like this provides it only if no other does.
     pub last: Vec<Pattern>,
     /// Words that say nothing alone.
@@ -164,6 +170,7 @@ impl Lexicon {
                 capability.home_from = at;
                 capability.home.extend(patterns);
             }
+            "described" => capability.described.extend(patterns),
             "last" => capability.last.extend(patterns),
             "near" => capability.near.extend(patterns.concat()),
             "tool" if continues => capability.slots.last_mut().expect("a line above").extend(patterns),
