@@ -5,24 +5,32 @@ use tsify::Tsify;
 
 use super::detect::Detected;
 use super::settings::PROJECT_CHECKS;
-use super::text::{has_any, is_any, one_line};
+use super::text::{has_any, is_any, one_line, starts_with_any};
 use super::{Task, WorkflowSettings};
 
 /// A shell's exit codes for a program that it cannot execute, and for one that it cannot find.
 const NOT_STARTED: [i32; 2] = [126, 127];
-/// How make, shells, package managers and toolchains end a line that says that a program is missing.
-const MISSING_ENDINGS: &[&str] = &["] Error 126", "] Error 127", "with exit code 127", ": command not found"];
-const MISSING_PHRASES: &[&str] = &[
-    "command not found: ",
-    "is not recognized as an internal or external command",
-    "error: no such command: ",
-    "error: Failed to spawn: ",
+/// How make and package managers pass those codes on, at the end of a line.
+const MISSING_ENDINGS: &[&str] = &["] Error 126", "] Error 127", "with exit code 127", "with exit code 127."];
+/// How toolchains begin a line that says that a program is missing.
+const MISSING_OPENINGS: &[&str] = &[
+    "bundler: command not found: ",
     "Command not found: ",
     "Could not locate Gemfile",
-    "Run `bundle install` to install missing gems",
-    "JAVA_HOME is not set",
+    "error: Failed to spawn: ",
+    "ERROR: JAVA_HOME is not set",
+    "error: no such command: ",
+    "Run `bundle install` to install",
 ];
-const NO_TESTS: &[&str] = &["Ran 0 tests in ", "no tests ran in ", "No tests were found!!!"];
+/// How runners begin a line that says that they found no test. Some then exit with 0.
+const NO_TESTS: &[&str] = &[
+    "# tests 0", "ℹ tests 0", "No test files found", "No tests found", "no tests ran", "No tests were found",
+    "Ran 0 tests",
+];
+/// Further up, the same words may be a test's own output.
+const LAST_LINES_READ: usize = 16;
+/// The shell's complaint, and that of make or npm.
+const MAX_FAILURES_OF_A_MISSING_PROGRAM: usize = 2;
 const MAX_CAUSE_BYTES: usize = 200;
 
 /// Programs whose exit code can tell whether work is right. `cat` and `git diff` succeed whatever they show.
@@ -99,15 +107,21 @@ impl CheckRun {
     /// Whether it never got to judge the project. A program that is missing only after the tests have run does not count.
     pub(super) fn cannot_run(&self) -> bool {
         let is_unstarted = self.exit_code.is_some_and(|code| NOT_STARTED.contains(&code));
-        let has_not_started = !self.passed && (is_unstarted || self.output.lines().any(says_missing));
-        self.missing || self.tests_run == 0 && (has_not_started || has_any(NO_TESTS, &self.output))
+        self.missing || self.tests_run == 0 && (is_unstarted || self.line_that_says_why().is_some())
     }
 
     pub(super) fn why_it_cannot_run(&self) -> String {
         let lines = || self.output.lines().filter(|line| !line.trim().is_empty());
-        let names_it = |line: &&str| has_any(&["not found", "No such file"], line) || says_missing(line);
-        let line = lines().find(names_it).or_else(|| lines().find(|line| has_any(NO_TESTS, line)));
-        one_line(line.or_else(|| lines().next()).unwrap_or_default(), MAX_CAUSE_BYTES)
+        let line = lines().find(|line| has_any(&["No such file", "Permission denied"], line));
+        one_line(line.or(self.line_that_says_why()).or(lines().next()).unwrap_or_default(), MAX_CAUSE_BYTES)
+    }
+
+    fn line_that_says_why(&self) -> Option<&str> {
+        let last_lines = self.output.lines().filter(|line| !line.trim().is_empty()).rev().take(LAST_LINES_READ);
+        // A run that names other failures got further than the program that it missed on the way.
+        let may_be_missing = !self.passed && self.failures.len() <= MAX_FAILURES_OF_A_MISSING_PROGRAM;
+        let says_why = |line: &&str| starts_with_any(NO_TESTS, line) || may_be_missing && says_missing(line);
+        last_lines.map(|line| line.trim_matches([' ', '=', '\r'])).filter(says_why).last()
     }
 
     pub(super) fn report(&self, before: Option<&Self>) -> CheckReport {
@@ -129,9 +143,17 @@ impl CheckRun {
 }
 
 fn says_missing(line: &str) -> bool {
-    // From `python -m`. A failed import has the name in quotes.
-    let lacks_module = line.split_once(": No module named ").is_some_and(|(_, name)| !name.starts_with('\''));
-    lacks_module || has_any(MISSING_PHRASES, line) || MISSING_ENDINGS.iter().any(|end| line.trim_end().ends_with(end))
+    let (speaker, message) = line.split_once(": ").unwrap_or_default();
+    let is_from_shell =
+        speaker.ends_with("sh") && (message.ends_with("not found") || message.starts_with("command not found"));
+    // From `python -m`. A failed import is an exception, and may be the project's fault.
+    let lacks_module = speaker.contains("python") && message.starts_with("No module named ");
+    let lacks_package = message.starts_with("Cannot find module '") && message.contains("node_modules");
+    is_from_shell
+        || lacks_module
+        || lacks_package
+        || starts_with_any(MISSING_OPENINGS, line)
+        || MISSING_ENDINGS.iter().any(|end| line.ends_with(end))
 }
 
 impl CheckReport {

@@ -59,6 +59,10 @@ fn a_check_that_cannot_run_is_no_failure_from_before() {
         (101, "error: no such command: `nextest`", true),
         (5, "=== no tests ran in 0.01s ===", true),
         (0, "Ran 0 tests in 0.000s\n\nOK", true),
+        (0, "ℹ tests 0\nℹ pass 0", true),
+        (1, "Error: Cannot find module '/p/node_modules/jest/bin/jest.js'", true),
+        (1, "./test.sh: line 3: bats: command not found", true),
+        (1, "FAIL: expected bash: foo: command not found", false),
         (1, "ModuleNotFoundError: No module named 'app'", false),
         (2, "make: *** [Makefile:2: test] Error 1", false),
     ] {
