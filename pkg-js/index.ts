@@ -17,6 +17,7 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
   const host = new (await import("./core/host.ts")).Host(pi);
   const features = [
     import("./features/dehydrate/index.ts"),
+    import("./features/secrets/index.ts"),
     import("./features/read-cache/index.ts"),
     import("./features/guard/index.ts"),
     // After the guard, so that a read-only phase finds protected files already put back.

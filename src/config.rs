@@ -17,6 +17,7 @@ use crate::dehydrate::DehydrateSettings;
 use crate::display::DisplaySettings;
 use crate::policy::GuardSettings;
 use crate::routing::RoutingSettings;
+use crate::secrets::SecretsSettings;
 use crate::store::StoreSettings;
 use crate::workflow::WorkflowSettings;
 
@@ -39,6 +40,8 @@ pub struct Settings {
     pub dehydrate: DehydrateSettings,
     /// Damage to `.env` files, lock files and `.git` is refused, or undone.
     pub guard: GuardSettings,
+    /// Secrets become placeholders before they reach the model or the session.
+    pub secrets: SecretsSettings,
     /// Compact tool rows, the batch tools and the overlay.
     pub display: DisplaySettings,
     /// Only the tools that a prompt needs are declared to the model.

@@ -14,6 +14,7 @@ pub mod reads;
 pub mod regex;
 pub mod report;
 pub mod routing;
+pub mod secrets;
 pub mod shell;
 pub mod spelling;
 pub mod store;

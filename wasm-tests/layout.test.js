@@ -71,10 +71,11 @@ test("only the loadout changes the active tools", () => {
 const SHARED = ["regex", "report", "reads", "shell", "spelling", "store", "tokens", "tool_names"];
 const ALSO = {
   workflow: ["policy"],
-  config: ["dehydrate", "display", "policy", "routing", "workflow"],
+  config: ["dehydrate", "display", "policy", "routing", "secrets", "workflow"],
   doctor: ["config", "display", "routing"],
   inspect: ["dehydrate", "ledger"],
   ledger: ["dehydrate"],
+  secrets: ["policy"],
 };
 
 test("the engine's modules use only what lies below them", () => {

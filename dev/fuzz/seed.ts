@@ -32,6 +32,19 @@ for (const line of linesOf("src/shell/programs/table.txt")) {
   if (example) seed("shell", "b", example);
 }
 
+const env = `export PASSWORD="p'$x\\n 1234"\r\nURL=db://me:m4de-up@host # live\nA={"token":"t0ken-t0ken"}\n`;
+for (const line of linesOf("src/secrets/forms.txt").filter((line) => /^ {2}[+-] /.test(line))) {
+  const text = line
+    .slice(4)
+    .replace(/[«»]/g, "")
+    .replace(/\{\w+ (\d+)\}/g, (_all, length) => "Z7Q2X".repeat(20).slice(0, length));
+  seed("secrets", `${env}\0echo "${text}" 'p'$x' <<E\n1234\nE`);
+}
+seed(
+  "secrets",
+  `${env}\0${["BEGIN", "END"].map((word) => `-----${word} PRIVATE KEY-----`).join(`\n${"Z7q".repeat(9)}\n`)}`,
+);
+
 seed("settings", JSON.stringify({ toolflow: createEngine(null).configuration().settings }));
 for (const page of globSync("docs/*.md")) {
   for (const [, json = ""] of readFileSync(page, "utf8").matchAll(/```json\n(.*?)```/gs)) seed("settings", json);

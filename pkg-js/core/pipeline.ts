@@ -72,6 +72,13 @@ export class Pipeline {
     }
   }
 
+  /** For text of ToolFlow's own that quotes files or output, and is no tool's result. */
+  maskText(text: string, ctx: ExtensionContext): string {
+    const mask = (text: string, { name, maskText }: Stages) =>
+      this.#runtime.attempt(ctx, `${name} could not mask a note`, () => maskText?.(text, ctx)) ?? text;
+    return this.#features.reduce(mask, text);
+  }
+
   /** Returns the text for a tool's `directCallError`. */
   refuseUnmounted(refusal: Refusal): string {
     this.#refusedUnmounted.set(refusal.reason, refusal);
@@ -110,8 +117,8 @@ export class Pipeline {
     if (!refusal) this.#running.add(call);
     const final = refusal ?? (await this.#clear("watch", call, ctx));
     if (!final) return undefined;
-    const reason = this.#masked(final.reason, ctx);
-    this.#countRefusal(call, { reason, cause: final.cause && this.#masked(final.cause, ctx) });
+    const reason = this.maskText(final.reason, ctx);
+    this.#countRefusal(call, { reason, cause: final.cause && this.maskText(final.cause, ctx) });
     return reason;
   }
 
@@ -121,9 +128,13 @@ export class Pipeline {
     const patch = (change: ToolResultEventResult) => {
       result = { ...result, ...change } as ToolResultEvent;
     };
-    await this.#each(ctx, "mask this result", ({ mask }) => mask?.(call, result, ctx), patch);
+    const mask = () => this.#each(ctx, "mask this result", ({ mask }) => mask?.(call, result, ctx), patch);
+    await mask();
     if (call.origin !== "script") {
+      const masked = result;
       await this.#each(ctx, "shorten this result", ({ digest }) => digest?.(call, result, ctx), patch);
+      // A digest quotes the whole log, of which the result held only a part.
+      if (result !== masked) await mask();
     }
     const tell = (notes: Note[]) => this.#tell(call, notes, ctx);
     await this.#each(ctx, "add its note", ({ notes }) => notes?.(call, result, ctx), tell);
@@ -176,15 +187,9 @@ export class Pipeline {
     const forUser = notes.flatMap(({ user }) => user ?? []);
     if (forUser.length > 0) warn(ctx, forUser.join("\n"));
     for (const { model, restored } of notes) {
-      if (model) this.#untold.push(this.#masked(model, ctx));
+      if (model) this.#untold.push(this.maskText(model, ctx));
       if (restored) outcome.restored = (outcome.restored ?? 0) + restored;
     }
-  }
-
-  #masked(text: string, ctx: ExtensionContext): string {
-    const mask = (text: string, { name, maskText }: Stages) =>
-      this.#runtime.attempt(ctx, `${name} could not mask a note`, () => maskText?.(text, ctx)) ?? text;
-    return this.#features.reduce(mask, text);
   }
 
   #withNotes({ content }: Pick<Ran, "content">, outcome: CallOutcome): Ran["content"] {

@@ -50,6 +50,7 @@ export interface Stages {
   watch?: Stage<[call: Call, ctx: ExtensionContext], never>;
   /** Runs once for each call that got as far as `watch`, even if it has no result. While Pi quits, nobody may be asked. */
   compare?: Stage<[call: Call, ctx: ExtensionContext, mayAsk: boolean], Note[]>;
+  /** Runs again on what `digest` has changed. */
   mask?: Stage<[call: Call, result: ToolResultEvent, ctx: ExtensionContext], ToolResultEventResult>;
   /** Shortens a result. Never for a script's call. */
   digest?: Stage<[call: Call, result: ToolResultEvent, ctx: ExtensionContext], ToolResultEventResult>;

@@ -8,8 +8,11 @@ mod manual;
 mod policy;
 mod report;
 mod routing;
+mod secrets;
 mod store;
 mod workflow;
+
+use std::cell::RefCell;
 
 use js_sys::WebAssembly::RuntimeError;
 use serde::Serialize;
@@ -18,6 +21,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::config::{self, Settings};
 use crate::dehydrate::Dehydrator;
+use crate::secrets::Masker;
 
 /// Left alone, a panic traps with no more than "unreachable".
 #[wasm_bindgen(start, private)]
@@ -38,6 +42,7 @@ pub struct Engine {
     settings: Settings,
     problems: Vec<String>,
     dehydrator: Dehydrator,
+    masker: RefCell<Option<Masker>>,
 }
 
 #[wasm_bindgen]
@@ -49,7 +54,12 @@ impl Engine {
             Ok(json) => config::read(json),
             Err(error) => (Settings::default(), vec![format!("toolflow: {error}")]),
         };
-        Engine { dehydrator: Dehydrator::new(settings.dehydrate.clone()), settings, problems }
+        Engine {
+            dehydrator: Dehydrator::new(settings.dehydrate.clone()),
+            masker: RefCell::default(),
+            settings,
+            problems,
+        }
     }
 
     pub fn configuration(&self) -> Result<Ts<Configuration>, JsError> {

@@ -16,6 +16,7 @@ const NAMES = {
   ledger: "ledger.jsonl",
   templates: "recent-templates.json",
   debug: "debug.log",
+  key: "placeholder-key.json",
 };
 
 export function storePath(kind: keyof typeof NAMES, ...names: string[]): string {

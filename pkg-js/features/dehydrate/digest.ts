@@ -1,5 +1,6 @@
 // Runs one tool result through the engine, archives its output, and builds the result that replaces it.
 import { hash } from "node:crypto";
+import { rm } from "node:fs/promises";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../core/digests.ts";
 import type { Archive } from "../../core/store/archive.ts";
@@ -32,6 +33,8 @@ export async function digest(
   let details = event.details ?? {};
   if (outcome.digest) {
     await archive.store(path, output);
+    // With only the archive's copy left, `/toolflow reset` and pruning really delete the log.
+    if (typeof output === "string") await rm(output, { force: true });
     const title = (call.isShell ? call.input : call.tool).slice(0, TITLE_LENGTH).toWellFormed();
     record.digest = { title, archive: path, number, saving: outcome.digest.saving };
     patch.content = [
@@ -39,7 +42,7 @@ export async function digest(
       ...event.content.filter(({ type }) => type !== "text"),
     ];
     // These describe the text that was replaced, and `truncation` holds a copy of it.
-    if (call.isShell) details = { ...details, truncation: undefined, fullOutputPath: undefined };
+    if (typeof output === "string") details = { ...details, truncation: undefined, fullOutputPath: undefined };
   } else if (outcome.note) {
     patch.content = [...event.content, { type: "text", text: `[${outcome.note}]` }];
   }
