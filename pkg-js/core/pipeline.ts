@@ -152,7 +152,7 @@ export class Pipeline {
       try {
         const refusal = await run.call(feature, call, ctx);
         // Questions come last: nobody is asked about a call that another feature refuses outright.
-        if (refusal?.ask) steps.push({ feature, run: () => refusal.ask?.(this.#masked(subjectOf(call), ctx)) });
+        if (refusal?.ask) steps.push({ feature, run: () => refusal.ask?.(this.maskText(subjectOf(call), ctx)) });
         else if (refusal) return refusal;
       } catch (error) {
         runtime.recover(error);
