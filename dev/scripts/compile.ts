@@ -12,10 +12,11 @@ const BINDINGS = ["--target", "nodejs", "--out-name", "toolflow", "--out-dir", r
 /** Incremental and barely optimised: a few seconds after an edit. */
 export function compileQuickly(): void {
   const target = "wasm32-unknown-unknown";
-  run("cargo", ["build", "-q", "-p", "toolflow-module", "--target", target, "--profile", "quick"], {
+  // Not through dev/module: without link-time optimisation, the linker would drop types that no export names.
+  run("cargo", ["rustc", "-q", "--lib", "--crate-type", "cdylib", "--target", target, "--profile", "quick"], {
     env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: SIMD },
   });
-  run("wasm-bindgen", [...BINDINGS, `target/${target}/quick/toolflow_module.wasm`]);
+  run("wasm-bindgen", [...BINDINGS, `target/${target}/quick/toolflow.wasm`]);
 }
 
 export function compile(): void {
