@@ -126,6 +126,15 @@ test("a command that keeps running shows its last lines and its time", async (t)
   await pi.waitFor((it) => it.includes("aborted") && !it.includes("running for"));
 });
 
+test("a row names each command that deletes or resets, under every preset and after a reload", async (t) => {
+  const pi = await openScreen(t, { files, settings: display({ preset: "minimal" }) });
+  const screen = await pi.play(bash("echo one"), bash("rm a.js"), bash("git reset --hard || true"), bash("echo two"));
+  const expected = /Shell 4 commands.*\n +! deletes: rm a\.js\n +! resets: git reset --hard/;
+  assert.match(screen, expected);
+  pi.submit("/reload");
+  assert.match(await pi.waitFor("Reloaded"), expected);
+});
+
 test("calls with one id each get a row", async (t) => {
   const pi = await openScreen(t);
   const same = (command) => [{ ...bash(command), id: "call_0" }];

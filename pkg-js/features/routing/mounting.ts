@@ -53,13 +53,12 @@ export class Mounting {
     const branch = ctx.sessionManager.getBranch();
     const messages = branch.flatMap((entry) => (entry.type === "message" ? entry.message : []));
     this.called = new Set(messages.flatMap((message) => (message.role === "toolResult" ? message.toolName : [])));
-    const entry = branch
-      .findLast(
-        (entry) =>
-          entry.type === "custom" &&
-          entry.customType === ENTRY &&
-          (entry.data as { version?: number })?.version === VERSION,
-      );
+    const entry = branch.findLast(
+      (entry) =>
+        entry.type === "custom" &&
+        entry.customType === ENTRY &&
+        (entry.data as { version?: number })?.version === VERSION,
+    );
     this.#stored = entry?.type === "custom" ? (entry.data as { mounts: Mounts }).mounts : NOTHING;
     this.#built = undefined;
     this.declared = [];

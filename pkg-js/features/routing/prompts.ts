@@ -35,7 +35,15 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
       // What is about to be dropped is weighed against the whole task, and not its latest message alone.
       const { task, plan } = (how.cacheBreaks || how.startsPhase ? phase : undefined) ?? {};
       const whole = [...new Set([task, text])].filter(Boolean).join("\n");
-      const asked = { text: whole, plan, phase: phase?.name, cacheBreaks: false, startsPhase: false, called: [...mounting.called], ...how };
+      const asked = {
+        text: whole,
+        plan,
+        phase: phase?.name,
+        cacheBreaks: false,
+        startsPhase: false,
+        called: [...mounting.called],
+        ...how,
+      };
       const { request, confidence } = plugins.consult(asked);
       const earlier = unannounced?.decision;
       const decision = mounting.route(request);

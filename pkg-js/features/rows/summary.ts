@@ -1,6 +1,6 @@
 // A group's row, and the lines that stay under it while it is collapsed.
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { visibleWidth } from "@earendil-works/pi-tui";
+import { visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { BATCH_TOOLS } from "../../core/batch.ts";
 import type { Display } from "../../core/display.ts";
 import { counted, fit, oneLine, plain } from "../../ui/lines.ts";
@@ -18,6 +18,11 @@ const PREVIEW_LINES = 5;
 /** A call that ends sooner shows no progress, so that quick ones do not make the screen jump. */
 const QUIET_MS = 1000;
 const PROGRESS_CHARACTERS = 4000;
+const DESTRUCTIVE = new Map<unknown, string>([
+  ["delete", "deletes"],
+  ["reset", "resets"],
+  ["forcePush", "force-pushes"],
+]);
 const MOST_MARKS = 12;
 /** An argument with less room than this is left out. */
 const LEAST_ARGUMENT = 8;
@@ -81,10 +86,25 @@ export function notices(group: Facts[], look: Look): string[] {
   return [
     ...(earlier > 0 ? [theme.fg("dim", `  ${counted(earlier, "earlier failure")}`)] : []),
     ...failed.slice(-MOST_FAILURES).flatMap((item) => failureLines(item, look)),
+    ...group.flatMap((facts) => destructiveLines(facts, look, failed.slice(-MOST_FAILURES))),
     ...savingLines(group, look),
     ...group.filter(({ state }) => state === "running").flatMap((facts) => progressLines(facts, look)),
     ...(preview ? preview.split("\n", PREVIEW_LINES).map((line) => `  ${theme.fg("toolOutput", oneLine(line))}`) : []),
   ];
+}
+
+/** Whatever the preset, a command that destroys something is named. One that failed is named with its cause already. */
+function destructiveLines({ call, items: [item] }: Facts, { theme, width }: Look, named: Item[]): string[] {
+  const label = DESTRUCTIVE.get(call.outcome?.destructive);
+  if (!label || !item || call.outcome?.refusal || named.includes(item)) return [];
+  // The part that destroys may come last, so the command is wrapped and not cut.
+  const lines = wrapTextWithAnsi(
+    theme.fg("warning", `${label}: `) + theme.fg("muted", item.argument),
+    Math.max(1, width - 4),
+  );
+  return lines
+    .slice(0, PREVIEW_LINES)
+    .map((line, index) => (index === 0 ? `  ${theme.fg("warning", "!")} ` : "    ") + line);
 }
 
 /** The last lines of a call that is still running, and for how long it has run. */
