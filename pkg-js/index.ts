@@ -30,6 +30,8 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     import("./features/inspect/index.ts"),
     import("./features/manual/index.ts"),
     import("./features/doctor/index.ts"),
+    // Last, so that it sees what the others have changed for the next request.
+    import("./features/shed/index.ts"),
   ];
   for (const { register } of await Promise.all(features)) register(host);
 }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use serde_path_to_error::{Path, Segment};
 use tsify::Tsify;
 
+use crate::context::ShedSettings;
 use crate::dehydrate::DehydrateSettings;
 use crate::display::DisplaySettings;
 use crate::policy::GuardSettings;
@@ -50,6 +51,8 @@ pub struct Settings {
     pub workflow: WorkflowSettings,
     /// `/tool`, `/show-sysprompt`, `/show-context` and `/llm-stats`.
     pub inspectors: Switch,
+    /// In a long conversation, what the model has finished with leaves the context.
+    pub shed: ShedSettings,
     /// A `read` of text that the model still has returns a pointer to it.
     pub read_cache: Switch,
     /// Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.

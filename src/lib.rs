@@ -3,6 +3,7 @@
 //! `docs/architecture.md` is the map.
 
 pub mod config;
+pub mod context;
 pub mod dehydrate;
 pub mod display;
 pub mod doctor;
@@ -10,7 +11,6 @@ pub mod inspect;
 pub mod ledger;
 pub mod manual;
 pub mod policy;
-pub mod reads;
 pub mod regex;
 pub mod report;
 pub mod routing;

@@ -2,6 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Task } from "../engine.ts";
 import { messageOf, warn } from "../pi/output.ts";
 import { Commands } from "./commands.ts";
+import { Context } from "./context/context.ts";
 import { type DisplayReading, readDisplay } from "./display.ts";
 import { type Claim, Loadout } from "./loadout.ts";
 import { MARK, type Mark } from "./names.ts";
@@ -21,6 +22,7 @@ export class Host extends Runtime {
   readonly commands: Commands;
   readonly loadout: Loadout;
   readonly store: Store;
+  readonly context: Context;
   readonly loadedAt = performance.now();
   readonly phase = new PhaseNotice();
   /** What features would claim in the current phase of a task that has not started, given the tools so far. */
@@ -37,6 +39,7 @@ export class Host extends Runtime {
     this.commands = new Commands(this);
     this.loadout = new Loadout(pi);
     this.store = new Store(this);
+    this.context = new Context(this, this.store);
     pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", () => {
       this.#display = undefined;

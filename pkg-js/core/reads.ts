@@ -7,6 +7,7 @@ import type { ToolCall } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Message, textOf } from "../pi/messages.ts";
 import { BATCH_TOOLS, batchOf } from "./batch.ts";
+import { isStub } from "./context/records.ts";
 import { orNothing } from "./disk.ts";
 
 const TEXT_IS_GONE = "[This text is no longer in your context. Read it again if you need it.]";
@@ -33,7 +34,7 @@ export interface Read {
 }
 
 export function pointerOf(message: Message): PointerRecord | undefined {
-  if (message.role !== "toolResult" || message.toolName !== "read") return undefined;
+  if (message.role !== "toolResult" || message.toolName !== "read" || isStub(message)) return undefined;
   const record = (message.details as { toolflowPointer?: PointerRecord } | undefined)?.toolflowPointer;
   return record?.version === 1 && Array.isArray(record.span) ? record : undefined;
 }
@@ -48,7 +49,7 @@ export function readsOf(messages: Message[], cwd: string): Read[] {
     if (message.role === "assistant") {
       for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block);
     }
-    if (message.role !== "toolResult" || message.isError || !isReader(message.toolName)) continue;
+    if (message.role !== "toolResult" || message.isError || !isReader(message.toolName) || isStub(message)) continue;
     const { path, paths, offset } = calls.get(message.toolCallId)?.arguments ?? {};
     const whole = textOf(message.content);
     const add = (path: unknown, span: [number, number]) => {

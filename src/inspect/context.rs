@@ -19,7 +19,7 @@ const IMAGE_TOKENS: usize = 1200;
 #[serde(rename_all = "camelCase")]
 pub struct ContextFacts {
     pub preface: Preface,
-    pub items: Vec<Item>,
+    pub items: Vec<ShownItem>,
     pub excerpts: Vec<Excerpt>,
     /// The skills that the prompt lists by name.
     pub skills: Vec<String>,
@@ -32,7 +32,7 @@ pub struct ContextFacts {
 
 /// A message, or a part of one.
 #[derive(Debug, Deserialize, Tsify)]
-pub struct Item {
+pub struct ShownItem {
     pub source: ItemSource,
     /// Empty when the start of the text will do.
     pub label: String,
@@ -83,7 +83,7 @@ pub fn report(context: &ContextFacts, disk: &dyn Disk) -> Report {
         parts.push((source, name, estimate(text)));
     }
     parts.extend(preface.tools.iter().map(|tool| (ItemSource::Schemas, tool.name.as_str(), estimate_json(&tool.json))));
-    for Item { source, label, text, images } in items {
+    for ShownItem { source, label, text, images } in items {
         parts.push((
             *source,
             if label.is_empty() { text.trim() } else { label },

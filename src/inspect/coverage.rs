@@ -5,7 +5,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{UNFOLDED_ROWS, shortened};
-use crate::reads::Passage;
+use crate::context::reads::Passage;
 use crate::report::{Line, Report, Tone, counted};
 use crate::shell::Disk;
 

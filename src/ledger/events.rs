@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
+pub use crate::context::cost::Usage;
+
 use crate::dehydrate::Saving;
 
 /// A session's entries form a tree. Its events are listed in the order in which they happened.
@@ -91,21 +93,4 @@ pub enum RequestPurpose {
 pub struct CompactionRule {
     pub limit: f64,
     pub kept: f64,
-}
-
-/// A request's tokens, as the provider counted them.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Usage {
-    /// Neither read from the cache nor written to it.
-    pub input: f64,
-    pub cache_read: f64,
-    pub cache_write: f64,
-    pub output: f64,
-}
-
-impl Usage {
-    pub fn whole_input(&self) -> f64 {
-        self.input + self.cache_read + self.cache_write
-    }
 }

@@ -1,9 +1,9 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
+mod context;
 mod dehydrate;
 mod disk;
 mod guard;
-mod inspect;
 mod manual;
 mod policy;
 mod report;
@@ -20,6 +20,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::config::{self, Settings};
+use crate::context::Context;
 use crate::dehydrate::Dehydrator;
 use crate::secrets::Masker;
 
@@ -43,6 +44,7 @@ pub struct Engine {
     problems: Vec<String>,
     dehydrator: Dehydrator,
     masker: RefCell<Option<Masker>>,
+    context: Context,
 }
 
 #[wasm_bindgen]
@@ -57,6 +59,7 @@ impl Engine {
         Engine {
             dehydrator: Dehydrator::new(settings.dehydrate.clone()),
             masker: RefCell::default(),
+            context: Context::default(),
             settings,
             problems,
         }

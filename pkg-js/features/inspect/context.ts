@@ -10,7 +10,7 @@ import {
 import { toEngine } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../core/reads.ts";
-import type { ContextFacts, Excerpt, Item, ItemSource, Origin, Preface } from "../../engine.ts";
+import type { ContextFacts, Excerpt, ItemSource, Origin, Preface, ShownItem } from "../../engine.ts";
 import { callText, declarationOf, type Message, textOf } from "../../pi/messages.ts";
 import { shortPath } from "../../ui/lines.ts";
 
@@ -63,8 +63,8 @@ export function contextFacts(
 
 const isCounted = (message: Message) => message.role === "assistant" && message.usage.totalTokens > 0;
 
-function itemsOf(messages: Message[]): Item[] {
-  const items: Item[] = [];
+function itemsOf(messages: Message[]): ShownItem[] {
+  const items: ShownItem[] = [];
   const subjects = new Map<string, string>();
   const add = (source: ItemSource, label: string, content: Parameters<typeof textOf>[0]) => {
     const images = typeof content === "string" ? 0 : content.filter(({ type }) => type === "image").length;

@@ -2,7 +2,7 @@
 import type { ExtensionContext, ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
 import { firstLineOf, isReader, lastChangeOf, type PointerRecord, pathOf, readsOf } from "../../core/reads.ts";
-import { textOf } from "../../pi/messages.ts";
+import { type Message, textOf } from "../../pi/messages.ts";
 
 export function pointerFor(
   event: ToolResultEvent,
@@ -10,23 +10,27 @@ export function pointerFor(
   host: Host,
 ): ToolResultEventResult | undefined {
   const [block, ...others] = event.content;
-  if (block?.type !== "text" || others.length > 0 || !wasEverRead(block.text, ctx)) return undefined;
-  if (!host.settings.readCache?.enabled) return undefined;
+  if (block?.type !== "text" || others.length > 0) return undefined;
+  const held = host.context.messages(ctx);
+  // Most reads are new, which is known without the engine.
+  if (!held.some(({ message }) => hasText(message, block.text)) || !host.settings.readCache?.enabled) return undefined;
 
   const written = String(event.input.path);
   const [path, firstLine] = [pathOf(written, ctx.cwd), firstLineOf(event.input.offset)];
-  const { messages, entries } = ctx.sessionManager.buildSessionProjection();
+  const messages = held.map(({ message }) => message);
   const earlier = readsOf(messages, ctx.cwd).findLast((read) => read.path === path && read.firstLine === firstLine);
-  const entry = earlier && entries.findLast((entry) => entry.messages.includes(earlier.result))?.sourceEntry;
+  const entry = earlier && held[messages.lastIndexOf(earlier.result)];
   if (!earlier || !entry) return undefined;
 
   const changedAt = lastChangeOf(path);
-  const pointer = host.engine.pointer({
-    path: written,
-    firstLine,
-    text: block.text,
-    earlierText: earlier.text,
-    changedAfter: changedAt && (changedAt - earlier.result.timestamp) / 1000,
+  const pointer = host.engine.context({
+    pointer: {
+      path: written,
+      firstLine,
+      text: block.text,
+      earlierText: earlier.text,
+      changedAfter: changedAt && (changedAt - earlier.result.timestamp) / 1000,
+    },
   });
   if (!pointer) return undefined;
   const { toolCallId } = earlier.result;
@@ -35,11 +39,7 @@ export function pointerFor(
   return { content: [{ type: "text", text: pointer.text }], details: { toolflowPointer: record } };
 }
 
-/** Most reads are new, and this says so far sooner than building the context would. */
-function wasEverRead(text: string, { sessionManager }: ExtensionContext): boolean {
-  return sessionManager.getEntries().some((entry) => {
-    if (entry.type !== "message" || entry.message.role !== "toolResult") return false;
-    const { toolName, content } = entry.message;
-    return toolName === "read" ? textOf(content) === text : isReader(toolName) && textOf(content).includes(text);
-  });
+function hasText(message: Message, text: string): boolean {
+  if (message.role !== "toolResult" || !isReader(message.toolName)) return false;
+  return message.toolName === "read" ? textOf(message.content) === text : textOf(message.content).includes(text);
 }

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let text = "b\nc\n\n[7 more lines in file. Use offset=4 to continue.]";
-//! let passage = toolflow::reads::Passage::of_read(text, 2).unwrap();
+//! let passage = toolflow::context::reads::Passage::of_read(text, 2).unwrap();
 //! assert_eq!((passage.first, passage.last, passage.file_lines), (2, 3, Some(10)));
 //! ```
 
