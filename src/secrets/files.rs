@@ -10,6 +10,7 @@ const NAMES: &[&str] = &[
     ".pgpass", ".pypirc", ".s3cfg", ".secrets", ".vault-token", "_netrc", "kubeconfig",
 ];
 const STARTS: &[&str] = &[".env.", ".env-", ".env_", ".envrc.", "id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
+const ENDS: &[&str] = &["-key", "_key", "_ed25519", "_rsa"];
 const EXTENSIONS: &[&str] = &["env", "jks", "key", "keystore", "p12", "p8", "pem", "pfx", "ppk", "secret", "tfvars"];
 /// These count in a file of data, and not in source code.
 const DATA_STEMS: &[&str] =
@@ -38,6 +39,7 @@ pub fn is_secret_file(file: &str) -> bool {
     let is_named = NAMES.contains(&&*name)
         || EXTENSIONS.contains(&extension)
         || starts_with(STARTS)
+        || extension.is_empty() && ENDS.iter().any(|end| name.ends_with(end))
         || DATA_EXTENSIONS.contains(&extension) && starts_with(DATA_STEMS)
         || matches!(extension, "" | "txt") && matches!(path::name(path::parent(file)), "secrets" | ".secrets");
     is_named

@@ -24,12 +24,12 @@ const DOUBTFUL_WORDS: &[&str] = &["key", "keys", "auth", "salt", "cookie", "secr
 const PUBLIC_WORDS: &[&str] = &["public", "publishable", "pub"];
 /// A name that ends in one of these describes something.
 const ATTRIBUTES: &[&str] = &[
-    "address", "algorithm", "arn", "bucket", "checksum", "cmd", "command", "commit", "count", "days", "digest", "dir",
-    "domain", "email", "enabled", "endpoint", "env", "expiration", "expires", "expiry", "field", "file", "fingerprint",
-    "hash", "header", "host", "hours", "id", "image", "in", "issuer", "length", "lifetime", "limit", "method",
-    "minutes", "mode", "model", "ms", "name", "path", "policy", "port", "prefix", "project", "provider", "region",
-    "revision", "seconds", "sha", "size", "sock", "tag", "timeout", "ttl", "type", "uri", "url", "user", "username",
-    "version",
+    "address", "algorithm", "arn", "backend", "bucket", "budget", "checksum", "cmd", "command", "commit", "count",
+    "days", "digest", "dir", "domain", "email", "enabled", "endpoint", "env", "expiration", "expires", "expiry",
+    "field", "file", "fingerprint", "hash", "hasher", "header", "host", "hours", "id", "image", "in", "issuer",
+    "length", "lifetime", "limit", "method", "minutes", "mode", "model", "ms", "name", "path", "policy", "port",
+    "prefix", "project", "provider", "region", "revision", "scheme", "seconds", "sha", "size", "sock", "store",
+    "strategy", "tag", "timeout", "ttl", "type", "uri", "url", "user", "username", "version",
 ];
 
 pub fn naming(name: &str) -> Naming {

@@ -60,12 +60,15 @@ impl Searcher {
             }
         };
         let mut forms = FormSearch::new(text);
-        let (mut from, mut assigned_until) = (0, 0);
+        // Nothing is looked for again within a match of its own kind, which keeps the time linear.
+        let (mut from, mut known_until, mut assigned_until) = (0, 0, 0);
         while let Some((at, kinds)) = self.prefilter.next(text.as_bytes(), from) {
             from = at + 1;
             if kinds & KNOWN_VALUE != 0
+                && at >= known_until
                 && let Some((secret, length)) = self.known.at(text, at)
             {
+                known_until = at + length;
                 add(&secret.label, at..at + length, secret.scope == Scope::Exempt);
             }
             if kinds & FORM != 0

@@ -3,10 +3,13 @@
 const SHORTEST_SECRET: usize = 4;
 /// A shorter value could stand in other text by chance.
 const SHORTEST_DISTINCTIVE: usize = 7;
-/// The same for a name or a number.
+/// The same for one that could be a name.
 const SHORTEST_DISTINCTIVE_WORD: usize = 12;
 const LONGEST_STAND_IN: usize = 80;
+/// A larger number is one only if it is round.
+const LARGEST_QUANTITY: u64 = 99_999;
 const FILLER_LENGTH: usize = 7;
+const SHORTEST_HEX: usize = 16;
 const FEWEST_ODD_PAIRS: usize = 5;
 
 /// For each letter, those that follow it in the words of code and prose: a third of all pairs, and 95% of those used.
@@ -31,13 +34,16 @@ const ORDINARY_WORDS: &[&str] = &[
 
 /// Whether a value is no secret, even where one would stand.
 pub fn is_ordinary(value: &str) -> bool {
-    value.len() < SHORTEST_SECRET || is_reference(value) || is_stand_in(value) || is_location(value)
+    value.len() < SHORTEST_SECRET
+        || is_quantity(value)
+        || is_reference(value)
+        || is_stand_in(value)
+        || is_location(value)
 }
 
 /// Whether a secret is so unlike other text that it can be masked wherever it appears.
 pub fn is_distinctive(value: &str) -> bool {
-    let is_word = value.bytes().all(|it| it.is_ascii_alphabetic() || b"-_".contains(&it)) && !looks_random(value)
-        || value.bytes().all(|it| it.is_ascii_digit());
+    let is_word = value.bytes().all(|it| it.is_ascii_alphabetic() || b"-_".contains(&it)) && !looks_random(value);
     value.len() >= if is_word { SHORTEST_DISTINCTIVE_WORD } else { SHORTEST_DISTINCTIVE }
 }
 
@@ -54,13 +60,22 @@ pub fn looks_random(value: &str) -> bool {
             _ => odd += 1,
         }
     }
-    odd >= FEWEST_ODD_PAIRS && odd >= usual
+    let is_hex = value.len() >= SHORTEST_HEX && value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    odd >= FEWEST_ODD_PAIRS && odd >= usual || is_hex && odd > 0
 }
 
 /// `ghp_xxxxxxxx…` and the like, from documentation.
 pub fn is_filler(value: &str) -> bool {
     let is_repeat = |run: &[u8]| b"xX0*.".contains(&run[0]) && run.iter().all(|byte| *byte == run[0]);
     value.contains("EXAMPLE") || value.as_bytes().windows(FILLER_LENGTH).any(is_repeat)
+}
+
+/// A port, a size or a time.
+fn is_quantity(value: &str) -> bool {
+    let number = value.trim_end_matches(['m', 's', 'h', 'd']);
+    number
+        .parse::<u64>()
+        .is_ok_and(|number| number <= LARGEST_QUANTITY || number % 100 == 0 && number < u32::MAX.into())
 }
 
 /// `$NAME`, `${NAME}`, `{{ name }}`, `<password>`, `%s` and so on.

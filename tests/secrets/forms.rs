@@ -35,6 +35,7 @@ fn a_literal_given_to_a_secrets_name() {
         r#"{"client_secret":"«{mixed 32}»","client_id":"{mixed 32}"}"#,
         r#"body: "{\"access_token\": \"«{hex 40}»\"}""#,
         "curl -H 'X-Api-Key: «{hex 32}»' https://example.test/a?token=«{mixed 24}»&page=2",
+        "deploy --api-token «{mixed 24}» --password-file ./{mixed 24}",
         "Server=db;User Id=app;Password=«{mixed 20}»;",
         "      - MYSQL_ROOT_PASSWORD=«summer2031»",
         "const apiKey = process.env.BILLING_API_KEY;",

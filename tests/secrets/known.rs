@@ -39,7 +39,7 @@ fn ordinary_values_are_no_secrets() {
         SECRET_KEY_FILE=/run/secrets/key\nGOOGLE_APPLICATION_CREDENTIALS=./service.json\nUSE_TOKEN=true\nAPI_KEY=\n\
         SMTP_PASSWORD=${MAIL_PASSWORD}\nCACHE_KEY=orders-by-day\nCLIENT_ID={mixed 24}\nNEXT_PUBLIC_MAP_KEY={mixed 24}\n\
         GIT_COMMIT={hex 40}\nMODEL=claude-sonnet-4-5-20250929\nREDIS_PASSWORD=<password>\nMINIO_SECRET=minioadmin\n\
-        POSTGRES_PASSWORD=mysecretpassword\nTEST_TOKEN=xxxxxxxxxxxx\nTZ=Europe/Berlin\nREFRESH_TOKEN_EXPIRES_IN=30days\n";
+        POSTGRES_PASSWORD=mysecretpassword\nTEST_TOKEN=xxxxxxxxxxxx\nMAX_TOKEN=4096\nTOKEN_AGE=3600s\nPASSWORD_HASHER=argon2id\nTZ=Europe/Berlin\nREFRESH_TOKEN_EXPIRES_IN=30days\n";
     let env = fill(template, &mut Rng::with_seed(1));
     Project::new(&[(".env", &env)]).check(&env);
     Project::new(&[(".env.example", "API_KEY=s0me-sampl3")]).check("s0me-sampl3");
