@@ -1,8 +1,9 @@
+use toolflow::context::cost::Usage;
 use toolflow::context::reads::Passage;
 use toolflow::inspect::calls;
 use toolflow::inspect::prompt::sections;
 use toolflow::ledger::events::SessionEvent::{self, *};
-use toolflow::ledger::events::{ModelRequest, RequestPurpose, Usage};
+use toolflow::ledger::events::{ModelRequest, RequestPurpose};
 use toolflow::report::Tone;
 
 fn request(at: f64, model: &str, cache_read: f64) -> ModelRequest {

@@ -1,7 +1,8 @@
+use toolflow::context::cost::Usage;
 use toolflow::inspect::stats::{self, StatsFacts};
 use toolflow::ledger::book::{self, Book};
 use toolflow::ledger::events::SessionEvent::{self, *};
-use toolflow::ledger::events::{CompactionRule, EventNode, ModelRequest, RequestPurpose, Usage};
+use toolflow::ledger::events::{CompactionRule, EventNode, ModelRequest, RequestPurpose};
 use toolflow::ledger::savings::tally;
 use toolflow::ledger::tally::Tally;
 

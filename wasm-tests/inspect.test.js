@@ -128,7 +128,7 @@ test("/show-context counts the request's tokens, before and after a compaction a
     assert.equal(numberIn(/counted (\S+)/.exec(shown)[1]), input + cacheRead + cacheWrite);
     return shown;
   };
-  await pi.ask("Look.", [read("a.ts"), read("b.ts"), bash("cat c.ts")]);
+  await pi.ask("Look.", [read("a.ts"), read("b.ts"), bash("sort c.ts")]);
   assert.match(await check(pi.requests.at(-1)), /Largest items\n.*File reads +read b\.ts\n/);
   await pi.ask("More. ".repeat(200));
   await pi.compact();

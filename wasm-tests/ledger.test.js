@@ -84,6 +84,40 @@ test("a task's hand-off is counted, less its briefs and the turns that only end 
   near(stats["Net saving"][0], sum(bare.requests.map(tokensOf)) - sum(pi.sent.map((it) => tokensOf(it.messages))));
 });
 
+test("a shed counts in stats and in both inspectors, and so does reading it back", async (t) => {
+  const names = Array.from({ length: 12 }, (_, at) => `part${at}.ts`);
+  const cwd = project(
+    Object.fromEntries(
+      names.map((name, at) => [name, `The same plain words stand in part ${at} again.\n`.repeat(200)]),
+    ),
+  );
+  const [bare, pi] = [await open(t, { cwd, packages: [] }), await open(t, { cwd })];
+  for (const each of [bare, pi]) await each.ask("Look.", [...names.map(read), ...Array(20).fill(bash("true"))]);
+  await pi.command("/toolflow shed");
+  for (const each of [bare, pi]) await each.ask("Go on.", Array(10).fill(bash("true")));
+  const saved = () => sum(bare.requests.map(tokensOf)) - sum(pi.requests.map(tokensOf));
+  near((await statsOf(pi))["saved by shedding"][0], saved());
+  assert.match(
+    pi.notices.at(-1),
+    /^ToolFlow has saved about [\d,]+ input tokens in this session, \d+% of what[^\n]+\.\n\n/,
+  );
+  assert.match(await pi.command("/show-context"), /^Stubs of sheds .*^\d sheds? took .* has read nothing back/ms);
+
+  await bare.ask("Again.");
+  await pi.ask("Again.", [read("./part0.ts")]);
+  const stats = await statsOf(pi);
+  near(stats["Net saving"][0], saved());
+  assert.deepEqual(
+    [stats["Calls that read back"][0], stats["read back by the model"][0] < -inputsOf(pi).at(-2)],
+    [1, true],
+  );
+  const readBack = /The model has read ~[\d,]+ back, in 1 tool call\./;
+  assert.match(await pi.command("/show-context"), readBack);
+  const calls = await pi.command("/llm-stats");
+  assert.match(calls, /↓\d+% shedding {2}~[\d,]+ shed\n.* only read back\n/s);
+  assert.match(calls, readBack);
+});
+
 test("money shows only where the model has prices, with cached tokens at theirs", async (t) => {
   const cwd = project(FILES);
   const costs = [];

@@ -29,7 +29,7 @@ export function appendEdits(ctx: ExtensionContext, edits: HistoryEdit[]): void {
 }
 
 /** The size of the context above which Pi compacts, if it ever does. */
-export function compactionLimit(pi: ExtensionAPI, { model }: ExtensionContext): number | undefined {
+export function compactionLimit(pi: ExtensionAPI, { model }: Pick<ExtensionContext, "model">): number | undefined {
   const { enabled = true, reserveTokens, modelOverrides } = pi.getSettings().compaction ?? {};
   if (!enabled || !model?.contextWindow) return undefined;
   const reserve = modelOverrides?.[`${model.provider}/${model.id}`]?.reserveTokens ?? reserveTokens;

@@ -176,6 +176,11 @@ pub(super) fn argument_tokens<'a>(values: impl Iterator<Item = &'a str>) -> usiz
 }
 
 impl Item {
+    /// For a call, its result.
+    pub fn text(&self) -> &str {
+        &self.content.text
+    }
+
     pub(super) fn values<'a>(&'a self, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
         self.content.arguments.iter().filter(|(key, _)| keys.contains(&key.as_str())).map(|(_, value)| value.as_str())
     }

@@ -1,7 +1,8 @@
 //! `/llm-stats`: a row for each model call, and the likely cause wherever less was read from the prompt cache.
 
 use super::{UNFOLDED_ROWS, estimated, shed_summary, shortened};
-use crate::ledger::events::{ModelRequest, RequestPurpose, SessionEvent, Usage};
+use crate::context::cost::Usage;
+use crate::ledger::events::{ModelRequest, RequestPurpose, SessionEvent};
 use crate::report::{Line, Report, Tone, counted, grouped};
 
 /// Most providers keep a cache this long, in seconds.

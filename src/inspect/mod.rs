@@ -43,10 +43,3 @@ fn shortened(text: &str, width: usize) -> String {
     }
     line
 }
-
-/// The indexes of `sizes`, the largest first.
-fn largest_first(sizes: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut sizes: Vec<_> = sizes.enumerate().collect();
-    sizes.sort_by(|a, b| b.1.cmp(&a.1));
-    sizes.into_iter().map(|(at, _)| at).collect()
-}

@@ -1,9 +1,11 @@
 //! `/show-sysprompt`: the system prompt by section and the declared tools, each with its tokens.
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{UNFOLDED_ROWS, estimated, largest_first};
+use super::{UNFOLDED_ROWS, estimated};
 use crate::report::{Line, Report, Tone, counted};
 use crate::tokens::{estimate, estimate_json};
 
@@ -85,7 +87,8 @@ pub fn report(Preface { prompt, tools, was_sent, next_tools }: &Preface) -> Repo
         counted(tools.len(), "declared tool"),
         estimated(tool_tokens.iter().sum())
     ));
-    let order = largest_first(tool_tokens.iter().copied());
+    let mut order: Vec<usize> = (0..tools.len()).collect();
+    order.sort_by_key(|&at| Reverse(tool_tokens[at]));
     for (rank, &at) in order.iter().enumerate() {
         report.push(row(tool_tokens[at], &tools[at].name).folded_if(rank >= UNFOLDED_ROWS));
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-pub use crate::context::cost::Usage;
+use crate::context::cost::Usage;
 
 use crate::dehydrate::Saving;
 

@@ -1,8 +1,9 @@
 //! What a session saved. Every request sends the whole context again, so each is set against its baseline: the
 //! request that Pi alone would have made in its place.
 
-use super::events::{CompactionRule, EventNode, ModelRequest, RequestPurpose, SessionEvent, Usage};
+use super::events::{CompactionRule, EventNode, ModelRequest, RequestPurpose, SessionEvent};
 use super::tally::{Counts, Saved, Tally};
+use crate::context::cost::Usage;
 
 /// Of the events from the index `from` on. Abandoned branches were paid for too, so every request counts, each against
 /// its own past.

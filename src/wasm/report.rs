@@ -40,7 +40,7 @@ impl Engine {
     pub fn report(&self, request: Ts<ReportRequest>, disk: &HostDisk) -> Result<Ts<Report>, JsError> {
         let report = match request.to_rust()? {
             ReportRequest::Prompt(preface) => prompt::report(&preface),
-            ReportRequest::Context(facts) => context::report(&facts, disk),
+            ReportRequest::Context(facts) => context::report(&facts, self.context.items(), disk),
             ReportRequest::Calls { events, clock } => calls::report(&events, &clock),
             ReportRequest::Stats(facts) => stats::report(&facts),
             ReportRequest::Doctor { found, project } => {

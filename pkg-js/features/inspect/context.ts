@@ -2,28 +2,27 @@
 import { getCurrentSystemPrompt, getCurrentTools } from "@earendil-works/pi-ai";
 import {
   type BuildSystemPromptOptions,
-  convertToLlm,
   type ExtensionAPI,
   type ExtensionCommandContext,
   parseSkillBlock,
 } from "@earendil-works/pi-coding-agent";
 import { toEngine } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
-import { isReader, lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../core/reads.ts";
-import type { ContextFacts, Excerpt, ItemSource, Origin, Preface, ShownItem } from "../../engine.ts";
-import { callText, declarationOf, type Message, textOf } from "../../pi/messages.ts";
+import { lastChangeOf, pointerOf, readsOf, withSoundPointers } from "../../core/reads.ts";
+import type { ContextFacts, Excerpt, Origin, Preface } from "../../engine.ts";
+import { declarationOf, type Message, textOf } from "../../pi/messages.ts";
 import { shortPath } from "../../ui/lines.ts";
+import { branchEvents } from "./events.ts";
 
 /** How Pi puts `@file` arguments into the first message. */
 const ATTACHMENT = /^<file name="([^\n]+)">\n(.*?)\n<\/file>$/gms;
-const LONGEST_LABEL = 100;
 
 export function prefaceOf(
-  messages: Message[],
   pi: ExtensionAPI,
   ctx: ExtensionCommandContext,
   lastRun: BuildSystemPromptOptions | undefined,
 ): Preface {
+  const { messages } = ctx.sessionManager.buildSessionProjection();
   const wasSent = messages.some(({ role }) => role === "system");
   const hidden = new Set(ctx.getSystemPromptOptions().hiddenTools);
   const next = new Set(pi.getActiveTools()).difference(hidden);
@@ -36,71 +35,33 @@ export function prefaceOf(
   };
 }
 
+/** The items themselves are those of the engine's own list, which this brings up to date. */
 export function contextFacts(
-  { pi }: Host,
+  host: Host,
   ctx: ExtensionCommandContext,
   lastRun: BuildSystemPromptOptions | undefined,
 ): ContextFacts {
-  const messages = withSoundPointers(ctx.sessionManager.buildSessionProjection().messages, ctx);
-  const preface = prefaceOf(messages, pi, ctx, lastRun);
+  host.context.sync(ctx);
+  const held = host.context.messages(ctx);
+  const messages = withSoundPointers(
+    held.map(({ message }) => message),
+    ctx,
+  );
+  const preface = prefaceOf(host.pi, ctx, lastRun);
   const { contextFiles = [], skills = [] } = ctx.getSystemPromptOptions();
-  const last = ctx.sessionManager
-    .getBranch()
-    .findLast(
-      (it) => ["compaction", "context_edit"].includes(it.type) || (it.type === "message" && isCounted(it.message)),
-    );
-  const usage = last?.type === "message" && last.message.role === "assistant" ? last.message.usage : undefined;
   const inPrompt = contextFiles.filter(({ content }) => preface.prompt.includes(content));
+  const events = branchEvents(host, ctx);
   return {
     preface,
-    items: itemsOf(messages),
+    events: events.slice(events.lastIndexOf("compaction") + 1),
     excerpts: excerptsOf(inPrompt, messages, ctx.cwd),
     skills: skills.map(({ name }) => name).filter((name) => preface.prompt.includes(`<name>${name}</name>`)),
-    counted: usage && usage.input + usage.cacheRead + usage.cacheWrite,
+    loadedSkills: held.flatMap(({ id, message }) => {
+      const skill = message.role === "user" && parseSkillBlock(textOf(message.content));
+      return skill ? [[id, skill.name] as [string, string]] : [];
+    }),
     window: ctx.model?.contextWindow,
   };
-}
-
-const isCounted = (message: Message) => message.role === "assistant" && message.usage.totalTokens > 0;
-
-function itemsOf(messages: Message[]): ShownItem[] {
-  const items: ShownItem[] = [];
-  const subjects = new Map<string, string>();
-  const add = (source: ItemSource, label: string, content: Parameters<typeof textOf>[0]) => {
-    const images = typeof content === "string" ? 0 : content.filter(({ type }) => type === "image").length;
-    items.push({ source, label, text: textOf(content), images });
-  };
-  for (const message of messages) {
-    if (message.role === "assistant") {
-      // Providers are not sent an answer that broke off.
-      if (message.stopReason === "error" || message.stopReason === "aborted") continue;
-      for (const block of message.content) {
-        if (block.type === "text") add("reply", "", block.text);
-        if (block.type === "thinking") add("thinking", "", block.thinking);
-        if (block.type !== "toolCall") continue;
-        const { path, command, ...others } = block.arguments;
-        const subject = [path, command, ...Object.values(others).flat()].find((value) => typeof value === "string");
-        const label = `${block.name} ${subject ?? ""}`.slice(0, LONGEST_LABEL);
-        subjects.set(block.id, label);
-        add("call", label, callText(block));
-      }
-    } else if (message.role === "toolResult") {
-      const label = subjects.get(message.toolCallId) ?? message.toolName;
-      add(isReader(message.toolName) ? "read" : "result", label, message.content);
-    } else if (message.role === "user") {
-      const skill = parseSkillBlock(textOf(message.content));
-      add(skill ? "skills" : "user", skill?.name ?? "", message.content);
-    } else if (message.role !== "system") {
-      const [source, label]: [ItemSource, string] =
-        message.role === "custom"
-          ? ["extension", message.customType]
-          : message.role === "bashExecution"
-            ? ["user", `!${message.command}`]
-            : ["summary", message.role === "branchSummary" ? "of another branch" : "of what was compacted"];
-      for (const { content } of convertToLlm([message])) add(source, label, content);
-    }
-  }
-  return items;
 }
 
 function excerptsOf(contextFiles: { path: string; content: string }[], messages: Message[], cwd: string): Excerpt[] {

@@ -1,13 +1,16 @@
 // Translates a session's entries into the engine's events, for the ledger and the inspectors alike.
 import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
 import { DEFAULT_COMPACTION_SETTINGS, type ExtensionContext, type SessionEntry } from "@earendil-works/pi-coding-agent";
+import { replacementOf } from "../../core/context/records.ts";
 import { recordOf } from "../../core/digests.ts";
+import { toEngine } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { BRIEF, END_TOOL, INDEX_SECTION, LOADER, markIn } from "../../core/names.ts";
 import { outcomeIn } from "../../core/outcome.ts";
-import { pointerOf } from "../../core/reads.ts";
+import { isReader, pathOf, pointerOf } from "../../core/reads.ts";
 import { ARCHIVE_FOLDER } from "../../core/store/archive.ts";
 import type { EventNode, ModelRequest, RequestPurpose, SessionEvent, Usage } from "../../engine.ts";
+import { compactionLimit } from "../../pi/history.ts";
 import { callText, type Message, textOf } from "../../pi/messages.ts";
 import { shortName } from "../../ui/lines.ts";
 
@@ -40,6 +43,8 @@ class EventReader {
   readonly #models = new Map<string, Pick<ModelRequest, "prices" | "compaction">>();
   /** The latest answer's calls. */
   #calls = new Map<string, { call: ToolCall; purpose: RequestPurpose }>();
+  /** The files whose text ToolFlow took out of the context, and which the model has not read since. */
+  readonly #shedFiles = new Set<string>();
   /** Since the latest answer: who has spoken, the reads that got a pointer, and whether ToolFlow edited the context. */
   #since = { speakers: new Set<string>(), pointed: new Set<string>(), isEdited: false };
 
@@ -57,6 +62,7 @@ class EventReader {
       case "message":
         return this.#ofMessage(entry.message);
       case "compaction":
+        this.#shedFiles.clear();
         return [...separate("compaction", entry.usage), "compaction"];
       case "branch_summary":
         return [...separate("branch summary", entry.usage), "branchSwitched"];
@@ -82,6 +88,14 @@ class EventReader {
   }
 
   #ofRecord(entry: SessionEntry): SessionEvent[] {
+    const replacement = replacementOf(entry);
+    if (replacement) {
+      const [{ reason, trigger, files }, saved] = [replacement, count(replacement.saved)];
+      this.#since.isEdited = true;
+      for (const file of files) this.#shedFiles.add(file);
+      if (reason === "shed") return [{ shed: { saved, wasFree: trigger === "cacheLost" } }];
+      return [reason === "handOff" ? { handOff: saved } : { staleReasoning: saved }];
+    }
     const { refused, restores, added, schemas } = markIn(entry) ?? {};
     const events = countedEvents(refused ? 1 : 0, restores, added);
     if (schemas) events.push({ schemas: { withheld: count(schemas[0]), declared: count(schemas[1]) } });
@@ -108,7 +122,7 @@ class EventReader {
     events.push(...countedEvents(outcome?.refusals, outcome?.restored, isExtra ? 0 : outcome?.addedTokens));
     const [pointer, digest] = [pointerOf(message), recordOf(message.details)?.digest];
     if (isExtra) {
-      const tokens = this.#tokens(callText(call)) + this.#tokens(textOf(message.content));
+      const tokens = this.#tokens(callText(call)) + this.#host.context.tokensOf(message);
       events.push(purpose === "ownTool" ? { added: tokens } : { readBack: tokens });
     } else if (pointer) {
       if (call) this.#since.pointed.add(callText(call));
@@ -139,16 +153,23 @@ class EventReader {
     const { path, paths, command, queries } = call.arguments;
     const named = JSON.stringify([path, paths, command, queries]).replaceAll("\\\\", "/");
     const { pointed } = this.#since;
-    return named.includes(ARCHIVE_FOLDER) || (pointed.size > 0 && pointed.has(callText(call))) ? "readBack" : "work";
+    const followsPointer = pointed.size > 0 && pointed.has(callText(call));
+    const files = this.#shedFiles.size > 0 && isReader(call.name) ? [path, paths].flat() : [];
+    const shed = files.filter(
+      (it) => typeof it === "string" && this.#shedFiles.delete(toEngine(pathOf(it, this.#ctx.cwd))),
+    );
+    return named.includes(ARCHIVE_FOLDER) || followsPointer || shed.length > 0 ? "readBack" : "work";
   }
 
   #termsOf(provider: string, id: string) {
     let terms = this.#models.get(`${provider}/${id}`);
     if (!terms) {
-      const { cost, contextWindow } = this.#ctx.modelRegistry.find(provider, id) ?? {};
-      const settings = { ...DEFAULT_COMPACTION_SETTINGS, ...this.#host.pi.getSettings().compaction };
-      const limit = contextWindow && contextWindow - (settings.enabled ? count(settings.reserveTokens) : 0);
-      terms = { prices: cost, compaction: limit ? { limit, kept: count(settings.keepRecentTokens) } : undefined };
+      const { pi } = this.#host;
+      const model = this.#ctx.modelRegistry.find(provider, id);
+      // With compaction off, Pi alone could not have gone past the window either.
+      const limit = compactionLimit(pi, { model }) ?? model?.contextWindow;
+      const kept = count(pi.getSettings().compaction?.keepRecentTokens ?? DEFAULT_COMPACTION_SETTINGS.keepRecentTokens);
+      terms = { prices: model?.cost, compaction: limit ? { limit, kept } : undefined };
       this.#models.set(`${provider}/${id}`, terms);
     }
     return terms;

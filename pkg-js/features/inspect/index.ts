@@ -36,11 +36,9 @@ export function register(host: Host): void {
     });
   }
 
-  add("show-sysprompt", "Show the system prompt and the declared tools, with their tokens", async (ctx) => {
-    const { prefaceOf } = await import("./context.ts");
-    const { messages } = ctx.sessionManager.buildSessionProjection();
-    return { prompt: prefaceOf(messages, pi, ctx, lastRun) };
-  });
+  add("show-sysprompt", "Show the system prompt and the declared tools, with their tokens", async (ctx) => ({
+    prompt: (await import("./context.ts")).prefaceOf(pi, ctx, lastRun),
+  }));
   add("show-context", "Show which files and tokens are in the model's context", async (ctx) => ({
     context: (await import("./context.ts")).contextFacts(host, ctx, lastRun),
   }));
