@@ -45,7 +45,10 @@ test("a failure behind `| cat` or `|| true` is shown, with the exit code as it w
   const pi = await open(t);
   for (const mask of ["| cat", "|| true"]) {
     const result = await pi.bash(`${pi.script(LONG)} ${mask}`);
-    assert.ok(!result.isError && result.text.startsWith("Command exited with code 0\n"));
+    assert.ok(
+      !result.isError &&
+        result.text.startsWith("The output reports errors, although the command exited with code 0.\n"),
+    );
     assert.ok(result.text.includes(FAILURE));
   }
 });

@@ -1,15 +1,25 @@
-//! Searches for better weights on labelled logs, and prints them for src/dehydrate/judge/weights.rs.
+//! Fits the weights in src/dehydrate/select/scorer.rs to labelled logs, and cross-validates them by project.
 //!
-//!     cargo run --release --example tune -- [--rounds N] [--all] CASES.jsonl...
+//!     cargo run --release --example tune -- [--cues] CASES.jsonl...
 //!
-//! One project in three is held out and only reported, unless `--all` is given.
+//! Each project's digests are scored with weights that were fitted without it. `--cues` instead lists the phrases of
+//! cues.txt that no log has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
-use toolflow::dehydrate::{Call, Log, Weights, tuning};
+use toolflow::dehydrate::Call;
+use toolflow::dehydrate::tuning::{FEATURES, Run};
+
+const FOLDS: usize = 5;
+const STEPS: usize = 60;
+const LEARNING_RATE: f32 = 0.12;
+/// Pulls the weights towards zero. With less, they fit the known projects and miss others.
+const WEIGHT_DECAY: f32 = 0.03;
+
+type Vector = [f32; FEATURES];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +27,7 @@ struct Label {
     id: String,
     set: String,
     project: Option<String>,
+    command: String,
     kind: String,
     exit_code: i32,
     log: String,
@@ -25,105 +36,115 @@ struct Label {
 
 struct Case {
     label: Label,
-    log: Log,
-    held_out: bool,
-}
-
-#[derive(Default)]
-struct Score {
-    cases: f64,
-    recall: f64,
-    all_shown: f64,
-    any_shown: f64,
-    tokens: f64,
+    /// For local runs, the tool.
+    project: String,
+    run: Run,
+    lines: Vec<Vector>,
+    /// Each line's share of the facts.
+    shares: Vec<f32>,
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let rounds = arguments.iter().position(|a| a == "--rounds").map_or(0, |at| arguments[at + 1].parse().unwrap());
-    let use_all = arguments.iter().any(|argument| argument == "--all");
-    let files = arguments.iter().filter(|argument| argument.ends_with(".jsonl"));
-    let cases: Vec<Case> = files.flat_map(|file| load(Path::new(file))).collect();
-    let training: Vec<&Case> = cases.iter().filter(|case| use_all || !case.held_out).collect();
+    let files = std::env::args().filter(|argument| argument.ends_with(".jsonl"));
+    let mut cases: Vec<Case> = files.flat_map(|file| load(Path::new(&file))).collect();
+    if std::env::args().any(|argument| argument == "--cues") {
+        let mut used = BTreeMap::<String, bool>::new();
+        cases.iter().flat_map(|case| case.run.cues()).for_each(|(cue, has)| *used.entry(cue).or_default() |= has);
+        return used.iter().filter(|(_, is_used)| !**is_used).for_each(|(cue, _)| println!("{cue}"));
+    }
+    cases.retain(|case| case.label.kind == "failure");
 
-    let mut weights = Weights::default();
-    for round in 0..rounds {
-        improve(&mut weights, &training, 1.0 + 0.6 / (1.0 + round as f32));
-    }
-    for (name, value, _) in weights.knobs().into_iter().filter(|_| rounds > 0) {
-        println!("{name} = {value:.2}");
-    }
-    for held_out in [false, true] {
-        let part: Vec<&Case> = cases.iter().filter(|case| case.held_out == held_out).collect();
-        for (set, Score { cases, recall, all_shown, any_shown, tokens }) in score(&part, &weights) {
-            let [recall, all, any] = [recall, all_shown, any_shown].map(|sum| 100.0 * sum / cases);
-            let (part, tokens) = (if held_out { "held out" } else { "" }, tokens / cases);
-            eprintln!(
-                "{set:10} {part:8} {cases:4} cases  recall {recall:5.1}  all {all:5.1}  any {any:5.1}  ~{tokens:.0} tokens"
-            );
+    let projects: BTreeSet<&str> = cases.iter().map(|case| case.project.as_str()).collect();
+    let fold_of = |case: &Case| projects.range(..case.project.as_str()).count() % FOLDS;
+    let mut sums = BTreeMap::<&str, [f64; 5]>::new();
+    for fold in 0..FOLDS {
+        let (held_out, training): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| fold_of(case) == fold);
+        let weights = fit(&training);
+        for case in held_out {
+            let sums = sums.entry(&case.label.set).or_default();
+            sums.iter_mut().zip(score(case, &weights)).for_each(|(sum, figure)| *sum += figure);
         }
     }
+    for (set, sums @ [count, ..]) in sums {
+        let [_, recall, all, any, tokens] = sums.map(|sum| sum / count);
+        println!("{set:10} {count:4} cases  recall {recall:5.1}  all {all:5.1}  any {any:5.1}  ~{tokens:.0} tokens");
+    }
+    let mut names = [""; FEATURES];
+    cases[0].run.describe(|_, terms| names = terms.map(|(_, name, _)| name));
+    fit(&cases.iter().collect::<Vec<_>>())
+        .iter()
+        .zip(names)
+        .for_each(|(weight, name)| println!("({weight:.2}, {name:?}"));
 }
 
 fn load(file: &Path) -> Vec<Case> {
     let text = std::fs::read_to_string(file).unwrap();
-    let labels = text.lines().map(|line| serde_json::from_str::<Label>(line).unwrap());
-    let failures = labels.filter(|label| label.kind == "failure").map(|label| {
-        let mut bytes = Vec::new();
+    let cases = text.lines().map(|line| serde_json::from_str::<Label>(line).unwrap()).map(|label| {
+        let mut output = Vec::new();
         let compressed = std::fs::File::open(file.with_file_name(&label.log)).unwrap();
-        flate2::read::GzDecoder::new(compressed).read_to_end(&mut bytes).unwrap();
-        let name = label.project.as_ref().unwrap_or(&label.id);
-        let held_out = name.bytes().map(usize::from).sum::<usize>() % 3 == 0;
-        Case { log: tuning::read(&bytes), held_out, label }
+        flate2::read::GzDecoder::new(compressed).read_to_end(&mut output).unwrap();
+        let (input, status) = (label.command.clone(), format!("Command exited with code {}", label.exit_code));
+        let run =
+            Run::read(Call { is_shell: true, input, failed: label.exit_code != 0, status, ..Call::default() }, &output);
+
+        let (mut texts, mut lines) = (Vec::new(), Vec::new());
+        run.describe(|text, terms| {
+            texts.push(folded(text));
+            lines.push(terms.map(|(_, _, value)| value));
+        });
+        let mut shares = vec![0.0; lines.len()];
+        for fact in &label.must {
+            let holders: Vec<usize> = (0..texts.len()).filter(|&at| texts[at].contains(fact)).collect();
+            holders.iter().for_each(|&at| shares[at] += 1.0 / (holders.len() * label.must.len()) as f32);
+        }
+        let project = label.project.clone().unwrap_or_else(|| label.id.split('-').next().unwrap().into());
+        Case { label, project, run, lines, shares }
     });
-    failures.collect()
+    cases.collect()
 }
 
-/// One pass of coordinate ascent. A change must win clearly, so that noise moves nothing.
-fn improve(weights: &mut Weights, cases: &[&Case], step: f32) {
-    let mut best = merit(cases, weights);
-    for knob in 0..weights.knobs().len() {
-        for factor in [step, 1.0 / step, step.powi(3), step.powi(-3)] {
-            let mut trial = weights.clone();
-            let (_, value, range) = trial.knobs().swap_remove(knob);
-            *value = (*value * factor).clamp(*range.start(), *range.end());
-            let merit = merit(cases, &trial);
-            if merit > best + 0.04 {
-                (best, *weights) = (merit, trial);
-                break;
+fn folded(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Minimises the cross-entropy between each log's chances and its lines' shares of the facts, with Adam.
+fn fit(cases: &[&Case]) -> Vector {
+    // A project's logs are much alike, so each further one counts for less. Local runs are mostly served by rules.
+    let importance = |case: &&Case| {
+        let siblings = cases.iter().filter(|other| other.project == case.project).count();
+        (if case.label.project.is_some() { 1.0 } else { 0.3 }) / (siblings as f32).sqrt()
+    };
+    let importances: Vec<f32> = cases.iter().map(importance).collect();
+    let total: f32 = importances.iter().sum();
+    let [mut weights, mut mean, mut variance] = [[0.0; FEATURES]; 3];
+    for step in 1..=STEPS {
+        let mut gradient = weights.map(|weight| WEIGHT_DECAY * weight);
+        for (case, importance) in cases.iter().zip(&importances) {
+            let odds =
+                |line: &Vector| line.iter().zip(&weights).map(|(value, weight)| value * weight).sum::<f32>().exp();
+            let odds: Vec<f32> = case.lines.iter().map(odds).collect();
+            let per_odds = case.shares.iter().sum::<f32>() / odds.iter().sum::<f32>();
+            for ((line, odds), share) in case.lines.iter().zip(odds).zip(&case.shares) {
+                let error = (odds * per_odds - share) * importance / total;
+                gradient.iter_mut().zip(line).for_each(|(slope, value)| *slope += error * value);
             }
         }
+        let rate = LEARNING_RATE * (1.0 - step as f32 / (STEPS + 1) as f32);
+        for (at, slope) in gradient.into_iter().enumerate() {
+            mean[at] = 0.8 * mean[at] + 0.2 * slope;
+            variance[at] = 0.95 * variance[at] + 0.05 * slope * slope;
+            weights[at] -= rate * mean[at] / ((variance[at] / (1.0 - 0.95f32.powi(step as i32))).sqrt() + 1e-6);
+        }
     }
+    weights
 }
 
-/// Points of recall less a price for tokens, which is steep past what a digest should take on average.
-fn merit(cases: &[&Case], weights: &Weights) -> f64 {
-    let merits = score(cases, weights).into_iter().map(|(set, score)| {
-        let (shown, usual_tokens, price, importance) = match set.as_str() {
-            "logchunks" => (0.8 * score.recall + 0.2 * score.any_shown, 770.0, 8.0, 1.0),
-            "cidiff" | "logdx" => (score.recall, 1400.0, 4.0, 0.2),
-            _ => (0.5 * (score.recall + score.all_shown), 330.0, 3.0, 0.4),
-        };
-        let spending = score.tokens / score.cases / usual_tokens;
-        importance * (100.0 * shown / score.cases - price * spending - 10.0 * (spending - 1.0).max(0.0))
-    });
-    merits.sum()
-}
-
-fn score(cases: &[&Case], weights: &Weights) -> BTreeMap<String, Score> {
-    let mut scores = BTreeMap::<String, Score>::new();
-    for Case { label, log, .. } in cases {
-        let status = format!("Command exited with code {}", label.exit_code);
-        let call = Call { is_shell: true, failed: label.exit_code != 0, status, ..Call::default() };
-        let digest = tuning::digest(log, &call, weights);
-        let shown = digest.split_whitespace().collect::<Vec<_>>().join(" ");
-        let found = label.must.iter().filter(|fact| shown.contains(*fact)).count();
-        let score = scores.entry(label.set.clone()).or_default();
-        score.cases += 1.0;
-        score.recall += found as f64 / label.must.len() as f64;
-        score.all_shown += f64::from(found == label.must.len());
-        score.any_shown += f64::from(found > 0);
-        score.tokens += toolflow::tokens::estimate(&digest) as f64;
-    }
-    scores
+/// One for the case, its recall, whether all and any of its facts are shown, in percent, and the digest's tokens.
+fn score(case: &Case, weights: &Vector) -> [f64; 5] {
+    let digest = case.run.digest(Some(weights));
+    let shown = folded(&digest);
+    let recall =
+        case.label.must.iter().filter(|fact| shown.contains(*fact)).count() as f64 / case.label.must.len() as f64;
+    let [all, any] = [recall == 1.0, recall > 0.0].map(f64::from);
+    [1.0, 100.0 * recall, 100.0 * all, 100.0 * any, toolflow::tokens::estimate(&digest) as f64]
 }

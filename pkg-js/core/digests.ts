@@ -50,7 +50,7 @@ function isSound({ digest, findings }: RunRecord): boolean {
   return (
     are("string", failures) &&
     are("boolean", [areTests, finished, passed, digested]) &&
-    areCounts(testsRun, testsSkipped)
+    areCounts(testsRun, testsSkipped, findings.fingerprint ?? 0, findings.streak ?? 0)
   );
 }
 

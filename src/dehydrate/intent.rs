@@ -9,9 +9,11 @@ use crate::shell::{Invocation, printing_pipelines};
 pub enum Intent {
     /// The output is the answer, and arrives byte for byte.
     Read,
-    /// A run that was also asked for a report, such as coverage: whole, unless it fails.
+    /// A run that was also asked for a report, such as coverage. Only its routine lines go.
     Report,
-    /// Code that the model wrote or chose in order to see what it prints: whole, unless it exits with an error.
+    /// A run whose output the model has cut down with `head` or `tail`. Nothing of note goes.
+    Excerpt,
+    /// Code that the model wrote or chose in order to see what it prints, or a poll: whole, unless it exits with an error.
     Probe,
     Run,
 }
@@ -25,7 +27,8 @@ const HELP_FLAGS: &[&str] = &["--help", "--list", "--collect-only", "--listTests
 /// Flags that add output which the model wants even from a run that passes.
 const REPORT_FLAGS: &[&str] = &[
     "--nocapture", "--no-capture", "--show-output", "--capture=no", "-s", "--cov", "--coverage", "-cover",
-    "--durations", "-bench", "bench", "--benchmark-only", "-rP", "-rA", "--diff", "--dry-run", "plan",
+    "--durations", "-bench", "bench", "--benchmark-only", "-coverprofile", "--cov-report", "coverage", "--runxfail",
+    "--diff", "--dry-run", "plan",
 ];
 /// Words in the name of a tool that reads.
 const READING_TOOL_WORDS: &[&str] = &[
@@ -63,19 +66,44 @@ fn script_reads(json: &str) -> bool {
 fn of_command(command: &str) -> Intent {
     // PowerShell's pipelines parse well enough as bash. What does not parse is left to the output's shape.
     let pipelines = printing_pipelines(command).unwrap_or_default();
-    let asks_for_report = |argument: &String| has(REPORT_FLAGS, argument) || has(REPORT_FLAGS, flag_name(argument));
     if pipelines.iter().any(|stages| pipeline_reads(stages)) {
         Intent::Read
     } else if pipelines.iter().any(|stages| {
         stages.iter().any(is_probe)
             || stages.iter().rfind(|stage| !stage.passes_input_on()).is_some_and(is_named_to_show)
-    }) {
+    }) || polls(command)
+    {
         Intent::Probe
-    } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(asks_for_report) {
+    } else if !pipelines.is_empty()
+        && pipelines.iter().all(|stages| is_cut_down(stages) || stages.iter().all(Invocation::is_quiet))
+    {
+        Intent::Excerpt
+    } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(|it| asks_for_report(it)) {
         Intent::Report
     } else {
         Intent::Run
     }
+}
+
+/// pytest's `-rsx` asks for the reasons of skipped tests and expected failures, and `test:coverage` names a script.
+fn asks_for_report(argument: &str) -> bool {
+    let asks_for_reasons = |letters: &str| {
+        letters.contains(['s', 'x', 'a', 'A', 'P']) && letters.chars().all(|it| "fEsxXpPaA".contains(it))
+    };
+    has(REPORT_FLAGS, argument)
+        || argument.split(['=', ':']).any(|part| has(REPORT_FLAGS, part))
+        || argument.strip_prefix("-r").is_some_and(asks_for_reasons)
+}
+
+fn is_cut_down(stages: &[Invocation]) -> bool {
+    stages.iter().skip(1).any(|stage| has(&["head", "tail", "select-object"], &stage.program))
+}
+
+/// A loop that sleeps waits for a status to change, and each of its lines is one answer.
+fn polls(command: &str) -> bool {
+    let words = || command.split(|letter: char| !letter.is_alphanumeric());
+    words().skip_while(|word| *word != "do").take_while(|word| *word != "done").any(|word| word == "sleep")
+        && command.trim_end().ends_with("done")
 }
 
 fn tool_reads(name: &str) -> bool {
@@ -127,11 +155,8 @@ fn is_named_to_show(stage @ Invocation { program, arguments }: &Invocation) -> b
         false => !operand.contains(['.', '/']) && shows(operand),
     };
     let is_given_log = operands.clone().any(|operand| operand.ends_with(".log"));
-    shows(program) || (!stage.is_quiet() && (is_given_log || operands.next().is_some_and(names_task)))
-}
-
-fn flag_name(argument: &str) -> &str {
-    argument.split('=').next().unwrap_or(argument)
+    let is_failed_job = arguments.iter().any(|argument| argument == "--log-failed");
+    shows(program) || (!stage.is_quiet() && !is_failed_job && (is_given_log || operands.next().is_some_and(names_task)))
 }
 
 fn has(list: &[&str], word: &str) -> bool {

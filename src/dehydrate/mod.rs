@@ -11,15 +11,17 @@
 //! assert!(outcome.digest.unwrap().text.contains("L1:\nsrc/cart.c:7:3: error: 'total' undeclared\n"));
 //! ```
 
-mod cause;
 mod intent;
 mod judge;
+mod lists;
 mod pattern;
 mod read;
 mod render;
 mod rerun;
 mod select;
 mod settings;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod tuning;
 
 use std::rc::Rc;
 
@@ -27,17 +29,17 @@ use crate::tokens;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use cause::cause;
 use intent::Intent;
-pub use judge::Weights;
 use pattern::Pattern;
-pub use read::Log;
-use read::Stream;
+use read::{Log, Stream};
 pub use rerun::Findings;
 pub use settings::DehydrateSettings;
 
 /// A digest that saves less than this share is not worth what it leaves out.
 const LEAST_SAVING: f64 = 0.15;
+
+/// Stands in place of the status when a pipe or a script has hidden a failure.
+const HIDDEN_FAILURE: &str = "The output reports errors, although the command exited with code 0.";
 
 /// A finished tool call.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -143,27 +145,38 @@ impl Digester {
             return Outcome::default();
         }
         let log = stream.finish();
-        let weights = Weights::default();
-        let judgement = judge::judge(&log, &call, &weights);
+        let judgement = judge::judge(&log, &call);
         let mut findings = settings.compare_reruns.then(|| Findings::of(&log, &judgement, &call)).flatten();
-        let comparison = findings.as_ref().zip(closing.previous.as_ref()).and_then(|(now, then)| now.compare(then));
+        let (comparison, streak) = match (&mut findings, &closing.previous) {
+            (Some(now), Some(then)) => (now.compare(then), now.continue_streak(then)),
+            _ => (None, None),
+        };
 
-        let wanted_whole =
-            (intent == Intent::Report && !judgement.failing) || (intent == Intent::Probe && !call.failed);
+        let wanted_whole = intent == Intent::Probe && !call.failed;
         let digest = (is_long && !wanted_whole && judge::is_log(&log, &judgement, &call))
             .then(|| {
-                let selection = select::select(&log, &judgement, &settings, &weights);
-                render::render(&log, &judgement, &selection, &call, &closing.archive, comparison.as_deref())
+                let is_hidden = call.is_shell && judgement.failing && !call.failed;
+                let status = if is_hidden { HIDDEN_FAILURE } else { &call.status };
+                let opening = [Some(status), streak.as_deref(), comparison.as_deref()].map(Option::unwrap_or_default);
+                let selection = select::select(&log, &judgement, (&call, intent), &settings, None);
+                render::render(&selection, &opening, &closing.archive)
             })
             .and_then(|text| worthwhile(text, &log, baseline));
 
         // Between two short outputs the model sees the difference for itself.
         let last_was_digested = closing.previous.as_ref().is_some_and(|previous| previous.digested);
+        let note = streak.or(comparison.filter(|_| last_was_digested)).filter(|_| digest.is_none());
         if let Some(findings) = &mut findings {
             findings.digested = digest.is_some();
         }
-        Outcome { note: comparison.filter(|_| digest.is_none() && last_was_digested), digest, findings }
+        Outcome { note, digest, findings }
     }
+}
+
+/// The one line of a failed command's output that best says why, for a row in the terminal.
+pub fn cause(output: &[u8]) -> Option<String> {
+    let log = Log::read(output);
+    judge::judge(&log, &Call { failed: true, ..Call::default() }).cause(&log).map(String::from)
 }
 
 fn worthwhile(text: String, log: &Log, baseline: &[u8]) -> Option<Digest> {
@@ -177,22 +190,4 @@ fn worthwhile(text: String, log: &Log, baseline: &[u8]) -> Option<Digest> {
         sent_tokens: tokens::estimate(&text) as u64,
     };
     (saving.sent_tokens < saving.baseline_tokens).then_some(Digest { text, saving })
-}
-
-/// The two halves of a digest, apart, so that examples/tune.rs can read a log once and try many weights on it.
-#[cfg(not(target_arch = "wasm32"))]
-pub mod tuning {
-    use super::*;
-
-    pub fn read(bytes: &[u8]) -> Log {
-        let mut stream = Stream::default();
-        stream.feed(bytes);
-        stream.finish()
-    }
-
-    pub fn digest(log: &Log, call: &Call, weights: &Weights) -> String {
-        let judgement = judge::judge(log, call, weights);
-        let selection = select::select(log, &judgement, &DehydrateSettings::default(), weights);
-        render::render(log, &judgement, &selection, call, ".pi/toolflow/runs/5f0c27ab-1.log", None)
-    }
 }

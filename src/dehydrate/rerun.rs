@@ -1,21 +1,21 @@
 //! Compares the failures of two runs of one command.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Call;
-use super::judge::{Finding, Judgement};
-use super::read::{Line, Log, Role};
+use super::judge::{Finding, Judgement, starts_with_number};
+use super::read::{Cue, Log, Role, shortened};
 
 /// A run with more failures than this is not compared, since each name is stored in the session.
 const MOST_FAILURES: usize = 300;
-const LONGEST_NAME: usize = 160;
 const NAMES_SHOWN: usize = 2;
 const LONGEST_NAME_SHOWN: usize = 64;
-/// What runners put around a test's name.
-const MARKS: [&str; 10] =
-    ["FAIL", "FAIL:", "FAILED", "ERROR", "ERROR:", "Failure:", "Error:", "[fail]:", "stdout", "ms)"];
+/// From this many runs in a row with the same failure, the model is told so.
+const STUCK: u32 = 3;
 
 /// What a run found. This is stored in Pi sessions: see docs/architecture.md before changing it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -32,6 +32,11 @@ pub struct Findings {
     pub tests_skipped: u32,
     pub passed: bool,
     pub digested: bool,
+    /// A hash of what the failures say, and how many runs in a row have had it.
+    #[serde(default)]
+    pub fingerprint: u32,
+    #[serde(default)]
+    pub streak: u32,
 }
 
 impl Findings {
@@ -48,7 +53,7 @@ impl Findings {
         let are_tests = matches!(best, Some(0 | 2));
         let mut found: Vec<_> = judgement.findings.iter().filter(|it| best.is_some() && tier(it) == best).collect();
         let failed = count(log, &["failed", "failing", "fail", "error", "errors"]);
-        if are_tests && !log.is_complete() {
+        if are_tests && log.is_partial {
             // Most reports of a huge run are only counted, but its closing list may name every test.
             let closing = judgement.findings.iter().rev().take_while(|finding| finding.kind != Role::Section);
             let mut listed: Vec<_> = closing.filter(|finding| finding.kind == Role::Heading).collect();
@@ -64,7 +69,7 @@ impl Findings {
             return None;
         }
         let mut failures: Vec<_> =
-            found.into_iter().map(|it| if are_tests { test_name(log, it) } else { error_name(log, it) }).collect();
+            found.into_iter().map(|it| if are_tests { it.test_name(log) } else { it.error_name(log) }).collect();
         let mut seen = FxHashSet::default();
         failures.retain(|name| !are_tests || seen.insert(name.clone()));
         let passes = count(log, &["passed", "passing", "pass"]);
@@ -79,7 +84,18 @@ impl Findings {
             ),
             passed: !judgement.failing,
             digested: false,
+            fingerprint: fingerprint(log, judgement),
+            streak: u32::from(judgement.failing),
         })
+    }
+
+    /// Counts this run into a row of identical failures, and says so once the row is long.
+    pub(super) fn continue_streak(&mut self, previous: &Self) -> Option<String> {
+        if !self.passed && self.fingerprint == previous.fingerprint && self.failures == previous.failures {
+            self.streak = previous.streak.saturating_add(1);
+        }
+        (self.streak >= STUCK)
+            .then(|| format!("This command has now failed the same way {} times in a row.", self.streak))
     }
 
     pub(super) fn compare(&self, previous: &Self) -> Option<String> {
@@ -118,6 +134,20 @@ impl Findings {
     }
 }
 
+/// Tests may run in any order, and a message may hold a time or an address. Without findings, every line counts.
+fn fingerprint(log: &Log, judgement: &Judgement) -> u32 {
+    let problems = judgement.groups.iter().filter(|group| group.is_problem).map(|group| judgement.first_of(group));
+    let is_telling = |&index: &usize| log.lines[index].role.reports_failure() || log.lines[index].cues.has(Cue::Value);
+    let mut lines: Vec<usize> = problems.flat_map(|finding| finding.own_lines(log).filter(is_telling)).collect();
+    if lines.is_empty() && judgement.failing {
+        lines.extend(0..log.lines.len());
+    }
+    let is_steady = |word: &&str| !word.contains(char::is_numeric) || word.trim_matches(',').parse::<i16>().is_ok();
+    let words =
+        lines.into_iter().flat_map(|index| log.text(&log.lines[index]).split(' ').filter(is_steady).enumerate());
+    words.fold(0, |sum: u32, word| sum.wrapping_add(FxBuildHasher.hash_one(word) as u32))
+}
+
 /// The sum of the totals' figures with one of these labels, as in `3 passed`, `Passed: 3` and `# pass 3`.
 fn count(log: &Log, labels: &[&str]) -> u32 {
     let totals = log.lines.iter().filter(|line| line.role == Role::Totals || log.text(line).starts_with(['#', 'ℹ']));
@@ -136,43 +166,4 @@ fn list(names: &[&String], label: &str) -> String {
     let shown = names.iter().take(NAMES_SHOWN).map(|name| shortened(name, LONGEST_NAME_SHOWN));
     let more = (names.len() > NAMES_SHOWN).then(|| "…".to_string());
     format!("{} {label} ({})", names.len(), shown.chain(more).collect::<Vec<_>>().join(", "))
-}
-
-fn shortened(name: &str, length: usize) -> String {
-    if name.len() <= length { name.into() } else { format!("{}…", &name[..name.floor_char_boundary(length)]) }
-}
-
-/// Without the runner's marks, numbering and timing.
-fn test_name(log: &Log, finding: &Finding) -> String {
-    let name_in = |line: &Line| {
-        let text = log.unlabelled(line).trim_start().trim_start_matches("not ok");
-        // pytest's summary has the message too, and a path that its report's heading lacks.
-        let in_summary = text.split_once(".py::").and_then(|(_, rest)| rest.split(" - ").next());
-        let text = in_summary.map_or(text.into(), |name| name.replace("::", "."));
-        let words = text.split_ascii_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-        let words = words.filter(|word| !MARKS.contains(word)).skip_while(|word| starts_with_number(word));
-        let words = words.filter(|word| !starts_with_number(word) || word.parse::<u64>().is_ok());
-        Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
-    };
-    // Some runners put the name on the line after "1) Failure:".
-    shortened(&log.lines[finding.lines.clone()].iter().find_map(name_in).unwrap_or_default(), LONGEST_NAME)
-}
-
-/// The file and the message, without the line number, which moves with every edit.
-fn error_name(log: &Log, finding: &Finding) -> String {
-    let place = finding.location.and_then(|index| log.place(&log.lines[index])).unwrap_or_default();
-    let file = place.rfind('.').and_then(|dot| place[dot..].find([':', '(', '"', ' ']).map(|end| &place[..dot + end]));
-    let line = &log.lines[finding.message.unwrap_or(finding.head())];
-    let place = line.location.clone().unwrap_or(line.text.end..line.text.end);
-    let message = [line.text.start..place.start, place.end..line.text.end].map(|range| log.slice(&range));
-    let words =
-        message.into_iter().flat_map(str::split_ascii_whitespace).filter(|word| word.contains(char::is_alphanumeric));
-    shortened(
-        &file.into_iter().chain(words.skip_while(|word| starts_with_number(word))).collect::<Vec<_>>().join(" "),
-        LONGEST_NAME,
-    )
-}
-
-fn starts_with_number(word: &str) -> bool {
-    word.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(|c: char| c.is_ascii_digit())
 }

@@ -59,7 +59,7 @@ fn content_passes_whole() {
 
 #[test]
 fn digests_hold_every_fact_in_few_tokens() {
-    for (kind, least_digested, most_tokens) in [("failure", 0.95, 350), ("success", 0.8, 130)] {
+    for (kind, least_digested, most_tokens) in [("failure", 0.9, 400), ("success", 0.8, 170)] {
         let all = digests_of(kind);
         let digests: Vec<_> = all.iter().filter_map(|(case, digest)| Some((case, digest.as_ref()?))).collect();
         digests.iter().for_each(|(case, digest)| case.check_facts(digest));

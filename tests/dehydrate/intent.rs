@@ -70,14 +70,6 @@ fn runs_are_digested_whatever_their_name() {
 }
 
 #[test]
-fn a_report_is_whole_unless_the_run_fails() {
-    let passed = format!("{}test result: ok. 100 passed; 0 failed\n", passes(100));
-    assert!(shell("cargo test", 0).digest(&passed).is_some());
-    assert_eq!(shell("cargo test -- --nocapture", 0).digest(&passed), None);
-    assert!(shell("cargo test -- --nocapture", 101).digest(failing_log()).is_some());
-}
-
-#[test]
 fn inline_code_and_queries_are_whole_unless_they_exit_with_an_error() {
     for command in [
         "python3 -c 'print(log)'",

@@ -1,9 +1,12 @@
 //! Digests, from the engine's public interface.
 
+mod asked_for;
 mod bad_input;
 mod cause;
 mod corpus;
 mod intent;
+mod json;
+mod naming;
 mod properties;
 mod pytest;
 mod quoting;

@@ -44,7 +44,9 @@ fn check_quotes(digest: &str, log: &[u8], seed: u64) {
         let numbers: Option<Vec<usize>> = label.and_then(|label| label.split('-').map(|n| n.parse().ok()).collect());
         if let Some(numbers) = numbers {
             excerpt = &lines[numbers[0] - 1..numbers[numbers.len() - 1]];
-        } else if !["[+", "[Digest. "].iter().any(|note| quote.starts_with(note)) && !quote.contains("[…]") {
+        } else if !["[+", "[Not quoted", "[Digest. "].iter().any(|note| quote.starts_with(note))
+            && !quote.contains("[…]")
+        {
             // Cleaning only takes bytes away, so the quote's letters are a subsequence of the line's.
             let is_source = |line: &&[u8]| {
                 let mut bytes = line.iter();

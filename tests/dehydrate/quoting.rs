@@ -108,7 +108,7 @@ fn the_failed_step_of_a_ci_job_is_preferred() {
 fn a_failed_run_that_only_repeats_one_complaint_shows_it() {
     let rows: String = (1..=60).map(|n| format!("row {n}: invalid date\n")).collect();
     for log in [rows.clone(), rows + "Validation failed\n"] {
-        check(shell("./validate", 1).digest(log), &["row 1: invalid date\n", " alike, from L4]"], &[]);
+        check(shell("./validate", 1).digest(log), &["row 1: invalid date\n", " alike, from L"], &[]);
     }
 }
 

@@ -61,3 +61,23 @@ fn there_is_no_comparison_when_it_would_be_a_guess_or_noise() {
     assert_eq!(compare("a.c:1:1: error: no x\n", shell("check", 0), "done\n"), None);
     assert_eq!(compare(&first, Run { settings: json!({ "compareReruns": false }), ..shell("check", 1) }, &first), None);
 }
+
+#[test]
+fn the_third_identical_failure_in_a_row_says_so() {
+    let (long, other) = (failed_tests(&["adds"], 5), failed_tests(&["adds"], 5).replace("boom", "error: left 3"));
+    let table: [(&[&str], &[bool]); 4] = [
+        (&[&long, &long, &long, &long], &[false, false, true, true]),
+        (&[&long, &long, &other, &other, &other], &[false, false, false, false, true]),
+        (&["no luck in 0.31s\n", "no luck in 0.52s\n", "no luck in 0.12s\n"], &[false, false, true]),
+        (&["no luck\n", "no luck\n", "no chance\n"], &[false, false, false]),
+    ];
+    for (outputs, expected) in table {
+        let mut previous = None;
+        let says_so = outputs.iter().map(|output| {
+            let outcome = Run { previous: previous.take(), ..shell("check", 1) }.outcome(output);
+            previous = outcome.findings;
+            outcome.digest.map(|digest| digest.text).or(outcome.note).is_some_and(|text| text.contains("in a row"))
+        });
+        assert_eq!(says_so.collect::<Vec<_>>(), expected, "{outputs:?}");
+    }
+}

@@ -26,7 +26,7 @@ export async function digest(
   const previous = history.lastFindings(key);
   const { path, number } = archive.nextPath();
   const outcome = digester.finish({ archive: path, previous }, sent);
-  if (!outcome.digest && !previous && !outcome.findings?.failures.length) return undefined;
+  if (!outcome.digest && !previous && outcome.findings?.passed !== false) return undefined;
 
   const record: RunRecord = { version: RECORD_VERSION, key, findings: outcome.findings };
   const patch: ToolResultEventResult = {};

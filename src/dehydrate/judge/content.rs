@@ -7,13 +7,18 @@ use crate::dehydrate::read::{Cue, Line, Log, Role};
 /// Totals count as a run's last word when they stand among this many last lines.
 const CLOSING_LINES: usize = 16;
 /// How many lines that are not plainly a log's a log may have anyway.
-pub const MOST_UNKNOWN: usize = 30;
+const MOST_UNKNOWN: usize = 30;
+/// Usage text opens within this many lines.
+const USAGE_START: usize = 12;
 /// How many lines after its head are taken to be a test's report, or a diagnostic's details.
 const REPORT_LINES: usize = 60;
 const DIAGNOSTIC_LINES: usize = 10;
 
 pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
-    if (call.is_shell && call.failed) || log.lines.iter().any(|line| line.role == Role::StepFailed) {
+    if !call.truncated && (is_usage(log) || is_table(log, judgement)) {
+        return false;
+    }
+    if (call.is_shell && call.failed) || judgement.is_ci_job() {
         return true;
     }
     let (unknown, has_report) = survey(log, judgement);
@@ -29,9 +34,9 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
     }
     // A table's rows follow one another, while each suite's totals follow its tests.
     let rows = log.lines.windows(2).filter(|pair| pair.iter().all(|line| line.role == Role::Totals)).count();
-    let is_table = rows >= CLOSING_LINES.max(total / 4);
+    let are_rows = rows >= CLOSING_LINES.max(total / 4);
     let totals: Vec<&Line> = said.rev().take(CLOSING_LINES).filter(|line| line.role == Role::Totals).collect();
-    if totals.is_empty() || is_table {
+    if totals.is_empty() || are_rows {
         // Where Pi would cut the output anyway, passing it on could lose the failure.
         return (has_report && (call.truncated || call.failed || unknown * 2 <= total))
             || (unknown <= MOST_UNKNOWN && unknown * 4 < total && (call.truncated || !breaks_off(log)));
@@ -51,6 +56,34 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
     (has_report && totals.iter().any(|line| line.cues.has(Cue::FailedCount)))
         || unexplained * 3 <= total
         || (unexplained <= MOST_UNKNOWN && unexplained * 3 <= total * 2)
+}
+
+/// A program that was called wrongly answers with how to call it.
+fn is_usage(log: &Log) -> bool {
+    let Some(start) = log.lines.iter().take(USAGE_START).position(|line| line.cues.has(Cue::Usage)) else {
+        return false;
+    };
+    let rest = &log.lines[start..];
+    let is_run = |line: &&Line| matches!(line.role, Role::Pass | Role::Totals | Role::Trace);
+    rest.iter().filter(|line| line.indent > 0).count() * 2 > rest.len()
+        && rest.iter().filter(is_run).count() * 10 < rest.len()
+}
+
+/// Rows in columns, from a program that may exit with an error for what they show.
+fn is_table(log: &Log, judgement: &Judgement) -> bool {
+    let is_row = |line: &&Line| {
+        let has_columns = |text: &str| {
+            ["\t", " | ", "│", "  "]
+                .iter()
+                .any(|gap| text.trim().split(gap).filter(|cell| !cell.is_empty()).count() > 2)
+        };
+        line.role == Role::Plain && line.location.is_none() && has_columns(log.unlabelled(line))
+    };
+    let plain = log.lines.iter().filter(|line| line.role == Role::Plain).count();
+    let is_most = |count: usize| count * 3 > log.lines.len() * 2;
+    is_most(plain)
+        && !judgement.findings.iter().any(|finding| finding.is_failure(log) && finding.location.is_some())
+        && is_most(log.lines.iter().filter(is_row).count())
 }
 
 /// A job ends on a word of its own. A logger's lines or sentences that merely stop were printed to be read.
@@ -84,7 +117,7 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
     let mut has_report = false;
     for finding in judgement.findings.iter().filter(|finding| finding.location.is_some() && finding.is_explained()) {
         has_report |= finding.is_failure(log);
-        if finding.is_failure(log) || finding.kind == Warning {
+        if finding.is_failure(log) || finding.kind == Warning || log.lines[finding.head()].cues.has(Cue::Title) {
             let length = if finding.kind == Heading { REPORT_LINES } else { DIAGNOSTIC_LINES };
             unknown[finding.lines.clone()].iter_mut().take(length).for_each(|unknown| *unknown = false);
         }

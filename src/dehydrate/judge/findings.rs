@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Weights;
-use crate::dehydrate::read::{Cue, Line, Log, Role};
+use super::COMMON;
+use crate::dehydrate::read::{Cue, Line, Log, Role, file_in};
 
-// Distances from a finding's last telling line, in strides.
+// Distances from a finding's last telling line, in ordinary lines.
 const ADJACENT: f32 = 1.0;
 const CLOSE: f32 = 3.0;
 const NEAR: f32 = 10.0;
@@ -22,6 +22,8 @@ pub struct Finding {
     pub message: Option<usize>,
     /// The first line that names a place in the user's code.
     pub location: Option<usize>,
+    /// The file's name that it is indented under, as in ESLint's report.
+    pub header: Option<usize>,
 }
 
 impl Finding {
@@ -30,12 +32,11 @@ impl Finding {
     }
 
     /// Whether it is sure enough to count as a failure whatever the exit code says.
-    #[inline(never)]
     pub fn is_failure(&self, log: &Log) -> bool {
         let head = &log.lines[self.head()];
         match self.kind {
             // Any numbered list looks like a list of failed tests.
-            Role::Heading => self.is_explained() || !log.unlabelled(head).trim_start().starts_with(char::is_numeric),
+            Role::Heading => self.is_explained() || !log.is_numbered(head),
             Role::Diagnostic => head.cues.has(Cue::Error) || head.cues.has(Cue::ErrorLevel),
             kind => kind.reports_failure(),
         }
@@ -46,8 +47,25 @@ impl Finding {
         self.message.is_some() || self.location.is_some_and(|line| line > self.head())
     }
 
+    /// Whether its head gives a line and a column, or is a title, as compilers and linters write them.
+    pub fn has_column(&self, log: &Log) -> bool {
+        let head = &log.lines[self.head()];
+        head.cues.has(Cue::Title) || log.place(head).is_some_and(|place| place.matches([':', ',']).count() > 1)
+    }
+
+    /// Some runners print what a test said first, and then that it failed.
+    pub fn precedes_failed_test(&self, log: &Log) -> bool {
+        let is_verdict = |line: &&Line| {
+            matches!(line.role, Role::Heading | Role::Pass | Role::Totals) && !line.cues.has(Cue::Started)
+        };
+        log.lines[self.lines.end..]
+            .iter()
+            .take(REPORT_REACH as usize)
+            .find(is_verdict)
+            .is_some_and(|line| line.role == Role::Heading)
+    }
+
     /// Its lines up to the first that could as well be the program's next word.
-    #[inline(never)]
     pub fn own_lines(&self, log: &Log) -> Range<usize> {
         let is_other = |&index: &usize| {
             let line = &log.lines[index];
@@ -119,34 +137,37 @@ impl Finding {
 }
 
 /// How far one line carries the reader away from the finding above it.
-pub fn stride(line: &Line, copies: u32, weights: &Weights) -> f32 {
+fn stride(line: &Line, copies: u32) -> f32 {
     match line.role {
-        Role::Blank => weights.stride_blank,
-        Role::Frame | Role::Source | Role::Boilerplate => weights.stride_frame,
-        _ if line.red => weights.stride_red,
-        Role::Pass => weights.stride_pass,
-        Role::Progress if !line.cues.has(Cue::Value) => weights.stride_progress,
-        Role::Warning => weights.stride_warning,
-        _ if line.indent > 0 || line.cues.has(Cue::Value) => weights.stride_indented,
-        _ if copies > 4 => weights.stride_common,
+        Role::Frame | Role::Source | Role::Boilerplate => 0.0,
+        Role::Blank => 1.5,
+        Role::Pass => NEAR,
+        _ if line.red => 1.0,
+        Role::Progress | Role::Warning if !line.cues.has(Cue::Value) => CLOSE,
+        _ if line.indent > 0 || line.cues.has(Cue::Value) => 0.4,
+        _ if copies >= COMMON => CLOSE,
         _ => 1.0,
     }
 }
 
-pub fn find(log: &Log, copies: &[u32], weights: &Weights) -> Vec<Finding> {
+pub fn find(log: &Log, copies: &[u32]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    let mut distance = 0.0;
-    for (index, line) in log.lines.iter().enumerate() {
-        let role = role_in_context(log, index);
+    let (mut distance, mut header) = (0.0, None);
+    for (index, line @ &Line { role, .. }) in log.lines.iter().enumerate() {
+        if line.indent == 0 && role != Role::Blank {
+            let text = log.unlabelled(line);
+            header = (role == Role::Plain && !text.contains(' ') && file_in(text).is_some()).then_some(index);
+        }
         let open = findings.last().filter(|finding| finding.lines.end == index);
         if open.is_some_and(|finding| finding.continues(log, index, role, distance)) {
             // Testing Library prints the whole page between a test's message and its place.
             let is_page = open.is_some_and(|finding| finding.kind == Role::Heading && finding.location.is_none())
                 && log.text(line).trim_ascii_start().starts_with("</");
             let is_telling = role.reports_failure() || line.cues.has(Cue::Chained) || is_page;
-            distance = if is_telling { 0.0 } else { distance + stride(line, copies[index], weights) };
+            distance = if is_telling { 0.0 } else { distance + stride(line, copies[index]) };
         } else if role.reports_failure() || matches!(role, Role::Warning | Role::Mention | Role::Diff | Role::Section) {
-            findings.push(Finding { lines: index..index, kind: role, message: None, location: None });
+            let header = header.filter(|_| line.location.is_none());
+            findings.push(Finding { lines: index..index, kind: role, message: None, location: None, header });
             distance = 0.0;
         } else {
             continue;
@@ -154,17 +175,4 @@ pub fn find(log: &Log, copies: &[u32], weights: &Weights) -> Vec<Finding> {
         findings.last_mut().expect("open or just begun").take(index, line, role);
     }
     findings
-}
-
-/// Some tools print a bare message, and mark it only by the next line, such as ` --> place`.
-fn role_in_context(log: &Log, index: usize) -> Role {
-    match (log.lines[index].role, log.lines.get(index + 1)) {
-        (Role::Plain | Role::Mention | Role::Progress, Some(next)) if next.cues.has(Cue::ErrorAbove) => Role::Error,
-        (Role::Plain | Role::Mention | Role::Progress, Some(next))
-            if next.cues.has(Cue::Pointer) && next.location.is_some() =>
-        {
-            Role::Diagnostic
-        }
-        (role, _) => role,
-    }
 }

@@ -1,6 +1,6 @@
-//! Finds the steps of a CI job that failed. Any other log is one step.
+//! Finds the steps of a CI job that failed.
 
-use crate::dehydrate::read::{Line, Log, Role};
+use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// A verdict quotes a long command only in part.
 const QUOTED_BYTES: usize = 24;
@@ -8,14 +8,19 @@ const QUOTED_BYTES: usize = 24;
 /// Indexes of lines.
 pub struct Step {
     pub start: usize,
-    /// The line that declares the failure, or one past the log's last.
+    /// The line that declares the failure.
     pub end: usize,
 }
 
-pub fn failed_steps(log: &Log) -> Vec<Step> {
+pub fn failed_steps(log: &Log, failed: bool) -> Vec<Step> {
     let ends = (0..log.lines.len()).filter(|&index| log.lines[index].role == Role::StepFailed);
-    let steps: Vec<_> = ends.map(|end| Step { start: start_of(log, end), end }).collect();
-    if steps.is_empty() { vec![Step { start: 0, end: log.lines.len() }] } else { steps }
+    let mut steps: Vec<Step> = ends.map(|end| Step { start: start_of(log, end), end }).collect();
+    // A job that was killed, or whose log was cut off, has no verdict.
+    if steps.is_empty() && failed && log.lines.iter().any(|line| line.cues.has(Cue::Marker)) {
+        let passed = log.lines.iter().rposition(|line| line.role == Role::StepPassed);
+        steps.push(Step { start: passed.unwrap_or(0), end: log.lines.len() - 1 });
+    }
+    steps
 }
 
 /// Programs echo commands behind `$` too, so the start is the one that the CI system wrote or that its verdict quotes.
@@ -30,7 +35,7 @@ fn start_of(log: &Log, end: usize) -> usize {
     earliest + log.lines[earliest..end].iter().rposition(is_start).unwrap_or(0)
 }
 
-/// A CI job runs many tools, on a machine that the model cannot ask again, so its digest gives more context.
-pub fn is_ci_job(log: &Log, steps: &[Step]) -> bool {
-    steps[0].end < log.lines.len()
+/// The failed step that holds a line.
+pub fn step_at(steps: &[Step], index: usize) -> Option<&Step> {
+    steps.get(steps.partition_point(|step| step.end < index)).filter(|step| step.start <= index)
 }

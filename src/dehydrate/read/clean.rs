@@ -6,13 +6,18 @@ use super::simd::{LANES, within};
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 /// Longer lines are abridged.
-const MAX_LINE: usize = 1200;
+pub const MAX_LINE: usize = 1200;
 const PIECE: usize = 240;
 pub const CUT_MARK: &str = " […] ";
 
+pub struct Cleaned {
+    /// Whether any of the line was red.
+    pub red: bool,
+    pub is_cut: bool,
+}
+
 /// Appends `raw` to `out` without colours, control codes, overwritten progress or a CI timestamp.
-/// Returns whether any of it was red.
-pub fn clean_line(raw: &[u8], out: &mut Vec<u8>) -> bool {
+pub fn clean_line(raw: &[u8], out: &mut Vec<u8>) -> Cleaned {
     let start = out.len();
     let raw = without_ci_stamp(raw).trim_ascii_end();
     let mut red = false;
@@ -24,11 +29,12 @@ pub fn clean_line(raw: &[u8], out: &mut Vec<u8>) -> bool {
             repair_text(out, start);
         }
     }
-    if out.len() - start > MAX_LINE {
+    let is_cut = out.len() - start > MAX_LINE;
+    if is_cut {
         let abridged = abridge(&String::from_utf8_lossy(&out[start..]));
         out.splice(start.., abridged.bytes());
     }
-    red
+    Cleaned { red, is_cut }
 }
 
 /// How many bytes of printable ASCII `text` starts with.

@@ -3,7 +3,6 @@
 //! Phrases start only where a word or a sign does, so only those places are looked up, by their first bytes.
 //! An Aho-Corasick automaton, which must step through every byte, is several times slower here and slow to build.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::normalize::NormalizedLine;
@@ -20,6 +19,7 @@ macro_rules! cues {
 cues! {
     Harmless PassMark Started Pass Progress Heading Trace Error ErrorLevel Mention Chained Value Changed Warning Totals MarkedTotals FailedCount ExitNotice
     Boilerplate Legend Note Frame Library Pointer ErrorAbove Source Columns ConsoleLog ConsoleError Diff Section StepStart StepFailed StepPassed Marker
+    Title Fix Result Installed Skipped Usage
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +45,11 @@ enum Edge {
     Anywhere,
     Word,
     Line,
+}
+
+pub struct Found {
+    phrase: &'static Phrase,
+    at: usize,
 }
 
 struct Phrase {
@@ -93,13 +98,13 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 impl Table {
     #[inline(always)]
-    fn look_up(&self, normalized: &NormalizedLine, at: usize, starts_line: bool, found: &mut Vec<(Cue, Range<usize>)>) {
+    fn look_up(&'static self, normalized: &NormalizedLine, at: usize, starts_line: bool, found: &mut Vec<Found>) {
         let folded = normalized.word_at(at) | FOLD;
         let bucket = bucket(folded, starts_line);
         for phrase in &self.phrases[usize::from(self.buckets[bucket])..usize::from(self.buckets[bucket + 1])] {
             let could_be = folded & phrase.mask == phrase.start && (phrase.left == Edge::Line) == starts_line;
             if could_be && phrase.fits(normalized.bytes(), at) {
-                found.push((phrase.cue, at..at + phrase.text.len()));
+                found.push(Found { phrase, at });
             }
         }
     }
@@ -162,7 +167,7 @@ impl Phrase {
 }
 
 /// The cues in a line. `found` is scratch space.
-pub fn find(normalized: &NormalizedLine, body_start: usize, found: &mut Vec<(Cue, Range<usize>)>) -> Cues {
+pub fn find(normalized: &NormalizedLine, body_start: usize, found: &mut Vec<Found>) -> Cues {
     let table = &*TABLE;
     found.clear();
     for (offset, before, block) in normalized.blocks() {
@@ -177,18 +182,37 @@ pub fn find(normalized: &NormalizedLine, body_start: usize, found: &mut Vec<(Cue
         }
     }
     let mut cues = Cues::default();
-    for (cue, at) in found.iter() {
+    for &Found { phrase: &Phrase { cue, .. }, at } in found.iter() {
         // A phrase that explains a word, as "0 errors" or "[ERROR]" does, takes its alarm away.
-        let explains = |(other, around): &(Cue, Range<usize>)| {
-            let covers = around.start <= at.start && at.start < around.end;
-            covers
-                && matches!(other, Cue::Harmless | Cue::ErrorLevel | Cue::ExitNotice | Cue::Totals | Cue::FailedCount)
+        let explaining: &[Cue] = match cue {
+            Cue::Error | Cue::Mention | Cue::Warning => {
+                &[Cue::Harmless, Cue::ErrorLevel, Cue::ExitNotice, Cue::Totals, Cue::FailedCount]
+            }
+            Cue::FailedCount => &[Cue::MarkedTotals],
+            _ => &[],
         };
-        if !(matches!(cue, Cue::Error | Cue::Mention | Cue::Warning) && found.iter().any(explains)) {
-            cues.add(*cue);
+        let explains = |other: &Found| {
+            (other.at..other.at + other.phrase.text.len()).contains(&at) && explaining.contains(&other.phrase.cue)
+        };
+        if explaining.is_empty() || !found.iter().any(explains) {
+            cues.add(cue);
         }
     }
     cues
+}
+
+/// Each phrase, and whether any of the lines has it.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn phrases<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(Cue, &'static str, bool)> {
+    let mut phrases: Vec<_> = TABLE.phrases.iter().map(|phrase| (phrase.cue, phrase.text, false)).collect();
+    let (mut normalized, mut found) = (NormalizedLine::default(), Vec::new());
+    for line in lines {
+        normalized.read(line.trim_start().as_bytes());
+        find(&normalized, normalized.body_start(), &mut found);
+        let indexes = found.iter().filter_map(|found| TABLE.phrases.element_offset(found.phrase));
+        indexes.for_each(|index| phrases[index].2 = true);
+    }
+    phrases
 }
 
 #[cfg(test)]
@@ -211,7 +235,7 @@ mod tests {
             let (mut normalized, mut found) = (NormalizedLine::default(), Vec::new());
             normalized.read(phrase.text.as_bytes());
             find(&normalized, 0, &mut found);
-            assert!(found.contains(&(phrase.cue, 0..phrase.text.len())), "{:?}", phrase.text);
+            assert!(found.iter().any(|found| std::ptr::eq(found.phrase, phrase)), "{:?}", phrase.text);
         }
     }
 

@@ -10,9 +10,10 @@ use wide::u8x16;
 
 use super::simd::{LANES, each, equal, load, within};
 
-/// Every cue that can start a finding holds one of these, in any case. A test in cues.rs keeps it so.
+/// Every cue that can start a finding holds one of these, in any case, and so does `"level":50`.
+/// A test in cues.rs keeps it so.
 const BUCKETS: [&[&[u8]]; 8] = [
-    &[b"erro", b"err!", b"erre", b"pani", b"____"],
+    &[b"erro", b"err!", b"erre", b"pani", b"____", br#"l":5"#, br#"l":6"#],
     &[b"fail", b"fata", b"segf", b"segm", b"falh", b"fall"],
     &[b"not ", b"no s", b"no m", b"no r", b"no t"],
     &[b"exce", b"exit", b"expe", b"fehl"],
@@ -69,7 +70,7 @@ fn is_keyword(bytes: &[u8], at: usize, mut buckets: u8) -> bool {
     let Some(found) = rest.first_chunk::<STEM>() else { return false };
     // `TypeError` and `timed out` report something, and `passed` and `handles_error` do not.
     let is_inside_word = match (bytes[..at].last(), found) {
-        (_, [_, b' ', ..])
+        (_, [_, b' ' | b'"', ..])
         | (None, _)
         | (Some(b'a'..=b'z'), [b'A'..=b'Z', ..])
         | (Some(b'A'..=b'Z'), [b'A'..=b'Z', b'a'..=b'z', ..]) => false,

@@ -3,12 +3,13 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 
-use super::clean::clean_line;
+use super::clean::{Cleaned, clean_line};
 use super::cues::{self, Cue, Cues};
 use super::normalize::NormalizedLine;
-use super::{label, location};
+use super::{json, label, location};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -57,6 +58,8 @@ pub struct Line {
     pub role: Role,
     pub cues: Cues,
     pub red: bool,
+    /// Whether it holds only a part of what was printed.
+    pub is_cut: bool,
     /// The length of a runner's label, after which the indent is measured.
     pub label: u16,
     pub indent: u16,
@@ -79,14 +82,14 @@ impl Line {
 #[derive(Default)]
 pub struct Classifier {
     normalized: NormalizedLine,
-    found: Vec<(Cue, Range<usize>)>,
+    found: Vec<cues::Found>,
 }
 
 impl Classifier {
     /// Cleans `raw` onto the end of `text`, and classifies it.
     pub fn read(&mut self, raw: &[u8], number: u64, text: &mut Vec<u8>) -> Line {
         let start = text.len();
-        let red = clean_line(raw, text);
+        let Cleaned { red, is_cut } = clean_line(raw, text);
         let label = label::length(&text[start..]);
         let trimmed = text[start + label..].trim_ascii_start();
         let offset = text.len() - trimmed.len();
@@ -103,13 +106,14 @@ impl Classifier {
         });
         let role = match role_of(cues, body, location.is_some(), leads_with_location) {
             Role::Blank if !cues.has(Cue::Marker) && is_bare_value(trimmed) => Role::Plain,
-            role => role,
+            role => json::role_of_line(trimmed).unwrap_or(role),
         };
         Line {
             number,
             role,
             cues,
             red,
+            is_cut,
             label: label as u16,
             indent: (offset - start - label) as u16,
             text: start as u32..text.len() as u32,
@@ -118,12 +122,28 @@ impl Classifier {
             identity: FxBuildHasher.hash_one(trimmed),
         }
     }
+
+    /// The same for a record of a JSON report, whose structure has told what it is.
+    pub fn read_record(&mut self, record: &json::Record, number: u64, text: &mut Vec<u8>) -> Line {
+        let line = self.read(record.text.as_bytes(), number, text);
+        let location = record.file.as_ref().and_then(|file| {
+            let start = line.text.start + memmem::find(&text[line.text.start as usize..], file.as_bytes())? as u32;
+            Some(start..start + file.len() as u32)
+        });
+        let mut cues = Cues::default();
+        cues.add(Cue::Title);
+        if record.is_error {
+            cues.add(Cue::Error);
+        }
+        Line { role: record.role, cues, is_cut: true, location, ..line }
+    }
 }
 
 /// The first rule that applies wins.
 fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: bool) -> Role {
     use Cue::*;
     let has = |cue| cues.has(cue);
+    let has_file = || str::from_utf8(body).ok().and_then(location::file_in).is_some();
     match () {
         _ if has(Marker) || !body.iter().any(is_wordy) && !has(Progress) && !is_caret_line(body) => Role::Blank,
         _ if has(StepFailed) => Role::StepFailed,
@@ -136,10 +156,11 @@ fn role_of(cues: Cues, body: &[u8], has_location: bool, leads_with_location: boo
         _ if (has(PassMark) || has(Started)) && !has(MarkedTotals) => Role::Pass,
         _ if has(Pass) && !has(Heading) && !has(FailedCount) && !has(Totals) && !has(MarkedTotals) => Role::Pass,
         _ if has(ExitNotice) && !has(Error) => Role::ExitNotice,
-        _ if has(Heading) && !has(FailedCount) => Role::Heading,
+        _ if has(Heading) && !has(FailedCount) && !has(MarkedTotals) => Role::Heading,
         _ if (has(Totals) || has(MarkedTotals) || has(FailedCount)) && !has(Error) && !leads_with_location => {
             Role::Totals
         }
+        _ if has(Title) && has_file() => Role::Diagnostic,
         _ if has(Trace) => Role::Trace,
         _ if has(Note) && !has(Error) && !has(Warning) => Role::Note,
         _ if has(Warning) && !has(ErrorLevel) && !(has(Error) && says_error_first(body)) => Role::Warning,

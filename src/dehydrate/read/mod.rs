@@ -3,6 +3,7 @@
 mod clean;
 mod context;
 mod cues;
+mod json;
 mod keywords;
 mod label;
 mod line;
@@ -11,14 +12,18 @@ mod normalize;
 mod pytest;
 mod simd;
 mod stream;
+mod unusual;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 pub use cues::Cue;
+#[cfg(not(target_arch = "wasm32"))]
+pub use cues::phrases;
 use line::Classifier;
 pub use line::{Line, Role};
+pub use location::file_in;
 pub use stream::Stream;
 
 /// The lines of a log that can matter: all of a usual log, and the ends and trouble spots of a huge one.
@@ -31,10 +36,18 @@ pub struct Log {
     pub repeats: FxHashMap<u64, u64>,
     /// Whether there was more distinct trouble than memory was allowed for.
     pub overflowed: bool,
+    /// Whether only the ends and the trouble spots are in `lines`.
+    pub is_partial: bool,
     text: String,
 }
 
 impl Log {
+    pub fn read(bytes: &[u8]) -> Self {
+        let mut stream = Stream::default();
+        stream.feed(bytes);
+        stream.finish()
+    }
+
     pub fn text(&self, line: &Line) -> &str {
         self.slice(&line.text)
     }
@@ -44,11 +57,15 @@ impl Log {
         &self.text(line)[usize::from(line.label)..]
     }
 
+    /// Whether the line starts with a number, as the unmarked lines of a code frame do.
+    pub fn is_numbered(&self, line: &Line) -> bool {
+        self.unlabelled(line).trim_start().starts_with(|first: char| first.is_ascii_digit())
+    }
+
     pub fn place(&self, line: &Line) -> Option<&str> {
         line.location.as_ref().map(|range| self.slice(range))
     }
 
-    #[inline(never)]
     pub fn slice(&self, range: &Range<u32>) -> &str {
         &self.text[range.start as usize..range.end as usize]
     }
@@ -57,9 +74,9 @@ impl Log {
     pub fn follows_gap(&self, index: usize) -> bool {
         self.lines[index].number > self.lines[index - 1].number + 1
     }
+}
 
-    /// Whether every line of the output is in `lines`.
-    pub fn is_complete(&self) -> bool {
-        self.lines.len() as u64 == self.total_lines
-    }
+/// At most `length` bytes of `text`, with a mark where it was cut.
+pub fn shortened(text: &str, length: usize) -> String {
+    if text.len() <= length { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(length)]) }
 }

@@ -36,6 +36,12 @@ pub fn apply(log: &mut Log) {
             quiet_listing(log, index);
         } else if line.role == Role::Section && log.text(line).contains("= warnings summary =") {
             quiet_warnings(log, index);
+        } else if line.cues.has(Cue::ErrorLevel)
+            && log.unlabelled(line).starts_with("ERROR ")
+            && log.text(line).contains(".py::")
+        {
+            // The summary names a test that could not be set up.
+            log.lines[index].role = Role::Heading;
         }
     }
 }

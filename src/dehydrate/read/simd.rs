@@ -24,10 +24,15 @@ pub fn within(block: u8x16, first: u8, last: u8) -> u8x16 {
 /// The lanes that are set in a mask, lowest first.
 #[inline]
 pub fn each(mask: u8x16) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask();
+    bits(mask.to_bitmask().into())
+}
+
+/// The bits that are set, lowest first.
+#[inline]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
     })
 }

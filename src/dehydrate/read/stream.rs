@@ -1,7 +1,7 @@
 //! Reads a log of any size in bounded memory.
 //!
-//! The start and the end are kept whole. What lies between goes through the sieve, and only the surroundings of
-//! lines that report trouble stay.
+//! The start and the end are kept whole. Of what lies between, only the surroundings of lines that report trouble
+//! or are unusual stay.
 
 use std::ops::Range;
 
@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::clean::CUT_MARK;
 use super::keywords::next_keyword;
-use super::{Classifier, Log, Role, context, pytest};
+use super::unusual::UnusualLines;
+use super::{Classifier, Line, Log, Role, context, json, pytest};
 use crate::dehydrate::pattern::LogPattern;
 
 const KB: usize = 1024;
@@ -20,16 +21,24 @@ const TAIL: usize = 40 * KB;
 const BATCH: usize = 32 * KB;
 /// How far a line is followed from a hit, and how much context may stand on each side of it.
 const LINE_REACH: usize = KB;
-const CONTEXT: usize = 4 * KB;
+const CONTEXT: usize = 8 * KB;
 /// Lines of one template are only counted once this many are kept.
 const COPIES: u64 = 13;
 /// Past this many, lines of the middle that begin as warnings are not even read.
 const MOST_WARNINGS: usize = 1000;
-/// Room for the middle. Hints may use only the first part, and past the second a failure comes without context.
+/// Room for the middle. Mentions may use only the first part, and past the second a failure comes without context.
 const ROOM_FOR_MENTIONS: usize = 192 * KB;
 const ROOM_FOR_REPORTS: usize = 512 * KB;
 const ROOM_FOR_CONTEXT: usize = 1024 * KB;
 const ROOM: usize = 1536 * KB;
+
+/// Why a line of the middle is looked at. Of several reasons, the first counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    UsersPattern,
+    Unusual,
+    Keyword,
+}
 
 /// A run of raw lines. Either end may lie inside a very long line.
 struct Excerpt {
@@ -57,6 +66,7 @@ pub struct Stream {
     seen: FxHashMap<u64, u64>,
     warnings: usize,
     overflowed: bool,
+    unusual: Option<UnusualLines>,
     classifier: Classifier,
     scratch: Vec<u8>,
 }
@@ -68,6 +78,18 @@ impl Stream {
 
     pub fn feed(&mut self, chunk: &[u8]) {
         self.window.extend_from_slice(chunk);
+        // A JSON report can only be read whole.
+        let awaits_report = self.window.len() < HEAD + json::MAX_REPORT_BYTES && self.report_start().is_some();
+        if !awaits_report {
+            self.sift();
+        }
+    }
+
+    fn report_start(&self) -> Option<usize> {
+        json::report_start(self.window.get(..HEAD).filter(|_| self.unusual.is_none())?)
+    }
+
+    fn sift(&mut self) {
         let mut wanted = Vec::new();
         while self.window.len() - self.sifted >= BATCH + TAIL {
             self.sift_batch(&mut wanted);
@@ -88,13 +110,15 @@ impl Stream {
     }
 
     pub fn finish(mut self) -> Log {
+        self.sift();
         let total_bytes = self.total_bytes();
         let open_line = self.window.last().is_some_and(|&byte| byte != b'\n');
         let rest = self.line_around(self.sifted).start..self.window.len();
         let sifted = self.sifted_from..self.window_offset + self.sifted as u64;
         self.retire(std::slice::from_ref(&rest), rest.end);
 
-        let mut log = Log { total_bytes, overflowed: self.overflowed, ..Log::default() };
+        let mut log =
+            Log { total_bytes, overflowed: self.overflowed, is_partial: self.excerpts.len() > 1, ..Log::default() };
         log.total_lines = self.lines_before_window + u64::from(open_line);
         log.repeats = self.seen.into_iter().filter(|&(_, count)| count > COPIES).collect();
         let mut text = Vec::with_capacity(self.excerpts.iter().map(|excerpt| excerpt.bytes.len()).sum());
@@ -104,18 +128,29 @@ impl Stream {
             if excerpt.starts_mid_line {
                 excerpt.bytes.splice(..0, CUT_MARK.trim_start().bytes());
             }
-            if excerpt.bytes.last().is_some_and(|&byte| byte != b'\n') {
-                excerpt.bytes.extend(if excerpt.end < total_bytes { CUT_MARK.as_bytes() } else { b"" });
+            let is_open = excerpt.bytes.last().is_some_and(|&byte| byte != b'\n');
+            let ends_mid_line = is_open && excerpt.end < total_bytes;
+            if is_open {
+                excerpt.bytes.extend(if ends_mid_line { CUT_MARK.as_bytes() } else { b"" });
                 excerpt.bytes.push(b'\n');
             }
-            let mut start = 0;
-            for (number, end) in (excerpt.first_line..).zip(memchr_iter(b'\n', &excerpt.bytes)) {
-                let line = self.classifier.read(&excerpt.bytes[start..end], number, &mut text);
+            let (mut start, mut number) = (0, excerpt.first_line);
+            while let Some(length) = memchr(b'\n', &excerpt.bytes[start..]) {
+                let (rest, end) = (&excerpt.bytes[start..], start + length + 1);
+                if json::opens_report(&rest[..length])
+                    && let Some((length, records)) = json::read_report(rest)
+                {
+                    log.lines.extend(records.iter().map(|it| self.classifier.read_record(it, number, &mut text)));
+                    (start, number) = (start + length, number + newlines(&rest[..length]));
+                    continue;
+                }
+                let mut line = self.classifier.read(&rest[..length], number, &mut text);
+                line.is_cut |= (start == 0 && excerpt.starts_mid_line) || (end == excerpt.bytes.len() && ends_mid_line);
                 if sifted.contains(&(offset + start as u64)) {
                     log.repeats.entry(line.template).and_modify(|unkept| *unkept = unkept.saturating_sub(1));
                 }
                 log.lines.push(line);
-                start = end + 1;
+                (start, number) = (end, number + 1);
             }
         }
         log.text = String::from_utf8(text).expect("each line was cleaned");
@@ -126,35 +161,55 @@ impl Stream {
 
     /// Adds to `wanted` the parts of the next batch that are worth keeping.
     fn sift_batch(&mut self, wanted: &mut Vec<Range<usize>>) {
+        let first = wanted.len();
         let end = self.line_around(self.sifted + BATCH).end;
-        let mut at = self.sifted;
-        if self.window_offset == 0 && at == 0 {
-            at = self.line_around(HEAD).end;
-            self.sifted_from = at as u64;
-            let is_in_report = memmem::find(&self.window[..at], b"_\n").is_some();
-            self.want(0..is_in_report.then(|| self.report_end(at)).flatten().unwrap_or(at), wanted);
+        if self.unusual.is_none() {
+            self.sifted = self.head_end();
+            self.sifted_from = self.sifted as u64;
+            self.want(0..self.sifted, wanted);
+            self.unusual.insert(UnusualLines::default()).find(&self.window, 0..self.sifted.min(end));
         }
-        let mut next_keep = self.next_keep(at, end);
-        while at < end {
-            // The sieve looks a little past the batch, for a stem that straddles its end.
-            let limit = next_keep.unwrap_or(end);
-            let suspect = next_keyword(&self.window[..limit + 16], at).filter(|&hit| hit < limit);
-            let Some(hit) = suspect.or(next_keep) else { break };
-            let line = self.line_around(hit);
-            let asked_for = next_keep.is_some_and(|hit| hit < line.end);
-            let is_warning = self.window[hit..hit + 4].eq_ignore_ascii_case(b"warn");
-            self.warnings += usize::from(is_warning);
-            if (asked_for || !is_warning || self.warnings <= MOST_WARNINGS)
-                && let Some(range) = self.worth_keeping(line.clone(), asked_for)
-            {
+        for (line, reason) in self.candidates(self.sifted..end) {
+            if let Some(range) = self.worth_keeping(line, reason) {
                 self.want(range, wanted);
             }
-            at = line.end;
-            if asked_for {
-                next_keep = self.next_keep(at.min(end), end);
+        }
+        wanted[first..].sort_by_key(|range| range.start);
+        self.sifted = self.sifted.max(end);
+    }
+
+    /// The head takes in the whole of a report that starts in it.
+    fn head_end(&self) -> usize {
+        let json_end = self.report_start().and_then(|start| Some(start + json::read_report(&self.window[start..])?.0));
+        let end = self.line_around(HEAD.max(json_end.unwrap_or(0))).end;
+        let is_in_pytest_report = json_end.is_none() && memmem::find(&self.window[..end], b"_\n").is_some();
+        is_in_pytest_report.then(|| self.report_end(end)).flatten().unwrap_or(end)
+    }
+
+    /// The lines of a batch that may be worth keeping, in order.
+    fn candidates(&mut self, batch: Range<usize>) -> Vec<(Range<usize>, Reason)> {
+        let unusual = self.unusual.get_or_insert_default().find(&self.window, batch.clone());
+        let mut found: Vec<_> = unusual.into_iter().map(|at| (self.line_around(at), Reason::Unusual)).collect();
+        for pattern in &self.keep {
+            let mut at = batch.start;
+            while let Some(end) = (at < batch.end).then(|| pattern.match_end(&self.window[..batch.end], at)).flatten() {
+                let line = self.line_around(end.saturating_sub(1).max(at));
+                at = line.end;
+                found.push((line, Reason::UsersPattern));
             }
         }
-        self.sifted = end.max(at);
+        // The search looks a little past the batch, for a keyword that straddles its end.
+        let mut at = batch.start.min(batch.end);
+        while let Some(hit) = next_keyword(&self.window[..batch.end + LINE_REACH], at).filter(|&hit| hit < batch.end) {
+            let line = self.line_around(hit);
+            at = line.end;
+            let is_warning = self.window[hit..hit + 4].eq_ignore_ascii_case(b"warn");
+            self.warnings += usize::from(is_warning);
+            found.extend((!is_warning || self.warnings <= MOST_WARNINGS).then_some((line, Reason::Keyword)));
+        }
+        found.sort_by_key(|(line, reason)| (line.start, *reason));
+        found.dedup_by_key(|(line, _)| line.start);
+        found
     }
 
     fn want(&mut self, range: Range<usize>, wanted: &mut Vec<Range<usize>>) {
@@ -164,24 +219,14 @@ impl Stream {
         wanted.push(range);
     }
 
-    fn next_keep(&self, from: usize, end: usize) -> Option<usize> {
-        let ends = self.keep.iter().filter_map(|pattern| pattern.match_end(&self.window[..end], from));
-        ends.min().map(|match_end| match_end.saturating_sub(1).max(from)).filter(|&hit| hit < end)
-    }
-
-    fn worth_keeping(&mut self, range: Range<usize>, asked_for: bool) -> Option<Range<usize>> {
-        if asked_for && self.kept_bytes < ROOM_FOR_CONTEXT {
+    fn worth_keeping(&mut self, range: Range<usize>, reason: Reason) -> Option<Range<usize>> {
+        if reason == Reason::UsersPattern && self.kept_bytes < ROOM_FOR_CONTEXT {
             return Some(range);
         }
         self.scratch.clear();
         let line = self.classifier.read(&self.window[range.clone()], 0, &mut self.scratch);
-        // The lines of context above and below.
-        let (room, context) = match line.role {
-            role if role.reports_failure() || matches!(role, Role::StepFailed | Role::StepPassed) => (ROOM, (24, 48)),
-            Role::Mention | Role::ExitNotice | Role::Totals => (ROOM_FOR_MENTIONS, (8, 32)),
-            Role::Warning => (ROOM_FOR_MENTIONS, (1, 6)),
-            _ => return None,
-        };
+        let is_new = reason == Reason::Unusual && !self.seen.contains_key(&line.template);
+        let (room, context) = allowance(&line, is_new)?;
         if line.role == Role::Heading
             && pytest::opens_report(&self.window[range.clone()])
             && let Some(end) = self.report_end(range.end)
@@ -191,7 +236,9 @@ impl Stream {
         if let Some(count) = self.seen.get_mut(&line.template) {
             *count += 1;
             if *count > COPIES {
-                return None;
+                // Its test or its file may still be one to name.
+                let has_name = line.role == Role::Heading || line.role == Role::Diagnostic;
+                return (has_name && self.kept_bytes < ROOM_FOR_REPORTS).then_some(range);
             }
         }
         if self.kept_bytes >= room {
@@ -244,6 +291,18 @@ impl Stream {
         self.window.drain(..length);
         self.window_offset += length as u64;
         self.sifted = self.sifted.saturating_sub(length);
+    }
+}
+
+/// The room within which a line of the middle is kept, and the lines of context above and below it.
+fn allowance(line: &Line, is_unusual: bool) -> Option<(usize, (usize, usize))> {
+    match line.role {
+        Role::StepFailed => Some((ROOM, (200, 48))),
+        role if role.reports_failure() || role == Role::StepPassed => Some((ROOM, (24, 48))),
+        Role::Mention | Role::ExitNotice | Role::Totals => Some((ROOM_FOR_MENTIONS, (8, 32))),
+        Role::Warning => Some((ROOM_FOR_MENTIONS, (1, 6))),
+        Role::Pass | Role::Blank => None,
+        _ => is_unusual.then_some((ROOM_FOR_MENTIONS, (4, 6))),
     }
 }
 
