@@ -11,7 +11,6 @@ pub mod inspect;
 pub mod ledger;
 pub mod manual;
 pub mod policy;
-pub mod regex;
 pub mod report;
 pub mod routing;
 pub mod secrets;

@@ -37,7 +37,7 @@ fn bad_patterns_are_named_by_their_own_index() {
         json!({ "dehydrate": { "keep": ["(", "fine", 3, ".*"] } }),
         json!({ "dehydrate": { "keep": ["fine"] } }),
         &[
-            "toolflow.dehydrate.keep[0]: \"(\" is not a valid regular expression: unclosed group",
+            "toolflow.dehydrate.keep[0]: \"(\" is not a valid regular expression: found open group",
             "toolflow.dehydrate.keep[2]: invalid type",
             "toolflow.dehydrate.keep[3]: \".*\" would match everything",
         ],

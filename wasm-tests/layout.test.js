@@ -68,7 +68,7 @@ test("only the loadout changes the active tools", () => {
 });
 
 /** What any module may use. */
-const SHARED = ["context", "regex", "report", "shell", "spelling", "store", "tokens", "tool_names"];
+const SHARED = ["context", "report", "shell", "spelling", "store", "tokens", "tool_names"];
 const ALSO = {
   workflow: ["policy"],
   config: ["dehydrate", "display", "policy", "routing", "secrets", "workflow"],

@@ -47,7 +47,7 @@ impl Effect {
     /// Whether the file would come out as it is. This reads it, so ask only about paths that matter.
     pub fn changes_nothing(&self, disk: &dyn Disk) -> bool {
         let Some(regex) = self.only_where.as_deref().and_then(pattern::regex) else { return false };
-        disk.read(&self.path).is_some_and(|text| !regex.is_match(text.as_bytes()))
+        disk.read(&self.path).is_some_and(|text| !regex.is_match(&text))
     }
 }
 

@@ -1,9 +1,8 @@
 //! The shell's patterns, translated for the libraries that match them.
 
-use crate::regex::{Flags, Regex};
 use std::cell::OnceCell;
 
-use regex_lite::RegexBuilder;
+use regex_lite::{Regex, RegexBuilder};
 
 const MAX_ALTERNATIVES: usize = 4096;
 const MAX_PATTERN_BYTES: usize = 4096;
@@ -14,7 +13,7 @@ const MAX_PATTERN_BYTES: usize = 4096;
 pub struct Wildcard {
     regex: Option<String>,
     /// Compiled on first use, minding case and ignoring it.
-    compiled: [OnceCell<Option<regex_lite::Regex>>; 2],
+    compiled: [OnceCell<Option<Regex>>; 2],
 }
 
 impl Wildcard {
@@ -183,5 +182,5 @@ pub fn extended(basic: &str) -> String {
 
 pub fn regex(source: &str) -> Option<Regex> {
     let is_usable = source.len() <= MAX_PATTERN_BYTES && super::machine::is_known(source);
-    is_usable.then(|| Regex::new(source, Flags { multi_line: true, ..Flags::default() }, 1 << 18).ok())?
+    is_usable.then(|| RegexBuilder::new(source).multi_line(true).size_limit(1 << 18).build().ok())?
 }

@@ -215,7 +215,7 @@ impl Machine<'_> {
                 _ if !is_known(&text) || !is_known(&other) => return unknown(),
                 "-like" => Wildcard::new(&other.replace('\\', "/")).matches_case(&text, true),
                 "-match" => match super::pattern::regex(&format!("(?i){}", other.replace(r"\\", "/"))) {
-                    Some(regex) => regex.is_match(text.as_bytes()),
+                    Some(regex) => regex.is_match(&text),
                     None => return unknown(),
                 },
                 _ => right.iter().any(|item| item.eq_ignore_ascii_case(&text)),

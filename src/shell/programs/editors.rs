@@ -1,7 +1,5 @@
 //! Programs that edit by a script: sed, awk, ed, ex and rename.
 
-use crate::regex;
-
 use super::Call;
 use crate::shell::machine::{Machine, is_known};
 use crate::shell::operations::Transfer;
@@ -170,7 +168,7 @@ impl Machine<'_> {
     pub(super) fn rename(&mut self, operands: &[String]) {
         let (pattern, new, files) = match (operands.first().and_then(|first| substitution(first)), operands) {
             (Some(found), [_, files @ ..]) => (found.pattern.into(), found.replacement, files),
-            (None, [old, new, files @ ..]) => (regex::escape(old), new.as_str(), files),
+            (None, [old, new, files @ ..]) => (regex_lite::escape(old), new.as_str(), files),
             _ => {
                 self.opaque();
                 return;
@@ -181,7 +179,7 @@ impl Machine<'_> {
             return;
         };
         for file in files {
-            let Some(found) = regex.find(file.as_bytes()) else { continue };
+            let Some(found) = regex.find(file).map(|found| found.range()) else { continue };
             let (before, after) = (file.get(..found.start), file.get(found.end..));
             let renamed = [before.unwrap_or_default(), &pattern::unquote(new), after.unwrap_or_default()].concat();
             self.transfer(file, &renamed, Transfer { moves: true, ..Transfer::default() });

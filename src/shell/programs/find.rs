@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::iter::Peekable;
 use std::slice::Iter;
 
-use crate::regex::Regex;
+use regex_lite::Regex;
 
 use super::options::is_among;
 use crate::shell::bash::both;
@@ -271,7 +271,7 @@ impl Machine<'_> {
             (Test::Name { glob, whole, ignore_case }, _) => {
                 glob.matches_case(if *whole { entry } else { path::name(entry) }, *ignore_case).into()
             }
-            (Test::Regex(regex), _) => regex.is_match(entry.as_bytes()).into(),
+            (Test::Regex(regex), _) => regex.is_match(entry).into(),
             (Test::Type(letters), Some(kind)) => letters.contains(['f', 'd', 'l'][kind as usize]).into(),
             (Test::Empty, Some(Kind::Folder)) => self.list(entry).is_empty().into(),
             (Test::Empty, _) => self.measure(entry, "-size", "0").unwrap_or(Status::Unknown),

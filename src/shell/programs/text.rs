@@ -1,7 +1,5 @@
 //! What the programs print that commonly hand paths to others. Any form that is not plain prints the unknown.
 
-use crate::regex;
-
 use super::Call;
 use crate::shell::bash::unescape;
 use crate::shell::files::Made;
@@ -157,7 +155,7 @@ impl Machine<'_> {
             given => (given, options.operands.as_slice()),
         };
         let translate = |source: &str| match call.name.as_str() {
-            name if name == "fgrep" || options.has(&["-F"]) => regex::escape(source),
+            name if name == "fgrep" || options.has(&["-F"]) => regex_lite::escape(source),
             "grep" if !options.has(&["-E"]) => pattern::extended(source),
             _ => source.into(),
         };
@@ -173,8 +171,7 @@ impl Machine<'_> {
             pattern::regex(&format!("{before}(?{}:{any}){after}", if options.has(&["-i"]) { "i" } else { "" }))?;
         let end = if options.has(&["-z"]) { '\0' } else { '\n' };
         let select = |text: &str| -> String {
-            let selected =
-                text.split_terminator(end).filter(|line| regex.is_match(line.as_bytes()) != options.has(&["-v"]));
+            let selected = text.split_terminator(end).filter(|line| regex.is_match(line) != options.has(&["-v"]));
             selected.map(|line| format!("{line}{end}")).collect()
         };
         let is_deep = options.has(&["-r", "-R", "--recursive"]);
