@@ -142,6 +142,14 @@ test("the user sees what a ! command prints, and the model does not", async (t) 
   assert.deepEqual(pi.leaks(PASSWORD), []);
 });
 
+test("a report holds no secret, and tells the model nothing", async (t) => {
+  const pi = await open(t);
+  await pi.ask("/tool read .env");
+  await pi.ask("Hello");
+  assert.match(pi.notices.join("\n"), /PORT=3000\nDB_PASSWORD=MASKED_DB_PASSWORD_/);
+  assert.doesNotMatch(JSON.stringify(pi.requests), /MASKED_/);
+});
+
 test("@file arguments are masked, and the user's own words are not", async () => {
   const cli = createCli({ cwd: project({ ...FILES, "tags.xml": `<file>\n</file>\n${PASSWORD}` }) });
   await cli.print("@.env", "@tags.xml", "@app.toml", "Is db://me:typ3d-by-me@db right?");

@@ -6,10 +6,14 @@ import type { Line, Report, Tone } from "../engine.ts";
 import { print } from "../pi/output.ts";
 import { counted, fit, plain } from "../ui/lines.ts";
 import { withNarrowTables } from "../ui/table.ts";
+import type { Pipeline } from "./pipeline.ts";
 
 export const REPORT_ENTRY = "toolflow-report";
 const VERSION = 1;
 const MARGIN = /^ *(?:(?:[!-]|[█▒·]+) )?/;
+const SPAN_END = "\n\0";
+
+type Masking = { pi: ExtensionAPI; pipeline: Pipeline };
 
 /** A stored format. */
 type Stored = Report & { version: typeof VERSION };
@@ -17,6 +21,18 @@ type Stored = Report & { version: typeof VERSION };
 export async function showReport(pi: ExtensionAPI, ctx: ExtensionContext, { lines }: Report): Promise<void> {
   if (ctx.mode === "tui") pi.appendEntry<Stored>(REPORT_ENTRY, { version: VERSION, lines });
   else await print(ctx, lines.map(({ spans }) => spans.map(([, text]) => text).join("")).join("\n"));
+}
+
+/** For a report that quotes files or output, since it goes into the session file. */
+export function showMasked({ pi, pipeline }: Masking, ctx: ExtensionContext, { lines }: Report): Promise<void> {
+  // As one text, so that a key of many lines is seen whole.
+  const whole = lines.flatMap(({ spans }) => spans.map(([, text]) => text.replaceAll("\0", ""))).join(SPAN_END);
+  const texts = pipeline.maskText(whole, ctx).split(SPAN_END).values();
+  const masked = (line: Line): Line => ({
+    ...line,
+    spans: line.spans.map(([tone]) => [tone, texts.next().value ?? ""]),
+  });
+  return showReport(pi, ctx, { lines: lines.map(masked) });
 }
 
 /** For an answer that will be needed again. Pi's next notice would take its place, and a resume would lose it. */

@@ -1,7 +1,7 @@
 import type { BuildSystemPromptOptions, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { disk } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
-import { showReport } from "../../core/reports.ts";
+import { showMasked } from "../../core/reports.ts";
 import type { ReportRequest } from "../../engine.ts";
 import { branchEvents } from "./events.ts";
 import { Ledger } from "./ledger.ts";
@@ -20,7 +20,7 @@ export function register(host: Host): void {
   pi.on("session_tree", forget);
 
   const show = (ctx: ExtensionCommandContext, request: ReportRequest) =>
-    showReport(pi, ctx, host.engine.report(request, disk));
+    showMasked(host, ctx, host.engine.report(request, disk));
 
   function add(
     name: string,

@@ -4,7 +4,7 @@ import { type AutocompleteItem, fuzzyFilter } from "@earendil-works/pi-tui";
 import { READERS } from "../../core/calls.ts";
 import type { Host } from "../../core/host.ts";
 import { END_TOOL } from "../../core/names.ts";
-import { showReport } from "../../core/reports.ts";
+import { showMasked, showReport } from "../../core/reports.ts";
 import { print } from "../../pi/output.ts";
 import { HELPER, reachTools, type Tool } from "../../pi/reach.ts";
 import { connecting, waitForServers } from "../../pi/servers.ts";
@@ -143,7 +143,7 @@ export class ToolCommand {
     const outcome = await run.outcome;
     if (this.#isShutDown) return;
     this.#host.debug?.("manual run", { tool: tool.name, status: outcome.status });
-    await showReport(this.#host.pi, ctx, outcomeReport(tool.name, input, outcome, ctx.mode === "tui"));
+    await showMasked(this.#host, ctx, outcomeReport(tool.name, input, outcome, ctx.mode === "tui"));
   }
 }
 

@@ -24,7 +24,12 @@ export function register(host: Host): void {
   let stopIntercepting: (() => void) | undefined;
 
   /** A trap discards the engine, so a second try has a new one. What cannot be masked then is not sent. */
-  function mask<Value>(value: Value, ctx: ExtensionContext, origin: Origin, withheld: (text: string) => Value): Value {
+  function mask<Value>(
+    value: Value,
+    ctx: ExtensionContext,
+    origin: Origin | undefined,
+    withheld: (text: string) => Value,
+  ): Value {
     for (let tries = 1; ; tries++) {
       try {
         return host.settings.secrets?.enabled ? masker.mask(value, ctx, origin) : value;
@@ -38,7 +43,7 @@ export function register(host: Host): void {
       }
     }
   }
-  const maskText = (text: string, ctx: ExtensionContext, origin: Origin = {}) => mask(text, ctx, origin, String);
+  const maskText = (text: string, ctx: ExtensionContext, origin?: Origin) => mask(text, ctx, origin, String);
 
   /** `mask` finishes whatever this leaves undone, and reports a failure. */
   async function survey(ctx: ExtensionContext, scope: "explore" | "refreshAll"): Promise<void> {

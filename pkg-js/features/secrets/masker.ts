@@ -33,14 +33,14 @@ export class Masker {
     return runSliced(this.#start(ctx).sources[scope]());
   }
 
-  /** The value with the secrets in its strings masked, or the same value if it has none. */
-  mask<Value>(value: Value, ctx: ExtensionContext, origin: Origin = {}): Value {
+  /** The value with the secrets in its strings masked, or the same value if it has none. ToolFlow's own text has no origin. */
+  mask<Value>(value: Value, ctx: ExtensionContext, origin: Origin | undefined): Value {
     const { engine, sources } = this.#start(ctx);
     sources.refresh();
     const texts = [...new Set(stringsIn(value).map(([, text]) => text))];
     const { changed, labels } = engine.secrets({ mask: { texts, ...origin } }, disk);
     if (changed.length === 0) return value;
-    this.#onMask(labels, ctx);
+    if (origin) this.#onMask(labels, ctx);
     const masked = new Map(changed.map(([index, text]) => [texts[index], text]));
     return mapStrings(value, (text) => masked.get(text) ?? text);
   }
