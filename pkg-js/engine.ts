@@ -6,6 +6,10 @@ import type * as Wasm from "./wasm/toolflow.cjs";
 
 export type * from "./wasm/toolflow.cjs";
 
+/** For queries and answers, which are objects with one key: their kind. */
+export type TagOf<Tagged> = Tagged extends object ? keyof Tagged & string : never;
+export type ContentOf<Tagged, Tag extends string> = Extract<Tagged, Record<Tag, unknown>>[Tag];
+
 export const PACKAGE_ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 const require = createRequire(import.meta.url);

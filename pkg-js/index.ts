@@ -22,6 +22,7 @@ export default async function toolflow(pi: ExtensionAPI): Promise<void> {
     import("./features/guard/index.ts"),
     // After the guard, so that a read-only phase finds protected files already put back.
     import("./features/workflow/index.ts"),
+    import("./features/undo/index.ts"),
     import("./features/routing/index.ts"),
     import("./features/rows/index.ts"),
     // After the workflow, since it follows the tools that a phase has mounted.

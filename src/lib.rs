@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` is the map.
 
+pub mod changes;
 pub mod config;
 pub mod context;
 pub mod dehydrate;

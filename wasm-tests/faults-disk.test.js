@@ -8,7 +8,7 @@ import { ARCHIVE, buildLog, FAILURE } from "../dev/testkit/logs.ts";
 import { scratchFolder } from "../dev/testkit/pi.ts";
 import { bash, end, git, project, put, SMALL_PROJECT, write } from "../dev/testkit/tasks.ts";
 import { DISKS, ON_LINUX, ownStores, pathOf, printUnprivileged, scripted, setVariables } from "./support/faults.js";
-import { disguised, keptIn, SECRET } from "./support/guard-project.js";
+import { disguised, SECRET } from "./support/guard-project.js";
 import { open, snapshot } from "./support/tasks.js";
 
 const LOG = buildLog("unit", 300);
@@ -38,11 +38,13 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
 
   onDisk("a .env that can be neither put back nor kept is held until there is room", async (pi, { fill, free }) => {
     assert.match((await pi.bash(disguised(`rm .env; ${fill}`))).text, /\.env was deleted.*(ENOSPC|EFBIG)/s);
-    await pi.bash(disguised("true"));
-    assert.equal(fs.readFileSync(keptIn((await pi.bash(disguised(free))).text), "utf8"), SECRET);
+    assert.match(pi.notices.join("\n"), /in memory, and are stored once there is room/);
+    await pi.bash(disguised(free));
+    await pi.play("/undo --yes -- .env");
+    assert.equal(pi.file(".env"), SECRET);
   });
 
-  onDisk("a task goes on with no checkpoint, and a failed check still says why", async (pi, { fill, free }) => {
+  onDisk("a task goes on, and a failed check still says why", async (pi, { fill, free }) => {
     await pi.play("/toolflow phase implement");
     put(pi.cwd, { "answer.txt": "none\n" });
     await pi.play("/toolflow phase review");
@@ -55,7 +57,6 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
       end("Done"),
       end("Done"),
     );
-    assert.match(pi.notices.join("\n"), /could not be checkpointed/);
     assert.deepEqual([results[0].text, pi.footer()], ["looked\n", "⌬ Review · read-only · paused"]);
     assert.match(results[2].text, /answer.txt:1: error: not a number/);
     execSync(free);
@@ -64,8 +65,7 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
   });
 
   onDisk("a rollback that cannot save what it would replace changes nothing", async (pi, { fill, free }) => {
-    await pi.play("/toolflow phase implement");
-    put(pi.cwd, { "answer.txt": "42\n", "new.txt": "Work\n" });
+    await pi.play("Go on", write("answer.txt", "42\n"), write("new.txt", "Work\n"));
     const before = snapshot(pi.cwd);
     execSync(fill);
     await pi.play("/toolflow rollback --yes");
@@ -85,12 +85,11 @@ test("a rollback that fills the project's disk names what is left, and can be fi
   fs.chmodSync(join(cwd, "a.txt"), 0o600);
   const before = snapshot(cwd);
   const pi = await open(t, { cwd });
-  await pi.play("/toolflow phase implement");
-  put(cwd, { "a.txt": "Changed\n", "large.bin": "small" });
+  await pi.play("Go on", write("a.txt", "Changed\n"), write("large.bin", "small"));
   const after = snapshot(cwd);
   execSync(disk.fill);
   await pi.play("/toolflow rollback --yes");
-  assert.match(pi.notices.at(-1), /^Put 1 path back.*\nCould not put back large.bin.*rollback undo/s);
+  assert.match(pi.notices.at(-1), /^Put 1 file back.*\nCould not put back large.bin.*redo/s);
   assert.equal(snapshot(cwd)["a.txt"], before["a.txt"]);
   execSync(disk.free);
   await pi.play("/toolflow rollback undo --yes");
@@ -125,12 +124,12 @@ test("with stores and a temporary folder that cannot be written, a task runs and
   fs.mkdirSync(join(cli.agentDir, "toolflow"));
   makeReadOnly(t, join(cli.agentDir, "toolflow"), temporary);
   const { stderr } = printUnprivileged(cli, "/toolflow Fix it");
-  assert.match(stderr, /could not be checkpointed: EACCES.*\.env was deleted, and has been put back.*Task complete/s);
+  assert.match(stderr, /could not be stored \(EACCES.*\.env was deleted, and has been put back.*Task complete/s);
   assert.match(JSON.stringify(cli.requests()), /"looked\\n".*answer.txt:1: error: not a number/);
   assert.equal(fs.readFileSync(join(cli.cwd, ".env"), "utf8"), SECRET);
 });
 
-test("with no git, digests, the guard and tasks work, and a rollback says why it cannot", async (t) => {
+test("with no git, digests, the guard, tasks and undo work", async (t) => {
   const [cwd, bin] = [project(FILES), scratchFolder("bin")];
   for (const name of ["sh", "bash", "cat", "rm", "base64", "make", "grep"])
     fs.symlinkSync(pathOf(name), join(bin, name));
@@ -145,9 +144,7 @@ test("with no git, digests, the guard and tasks work, and a rollback says why it
   assert.ok(log.text.includes(FAILURE) && ARCHIVE.test(log.text));
   assert.match(refused.text, /read-only/);
   assert.match(undone.text, /has been put back/);
-  assert.equal(pi.notices.filter((text) => text.includes("git is not installed")).length, 1);
   assert.match(pi.notices.at(-1), /^Task complete/);
   await pi.play("/toolflow rollback --yes");
-  assert.match(pi.notices.at(-1), /could not be taken/);
-  assert.deepEqual([".env", "notes.md", "answer.txt"].map(pi.file), [SECRET, "Notes\n", "42\n"]);
+  assert.deepEqual([".env", "notes.md", "answer.txt"].map(pi.file), [SECRET, "Notes\n", "41\n"]);
 });

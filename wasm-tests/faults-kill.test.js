@@ -6,8 +6,8 @@ import { test } from "node:test";
 import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { ARCHIVE, buildLog, failingRun } from "../dev/testkit/logs.ts";
 import { PACKAGE } from "../dev/testkit/pi.ts";
-import { bash, end, git, project, put, write } from "../dev/testkit/tasks.ts";
-import { ON_LINUX, ownStores, scripted, trippedGit } from "./support/faults.js";
+import { bash, git, project, put } from "../dev/testkit/tasks.ts";
+import { ON_LINUX, ownStores, scripted } from "./support/faults.js";
 import { extension } from "./support/screens.js";
 import { open, snapshot } from "./support/tasks.js";
 
@@ -44,45 +44,22 @@ for (const [bytes, name] of [
   });
 }
 
-test("killed during a checkpoint, with git holding its lock", async (t) => {
-  const { PATH, arm } = trippedGit();
-  const cli = scripted({ cwd: project(), env: { PATH } });
-  const before = snapshot(cli.cwd, () => false);
-  const waitForLock = 'until [ -e "$GIT_INDEX_FILE.lock" ]; do sleep 0.01; done';
-  arm("update-index", `mkfifo "$0.in"; $GIT "$@" <> "$0.in" & ${waitForLock}; kill -9 $! $PPID; exit`);
-  assert.equal((await cli.print("Hello", "/toolflow Fix it")).status, null);
-  assert.equal(fs.globSync(join(cli.agentDir, "toolflow/checkpoints/*/indexes/*.lock")).length, 1);
-
-  const pi = await reopen(t, cli);
-  await pi.play("/toolflow resume", end("Plan"), write("answer.txt", "42\n"), end("Done"), end("Right"));
-  await pi.play("/toolflow rollback --yes");
-  assert.match(pi.notices.join("\n"), /^Task complete.*Put 1 path back/s);
-  assert.deepEqual(
-    snapshot(cli.cwd, () => false),
-    before,
-  );
-});
-
-test("killed halfway through a rollback, which can then be undone or finished", async (t) => {
-  const { PATH, arm } = trippedGit();
+test("killed halfway through a rollback, which can then be finished or reversed", ON_LINUX, async (t) => {
+  const cwd = project({ "a.txt": "41\n", "large.bin": "x".repeat(1 << 20) });
+  const before = snapshot(cwd);
   const cli = scripted(
-    { cwd: project(), env: { PATH } },
-    bash("echo 42 > answer.txt; echo Work | tee notes.md new"),
+    { cwd, packages: [killedAtByte(1 << 19), PACKAGE] },
+    bash("echo 42 | tee a.txt large.bin new"),
     "?",
   );
-  const before = snapshot(cli.cwd);
-  arm("checkout-index", "$GIT checkout-index --force answer.txt; : > notes.md; kill -9 $PPID; exit");
-  assert.equal((await cli.print("/toolflow --quick Fix it", "/toolflow rollback --yes")).status, null);
+  assert.equal((await cli.print("Go on", "/undo --yes")).status, null);
 
   const pi = await reopen(t, cli);
-  assert.deepEqual(
-    [pi.file("answer.txt"), pi.file("notes.md"), fs.existsSync(join(cli.cwd, "new"))],
-    ["41\n", "", false],
-  );
-  await pi.play("/toolflow rollback undo --yes");
-  assert.deepEqual(["answer.txt", "notes.md", "new"].map(pi.file), ["42\n", "Work\n", "Work\n"]);
-  await pi.play("/toolflow rollback start --yes");
-  assert.deepEqual(snapshot(cli.cwd), before);
+  assert.deepEqual([pi.file("a.txt"), pi.file("large.bin"), fs.existsSync(join(cwd, "new"))], ["41\n", "42\n", false]);
+  await pi.play("/redo --yes");
+  assert.deepEqual(["a.txt", "large.bin", "new"].map(pi.file), ["42\n", "42\n", "42\n"]);
+  await pi.play("/undo --yes");
+  assert.deepEqual(snapshot(cwd), before);
 });
 
 test("killed in a read-only phase, it leaves no watch that outlives it", async (t) => {

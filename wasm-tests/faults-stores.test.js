@@ -174,37 +174,25 @@ function objectOf({ store }, content) {
 }
 const cutShort = (path) => fs.truncateSync(path, fs.statSync(path).size - 6);
 
-test("a rollback to a checkpoint that has lost a file changes nothing", async (t) => {
+test("a rollback to a checkpoint that has lost a file leaves that one, and says so", async (t) => {
   for (const damage of [fs.rmSync, cutShort]) {
     const pi = await openStored(t);
     fs.chmodSync(objectOf(pi, "41\n"), 0o600);
     damage(objectOf(pi, "41\n"));
-    const before = snapshot(pi.cwd);
     await pi.play("/toolflow rollback --yes");
-    assert.match(pi.notices.at(-1), /damaged.*Nothing was changed/);
-    assert.deepEqual(snapshot(pi.cwd), before);
+    assert.match(pi.notices.at(-1), /Not taken back: answer\.txt \(there is no copy/);
+    assert.deepEqual(["answer.txt", "notes.md"].map(pi.file), ["forty-two\n", "Notes\n"]);
   }
 });
 
 test("a rollback saves anew what the store has lost of the present files, so that its undo works", async (t) => {
   for (const damage of [fs.rmSync, cutShort]) {
     const pi = await openStored(t);
-    // Git does not look again at a file that is older than its index.
-    fs.utimesSync(join(pi.cwd, "answer.txt"), 1, 1);
-    await pi.play("Go on", end("Done"));
-    fs.chmodSync(objectOf(pi, "forty-two\n"), 0o600);
-    damage(objectOf(pi, "forty-two\n"));
+    await pi.play("Go on", write("answer.txt", "forty-three\n"));
+    damage(join(pi.store, "blobs", hash("sha1", "blob 12\0forty-three\n")));
     await pi.play("/toolflow rollback --yes");
     assert.equal(pi.file("answer.txt"), "41\n");
     await pi.play("/toolflow rollback undo --yes");
-    assert.equal(pi.file("answer.txt"), "forty-two\n");
+    assert.equal(pi.file("answer.txt"), "forty-three\n");
   }
-});
-
-test("a damaged index is only a lost cache", async (t) => {
-  const pi = await openStored(t);
-  await pi.play("Go on", end("Done"));
-  for (const path of filesIn(join(pi.store, "indexes"))) overwrite("Rubbish")(path);
-  await pi.play("/toolflow rollback --yes");
-  assert.equal(pi.file("answer.txt"), "41\n");
 });

@@ -1,28 +1,19 @@
 // The engine traps. For a trap in a digest and in the guard's verdict, see archive.test.js and guard-before.test.js.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { CATALOG } from "../dev/testkit/catalog.ts";
 import { bash, end, write } from "../dev/testkit/tasks.ts";
-import { disguised, keptIn, openProject, SECRET } from "./support/guard-project.js";
+import { disguised, openProject, SECRET } from "./support/guard-project.js";
 import { openRouted } from "./support/routing.js";
 import { open, READING_TOOLS, USERS_TOOLS } from "./support/tasks.js";
 import { trapNext, trapRouter } from "./support/trap.js";
 
-for (const method of ["survey", "judge", "account"]) {
-  test(`a trap in the guard's ${method}, after a call, loses no file`, async (t) => {
-    let isArmed = false;
-    const arm = (pi) => pi.on("tool_call", () => void (isArmed && trapNext("Guard", method)));
-    const pi = await openProject(t, { extensions: [arm] });
-    await pi.bash(disguised("true"));
-    isArmed = true;
-    const { text } = await pi.bash(disguised("rm .env"));
-    isArmed = false;
-    assert.match(text, /could not check the protected files after this call/);
-    assert.equal(pi.read(".env") ?? readFileSync(keptIn(text), "utf8"), SECRET);
-    assert.match((await pi.bash("rm api/.env")).text, /guard refused/);
-  });
-}
+test("a trap after a call loses no file", async (t) => {
+  const arm = (pi) => pi.on("tool_call", () => void trapNext("Engine", "changes"));
+  const pi = await openProject(t, { extensions: [arm] });
+  assert.match((await pi.bash(disguised("rm .env"))).text, /has been put back/);
+  assert.equal(pi.read(".env"), SECRET);
+});
 
 for (const method of ["step", "nextCheck", "flaws", "brief", "claim", "quoteDiff"]) {
   test(`a trap in a task's ${method} costs at most one attempt`, async (t) => {
@@ -42,7 +33,7 @@ for (const method of ["step", "nextCheck", "flaws", "brief", "claim", "quoteDiff
 test("a call that traps a read-only phase's verdict is refused", async (t) => {
   const pi = await open(t);
   await pi.play("/toolflow phase review");
-  trapNext("Engine", "suspects");
+  trapNext("Engine", "policy");
   const results = await pi.play("Look", bash("rm notes.md"), bash("rm notes.md"), bash("cat notes.md"));
   assert.match(
     results.map(({ text }) => text).join("\n"),

@@ -109,12 +109,9 @@ test("what the user saves or creates between calls is the new state to protect",
 test("a rewritten lock file and a changed .git are reported, not reverted", async (t) => {
   const pi = await openProject(t);
   const { text } = await pi.bash(disguised("echo v2 > yarn.lock"));
-  assert.match(text, /yarn\.lock was changed, and the guard left it so/);
+  assert.match(text, /yarn\.lock was changed, and was not put back/);
   assert.deepEqual([pi.read("yarn.lock"), readFileSync(keptIn(text), "utf8")], ["v2\n", "v1\n"]);
-  assert.match(
-    (await pi.bash(disguised("git config a.b c"))).text,
-    /\.git\/config was changed, and the guard left it so/,
-  );
+  assert.match((await pi.bash(disguised("git config a.b c"))).text, /\.git\/config was changed, and was not put back/);
   assert.doesNotMatch((await pi.bash(disguised("touch yarn.lock .env; git status"))).text, /guard/);
   assert.match((await pi.bash(disguised("rm -rf .git"))).text, /\.git was deleted, and cannot be put back/);
   assert.ok(!existsSync(join(pi.cwd, ".git")));
@@ -251,5 +248,6 @@ test("displaced versions are stored in format 1, and expire", async (t) => {
   assert.deepEqual([about.format, about.project, about.path, about.kind], [1, pi.cwd, join(pi.cwd, ".env"), "file"]);
   writeFileSync(file, JSON.stringify({ ...about, time: new Date(Date.now() - 3 * 86_400_000).toISOString() }));
   const second = keptIn((await pi.bash(disguised("echo 2 > .env"))).text);
+  await pi.session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
   assert.deepEqual([first, second].map(existsSync), [false, true]);
 });

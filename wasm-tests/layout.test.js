@@ -70,6 +70,7 @@ test("only the loadout changes the active tools", () => {
 /** What any module may use. */
 const SHARED = ["context", "report", "shell", "spelling", "store", "tokens", "tool_names"];
 const ALSO = {
+  changes: ["policy", "secrets"],
   workflow: ["policy"],
   config: ["dehydrate", "display", "policy", "routing", "secrets", "workflow"],
   doctor: ["config", "display", "routing"],

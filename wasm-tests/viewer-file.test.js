@@ -4,8 +4,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratchFolder } from "../dev/testkit/pi.ts";
-import { LogFile, MAX_PIECE } from "../pkg-js/features/dehydrate/viewer/log-file.ts";
-import { Search } from "../pkg-js/features/dehydrate/viewer/search.ts";
+import { LogFile, MAX_PIECE } from "../pkg-js/ui/viewer/log-file.ts";
+import { Search } from "../pkg-js/ui/viewer/search.ts";
 
 const WORDS = ["ab", "é", "語", "🎉", "\x1b[1;31m", "\x1b[0m", "xyz"];
 const NEEDLE = "the-\x1b[1mneedle-in-the-haystack";

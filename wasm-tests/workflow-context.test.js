@@ -1,7 +1,5 @@
 // The hand-off, and Pi's own compaction.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
@@ -54,7 +52,7 @@ test("Review is told which changes were made while no call ran", async (t) => {
   put(pi.cwd, { "mine.md": "My own notes\n" });
   await setTimeout(50);
   await pi.play("Yes", bash("echo 1 > made.txt"), end("Done"));
-  assert.match(pi.sent.at(-1).text, /\+My own notes.*probably by the user: mine\.md\. Keep/s);
+  assert.match(pi.sent.at(-1).text, /probably by the user: mine\.md\. Keep/s);
   await pi.play("/toolflow rollback start");
   assert.match(previews[0], /perhaps your own work: mine\.md\n/);
 });
@@ -139,9 +137,9 @@ test("Review's diff names secrets and lock files that git does not ignore, and q
   const files = { ".env": "A=hunter2\n", "été/.env.local": "B=hunter3\n", "yarn.lock": "hash1\n", ".gitignore": "" };
   const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, ...files }, false) });
   await pi.play("/toolflow Make the answer 42", end("Plan"), write("answer.txt", "42\n"), "Will you set C?");
-  put(pi.cwd, { ".env": "A=hunter2\nC=hunter4\n", "yarn.lock": "hash2\n" });
-  rmSync(join(pi.cwd, "été/.env.local"));
-  await pi.play("I have", end("Done"));
+  await pi.play("/toolflow allow .");
+  const edits = bash("echo C=x | tee -a .env yarn.lock; rm été/.env.local");
+  await pi.play("You may", edits, end("Done"));
   assert.match(pi.sent.at(-1).text, /b\/\.env\n\[Changed\. Protected.*\+42/s);
   assert.doesNotMatch(JSON.stringify(pi.session.sessionManager.getEntries()), /hunter\d|hash\d/);
 });

@@ -1,6 +1,5 @@
 // Tasks on Pi's real command line: print, JSON, RPC and the terminal.
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -90,11 +89,13 @@ test("the terminal shows the phase, the plan, the pipeline and the rollback's pr
   await waitFor("✓ Research → ● Implement → ○ Review");
   submit("/toolflow rollback");
   await waitFor(/revert +answer.txt/);
+  press("Down");
+  await waitFor("→ Yes");
   press("Enter");
-  await waitFor("Put 1 path back");
+  await waitFor("Put 1 file back");
   assert.equal(cli.answer(), "41\n");
   submit("/toolflow displaced");
-  await waitFor(/Put 1 path back.*No version of/s);
+  await waitFor(/Put 1 file back.*No version of/s);
 });
 
 test("a failed check's row goes from the verdict to the cause, and expands", async (t) => {
@@ -118,23 +119,6 @@ test("the Enter of a message does not answer Yes to a question that opens meanwh
   press("Enter");
   await waitFor("The user chose to keep that");
   assert.equal(cli.answer(), "43\n");
-});
-
-test("a message that is typed during the first checkpoint reaches the model", async (t) => {
-  const cli = scripted("Only those?");
-  const [bin, git] = [scratchFolder("bin"), execSync("command -v git", { encoding: "utf8" }).trim()];
-  const wait = `case "$*" in *write-tree*) until [ -e '${bin}/go' ]; do sleep 0.05; done;; esac`;
-  writeFileSync(join(bin, "git"), `#!/bin/sh\n${wait}\nexec '${git}' "$@"\n`, { mode: 0o755 });
-  cli.env.PATH = `${bin}:${cli.env.PATH}`;
-  const { submit, waitFor, close } = await openTerminal({ cli, rows: 40 });
-  t.after(close);
-  submit("/toolflow Find the licences");
-  await waitFor("· checkpoint", { steady: false });
-  submit("only the MIT ones");
-  await waitFor("Steering: only the MIT ones", { steady: false });
-  writeFileSync(join(bin, "go"), "");
-  await waitFor("Only those?");
-  assert.match(JSON.stringify(cli.requests().at(-1)), /only the MIT ones/);
 });
 
 test("the Enter of a message in the making does not approve a plan", async (t) => {

@@ -34,7 +34,7 @@ test("a task goes through every phase, with a failed check, a review that sends 
   assert.match(first.file(/\.pi\/\S+\.log/.exec(failed.text)[0]), /ok 150 - sums/);
 
   await first.play("/toolflow rollback");
-  assert.match(first.notices.at(-1), /^Put 3 paths back.*Ignored files and git commits are left alone/s);
+  assert.match(first.notices.at(-1), /^Put 3 files back.*Build output/s);
   assert.deepEqual([first.file("answer.txt"), first.file("notes.md")], ["41\n", "Notes\n"]);
   assert.ok(!existsSync(join(cwd, "stray.txt")));
   await first.close();
@@ -228,7 +228,7 @@ test("a slip starts no task, and a sentence does", async (t) => {
     ["--quik Fix it", /no flag --quik/],
     ["--pipeline slow Fix it", /takes one of: quick, standard, approved/],
     ["--quick", /say what the task is/],
-    ["rollback", /no checkpoint/],
+    ["rollback", /nothing to take back/],
     ["approve", /no plan awaits/],
   ]) {
     await pi.play(`/toolflow ${typed}`);

@@ -1,17 +1,13 @@
-// Tasks: the tokens that a hand-off saves, a checkpoint beside `git status`, and the cost of a read-only phase.
-// `node bench/workflow.ts [files]`
+// Tasks: the tokens that a hand-off saves, and the cost of a read-only phase.
+// `node bench/workflow.ts`
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { PACKAGE } from "../testkit/pi.ts";
-import { bash, end, git, openTaskPi, project, put, read } from "../testkit/tasks.ts";
-import { clockHooks, median, millisecondsOf, rounded } from "./measure.ts";
+import { bash, end, openTaskPi, project, read } from "../testkit/tasks.ts";
+import { clockHooks, median, rounded } from "./measure.ts";
 
-const FILES = Number(process.argv[2] ?? 50_000);
 const RUNS = 9;
-// After the test kit has given Pi a scratch folder.
-const { Store } = await import("../../pkg-js/features/workflow/checkpoints/store.ts");
 
 async function tokens(): Promise<void> {
   const names = readdirSync(join(PACKAGE, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
@@ -54,36 +50,5 @@ async function readOnly(): Promise<void> {
   await pi.close();
 }
 
-async function checkpoints(): Promise<void> {
-  const nameOf = (index: number) => `pkg${index % 50}/part${index % 2500}/file${index}.ts`;
-  const cwd = project(
-    Object.fromEntries(
-      Array.from({ length: FILES }, (_, index) => [nameOf(index), `export const value = ${index % 500};\n`]),
-    ),
-  );
-  // Git reads again any file that is as new as the index, which would slow its side.
-  await setTimeout(2100);
-  git(cwd, "status");
-  const store = new Store(cwd, 2 * FILES);
-  const take = () => millisecondsOf(async () => store.keep(await store.take({ isForRollback: true })));
-  const rows: Record<string, object> = { first: { "checkpoint, ms": rounded(await take()) } };
-  for (const changed of [0, 10]) {
-    const [ours, status]: [number[], number[]] = [[], []];
-    for (let run = 0; run < RUNS; run++) {
-      for (let file = 0; file < changed; file++) put(cwd, { [nameOf(run * 97 + file)]: `changed ${run} ${file}\n` });
-      status.push(await millisecondsOf(() => git(cwd, "status")));
-      ours.push(await take());
-    }
-    const ratio = rounded(median(ours) / median(status));
-    rows[`${changed} changed`] = {
-      "checkpoint, ms": rounded(median(ours)),
-      "git status, ms": rounded(median(status)),
-      ratio,
-    };
-  }
-  console.table(rows);
-}
-
 await tokens();
 await readOnly();
-await checkpoints();

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Digester, Findings, Saving } from "../engine.ts";
-import { runSliced, type Steps } from "./sliced.ts";
+import { runSliced, type Steps } from "../ui/sliced.ts";
 import { isLogPath } from "./store/archive.ts";
 
 const CHUNK_BYTES = 256 * 1024;

@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Task } from "../engine.ts";
 import { messageOf, warn } from "../pi/output.ts";
+import { Changes } from "./changes/changes.ts";
 import { Commands } from "./commands.ts";
 import { Context } from "./context/context.ts";
 import { type DisplayReading, readDisplay } from "./display.ts";
@@ -23,12 +24,11 @@ export class Host extends Runtime {
   readonly loadout: Loadout;
   readonly store: Store;
   readonly context: Context;
+  readonly changes: Changes;
   readonly loadedAt = performance.now();
   readonly phase = new PhaseNotice();
   /** What features would claim in the current phase of a task that has not started, given the tools so far. */
   readonly forecasts: ((task: Task, active: string[]) => Claim)[] = [];
-  /** Told before and after the user runs a tool by hand, which none of Pi's hooks sees. */
-  readonly manualCallListeners: ((call: { toolName: string; input: object }, cwd: string) => void)[] = [];
   /** What routing skips of its settings, for the doctor. */
   routingProblems: () => string[] = () => [];
   #display: DisplayReading | undefined;
@@ -40,6 +40,7 @@ export class Host extends Runtime {
     this.loadout = new Loadout(pi);
     this.store = new Store(this);
     this.context = new Context(this, this.store);
+    this.changes = new Changes(this);
     pi.registerEntryRenderer(REPORT_ENTRY, drawReport);
     pi.on("session_start", () => {
       this.#display = undefined;

@@ -1,21 +1,18 @@
 // A task's state in the session. Each entry holds all of it, so the last on a branch is the one that counts.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Engine, PhaseRules, Task, TaskAnswer, TaskQuery } from "../engine.ts";
+import type { ContentOf, Engine, PhaseRules, TagOf, Task, TaskAnswer, TaskQuery } from "../engine.ts";
 import { disk } from "./disk.ts";
 import type { Host } from "./host.ts";
 
 export const TASK_ENTRY = "toolflow-task";
 const VERSION = 2;
 
-type Kind<Tagged> = Tagged extends object ? keyof Tagged & string : never;
-type Content<Tagged, Tag extends string> = Extract<Tagged, Record<Tag, unknown>>[Tag];
-
 /** Puts one of the queries of src/workflow/query.rs to the engine. */
-export function askTask<Tag extends Kind<TaskQuery>>(
+export function askTask<Tag extends TagOf<TaskQuery>>(
   { engine }: { engine: Engine },
   kind: Tag,
-  query: Content<TaskQuery, Tag>,
-): Content<TaskAnswer, Tag> {
+  query: ContentOf<TaskQuery, Tag>,
+): ContentOf<TaskAnswer, Tag> {
   return (engine.task({ [kind]: query } as TaskQuery, disk) as Extract<TaskAnswer, Record<Tag, unknown>>)[kind];
 }
 

@@ -92,7 +92,7 @@ fn check_programs(found: &Installation, settings: &Settings, diagnosis: &mut Dia
     }
     if found.git.is_none() {
         diagnosis.mistake(
-            "git does not run, so tasks have no checkpoints or rollback, and a read-only phase cannot undo a call.",
+            "git does not run, so undo copies every file, and cannot tell a pull from the agent's edits.",
             "Install git, and put it on the PATH that Pi starts with.",
         );
     }

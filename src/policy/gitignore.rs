@@ -1,6 +1,7 @@
 //! Which paths the project's `.gitignore` files leave out. It needs no repository, and none of the user's git settings.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -9,9 +10,14 @@ use rustc_hash::FxHashMap;
 use super::Guard;
 use crate::shell::path;
 
+thread_local! {
+    /// By their text, and whether case is ignored. Compiling a long file takes milliseconds, and every call needs it.
+    static COMPILED: RefCell<FxHashMap<(String, bool), Option<Rc<Gitignore>>>> = RefCell::default();
+}
+
 #[derive(Default)]
 pub(super) struct IgnoreFiles {
-    by_folder: RefCell<FxHashMap<String, Option<Gitignore>>>,
+    by_folder: RefCell<FxHashMap<String, Option<Rc<Gitignore>>>>,
     is_cwd_ignored: OnceCell<bool>,
     tracked: OnceCell<Vec<String>>,
 }
@@ -56,17 +62,24 @@ impl Guard<'_> {
         }
     }
 
-    fn patterns_in(&self, folder: &str) -> Option<Gitignore> {
-        let mut builder = GitignoreBuilder::new(".");
-        builder.case_insensitive(self.place.ignores_case).ok()?;
-        for text in
-            [".git/info/exclude", ".gitignore"].iter().filter_map(|name| self.disk.read(&path::join(folder, name)))
-        {
-            for line in self.disk.composed(text.trim_start_matches('\u{FEFF}')).lines() {
-                // To git, a malformed pattern matches nothing.
-                _ = builder.add_line(None, line);
-            }
-        }
-        builder.build().ok()
+    fn patterns_in(&self, folder: &str) -> Option<Rc<Gitignore>> {
+        let texts =
+            [".git/info/exclude", ".gitignore"].iter().filter_map(|name| self.disk.read(&path::join(folder, name)));
+        let text =
+            texts.map(|text| self.disk.composed(text.trim_start_matches('\u{FEFF}'))).reduce(|a, b| a + "\n" + &b)?;
+        COMPILED.with_borrow_mut(|compiled| {
+            let entry = compiled.entry((text, self.place.ignores_case));
+            entry.or_insert_with_key(|(text, ignores_case)| compile(text, *ignores_case)).clone()
+        })
     }
+}
+
+fn compile(text: &str, ignores_case: bool) -> Option<Rc<Gitignore>> {
+    let mut builder = GitignoreBuilder::new(".");
+    builder.case_insensitive(ignores_case).ok()?;
+    for line in text.lines() {
+        // To git, a malformed pattern matches nothing.
+        _ = builder.add_line(None, line);
+    }
+    builder.build().ok().map(Rc::new)
 }

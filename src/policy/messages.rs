@@ -7,7 +7,7 @@ use tsify::Tsify;
 use super::{Allowance, Rule};
 
 const MAX_NAMED: usize = 5;
-pub(super) const MAX_LINES: usize = 12;
+pub(crate) const MAX_LINES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
@@ -98,13 +98,13 @@ pub fn explanation(rule: Rule, operation: Operation) -> String {
     }
 }
 
-pub(super) fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {
+pub(crate) fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = FxHashSet::default();
     all.filter(|one| seen.insert(one.clone())).collect()
 }
 
 /// The commands that lift the guard from these paths, to follow a colon.
-pub(super) fn allowances(shown: impl Iterator<Item = String>) -> String {
+pub(crate) fn allowances(shown: impl Iterator<Item = String>) -> String {
     let paths = distinct(shown.take(MAX_LINES));
     let gap = if paths.len() == 1 { " " } else { "\n  " };
     paths.iter().map(|path| format!("{gap}/toolflow allow {path}")).collect::<Vec<_>>().concat()

@@ -1,24 +1,19 @@
 //! Whether a call may run. `shell` says what the call does, and `protection` which paths matter.
 
-mod account;
-mod after;
 mod generated;
 mod gitignore;
 mod irreversible;
 mod messages;
-mod own;
 mod protection;
 mod read_only;
 mod settings;
 mod tool_access;
 mod verdict;
 
-pub use account::Account;
-pub use after::{Actors, Difference, Finding, Folder, Handled, Remedy, Watch, Watched};
 pub use generated::is_build_output;
 pub use irreversible::{MAX_KEPT_BYTES, MAX_KEPT_FILE_BYTES, MAX_KEPT_FILES};
+pub(crate) use messages::{MAX_LINES, allowances, distinct};
 pub use messages::{Operation, Question, Refusal, explanation};
-pub use own::Novelty;
 pub use protection::{Allowance, Guard, Project, Rule};
 pub use read_only::ReadOnlyPhase;
 pub use settings::{Glob, GuardSettings};

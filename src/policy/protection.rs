@@ -63,6 +63,15 @@ pub enum Rule<'a> {
 }
 
 impl Rule<'_> {
+    /// Whether the content is a person's to write. Otherwise it is a program's, even in a file of the agent's own.
+    pub(crate) fn is_handwritten(self) -> bool {
+        !matches!(self, Self::Lock(_) | Self::Git)
+    }
+
+    pub(crate) fn may_hold_secrets(self) -> bool {
+        matches!(self, Self::Env | Self::Custom(_))
+    }
+
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Env => "environment file",
@@ -100,15 +109,15 @@ impl Allowance {
 pub struct Guard<'a> {
     settings: &'a GuardSettings,
     allowed: &'a [String],
-    pub(super) place: &'a Place,
-    pub(super) disk: &'a dyn Disk,
+    pub(crate) place: &'a Place,
+    pub(crate) disk: &'a dyn Disk,
     pub(super) ignore_files: IgnoreFiles,
     pub(super) real_cwd: String,
     pub(super) home: String,
     /// The repository that holds the working folder, or else that folder.
     pub(super) root: String,
     /// The `.git` that a worktree or submodule has outside its own folder.
-    pub(super) shared_git: Option<String>,
+    pub(crate) shared_git: Option<String>,
 }
 
 impl<'a> Guard<'a> {
@@ -131,8 +140,8 @@ impl<'a> Guard<'a> {
         Self { settings, allowed, place, disk, ignore_files: IgnoreFiles::default(), real_cwd, home, root, shared_git }
     }
 
-    pub fn keep_days(&self) -> u32 {
-        self.settings.keep_days.get()
+    pub(crate) fn has_custom_rules(&self) -> bool {
+        !self.settings.protect.is_empty()
     }
 
     pub fn root(&self) -> &str {
@@ -234,13 +243,13 @@ impl<'a> Guard<'a> {
     }
 
     /// As `path::below`, in the file system's own way with case.
-    pub(super) fn within<'p>(&self, folder: &str, path: &'p str) -> Option<&'p str> {
+    pub(crate) fn within<'p>(&self, folder: &str, path: &'p str) -> Option<&'p str> {
         let start = path.get(..folder.len()).filter(|start| self.folded(start) == self.folded(folder))?;
         path::below(start, path)
     }
 
     /// The `.git` that a path of the rule `Git` lies in, and the rest of the path.
-    pub(super) fn split_at_git<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
+    pub(crate) fn split_at_git<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
         let is_git =
             |folder: &&str| self.folded(path::name(folder)) == ".git" || Some(*folder) == self.shared_git.as_deref();
         let git = path::ancestors(path).find(is_git).unwrap_or(path);

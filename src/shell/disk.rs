@@ -1,12 +1,12 @@
 //! The engine's only view of the world. Paths are absolute, with forward slashes; `C:\x` is `/c/x`, and
 //! `\\server\share` is `/unc/server/share`.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
     File,

@@ -1,9 +1,9 @@
 //! The boundary: the only code that exports to JavaScript. Each feature adds its methods to `Engine` in a file here.
 
+mod changes;
 mod context;
 mod dehydrate;
 mod disk;
-mod guard;
 mod manual;
 mod policy;
 mod report;
@@ -83,12 +83,4 @@ impl Engine {
     pub fn json_tokens(&self, json: &str) -> usize {
         crate::tokens::estimate_json(json)
     }
-}
-
-fn all_to_rust<T>(values: &[Ts<T>]) -> Result<Vec<T>, JsError>
-where
-    T: Tsify + serde::de::DeserializeOwned,
-    T::JsType: Clone,
-{
-    values.iter().map(|value| Ok(value.to_rust()?)).collect()
 }

@@ -3,9 +3,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::disk::HostDisk;
-use super::guard::Guard;
-use crate::shell;
-use crate::workflow::{self, RollbackTarget, Task, TaskAnswer, TaskQuery};
+use crate::workflow::{self, Task, TaskAnswer, TaskQuery};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -18,19 +16,9 @@ impl Engine {
         Ok(query.to_rust()?.answer(&self.settings.workflow, disk).map_err(refused)?.into_ts()?)
     }
 
-    #[wasm_bindgen(js_name = quotableDiff)]
-    pub fn quotable_diff(&self, diff: &str, root: &str, guard: &Guard) -> String {
-        workflow::withholding(diff, &|path| guard.policy().is_unquotable(&shell::path::join(root, path)))
-    }
-
     #[wasm_bindgen(js_name = wayOut)]
     pub fn way_out(&self, task: Ts<Task>) -> Result<String, JsError> {
         Ok(task.to_rust()?.way_out())
-    }
-
-    #[wasm_bindgen(js_name = changedByOthers)]
-    pub fn changed_by_others(&self, timeline: Ts<workflow::Timeline>) -> Result<Option<String>, JsError> {
-        Ok(timeline.to_rust()?.others())
     }
 
     #[wasm_bindgen(js_name = isHandOffWorthwhile)]
@@ -41,10 +29,5 @@ impl Engine {
     #[wasm_bindgen(js_name = keptReadings)]
     pub fn kept_readings(&self, task: Ts<Task>, readings: Ts<workflow::Readings>) -> Result<Vec<usize>, JsError> {
         Ok(workflow::kept_readings(&task.to_rust()?, &readings.to_rust()?))
-    }
-
-    #[wasm_bindgen(js_name = rollbackTarget)]
-    pub fn rollback_target(&self, task: Ts<Task>, name: &str) -> Result<Ts<RollbackTarget>, JsError> {
-        Ok(task.to_rust()?.rollback_target(name).map_err(refused)?.into_ts()?)
     }
 }

@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::authorship::Timeline;
 use super::text::some_of;
 use super::{Architecture, Craftsmanship, END_TOOL, Phase, Role, Task, VisitOutcome, craft};
 
@@ -19,7 +18,8 @@ pub struct Situation {
     pub words: Vec<String>,
     pub read: Vec<String>,
     pub changed: Vec<String>,
-    pub timeline: Timeline,
+    /// The files that changed during the task while none of the agent's calls ran.
+    pub by_others: Vec<String>,
     pub archives: Vec<String>,
     pub diff: DiffPlace,
     /// False when the user's `--tools` leaves out the tool that ends a phase.
@@ -71,7 +71,14 @@ pub fn brief(task: &Task, situation: &Situation) -> String {
     if phase.role == Role::Review {
         parts.push(changes(&situation.diff));
     }
-    parts.extend(situation.timeline.caution());
+    // A review would otherwise have the user's own edits "cleaned up".
+    if !situation.by_others.is_empty() {
+        parts.push(format!(
+            "Last changed while none of your calls ran, so probably by the user: {}. Keep what the user wrote, \
+            and do not send it back as a fault. If it looks wrong, tell them.",
+            some_of(&situation.by_others, MOST_PATHS, ", ")
+        ));
+    }
     parts.push(ending(task, phase, situation.has_end_tool));
     parts.join("\n\n")
 }

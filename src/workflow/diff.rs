@@ -7,8 +7,6 @@ const MAX_QUOTED_TOKENS: usize = 12_000;
 
 pub struct FileDiff<'a> {
     pub path: String,
-    /// Before the change. Like `path`, it is empty if the diff has no lines of the file.
-    earlier_path: &'a str,
     pub is_new: bool,
     /// The lines of the new file that the diff shows.
     pub lines: Vec<Line<'a>>,
@@ -30,7 +28,7 @@ impl<'a> FileDiff<'a> {
     }
 
     fn new(text: &'a str) -> Self {
-        let mut file = Self { path: String::new(), earlier_path: "", is_new: false, lines: Vec::new(), text };
+        let mut file = Self { path: String::new(), is_new: false, lines: Vec::new(), text };
         let mut next = None;
         for line in text.lines() {
             if let Some(ranges) = line.strip_prefix("@@ ") {
@@ -42,8 +40,6 @@ impl<'a> FileDiff<'a> {
                 }
             } else if let Some(name) = line.strip_prefix("+++ ") {
                 file.path = path_in(name, "b/").into();
-            } else if let Some(name) = line.strip_prefix("--- ") {
-                file.earlier_path = path_in(name, "a/");
             } else {
                 file.is_new |= line.starts_with("new file mode");
             }
@@ -60,19 +56,6 @@ pub fn files(diff: &str) -> Vec<FileDiff<'_>> {
     let mut start = 0;
     let ends = diff.match_indices("\ndiff --git ").map(|(at, _)| at + 1).chain([diff.len()]);
     ends.map(|end| FileDiff::new(&diff[std::mem::replace(&mut start, end)..end])).collect()
-}
-
-/// The diff with only the names of the files that `is_withheld`, under their earlier name or their present one.
-pub fn withholding(diff: &str, is_withheld: &dyn Fn(&str) -> bool) -> String {
-    let mut text = String::new();
-    for file in files(diff) {
-        if [file.earlier_path, &file.path].into_iter().any(|path| !path.is_empty() && is_withheld(path)) {
-            text.extend([file.text.lines().next().unwrap_or_default(), "\n[Changed. Protected, so not quoted.]\n"]);
-        } else {
-            text += file.text;
-        }
-    }
-    text
 }
 
 /// The diff as Review is shown it. `archive` holds all of it.

@@ -13,7 +13,6 @@
 //! ```
 
 mod attempt;
-mod authorship;
 mod blueprint;
 mod brief;
 mod checks;
@@ -35,13 +34,11 @@ mod text;
 mod tools;
 
 pub use attempt::{Attempt, PhaseFinding};
-pub use authorship::Timeline;
 pub use blueprint::blueprint;
 pub use brief::{DiffPlace, Situation, brief};
 pub use checks::{Check, CheckReport, CheckRun, CheckSource, Standing};
 pub use closing::{ClosingWords, closing_words};
 pub use detect::{Detected, detect_checks};
-pub use diff::withholding;
 pub use hand_off::{Reading, Readings, is_hand_off_worthwhile, kept_readings};
 pub use machine::{Event, MAX_HOLDS, Next, Step};
 pub use options::{Architecture, Craftsmanship, Options, Pipeline, Toolchain};

@@ -35,6 +35,10 @@ pub enum TaskQuery {
         task: Task,
         name: String,
     },
+    RollbackTarget {
+        task: Task,
+        name: String,
+    },
     ClosingWords(String),
     Claim {
         task: Task,
@@ -89,6 +93,7 @@ pub enum TaskAnswer {
     Step(Step),
     PhaseNames(Vec<String>),
     PhaseNamed(usize),
+    RollbackTarget(super::RollbackTarget),
     ClosingWords(Option<ClosingWords>),
     Claim(ToolClaim),
     Brief(String),
@@ -114,6 +119,7 @@ impl TaskQuery {
                 Answer::PhaseNames(settings.phases().unwrap_or_default().into_iter().map(|it| it.name).collect())
             }
             Self::PhaseNamed { task, name } => Answer::PhaseNamed(task.phase_named(&name)?),
+            Self::RollbackTarget { task, name } => Answer::RollbackTarget(task.rollback_target(&name)?),
             Self::ClosingWords(reply) => Answer::ClosingWords(closing_words(&reply)),
             Self::Claim { task, tools } => Answer::Claim(claim(&task, &tools)),
             Self::Brief { task, situation } => Answer::Brief(brief(&task, &situation)),

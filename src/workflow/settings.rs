@@ -29,10 +29,10 @@ pub struct WorkflowSettings {
     pub review_rounds: NonZeroU32,
     /// Set to false to keep a finished phase's reasoning and tool output in the context.
     pub hand_off: bool,
-    /// A project with more files than this, not counting ignored ones, gets no checkpoints.
+    /// A project with more files than this, not counting ignored ones, is not watched whole.
     #[tsify(type = "number")]
     pub max_files: NonZeroU32,
-    /// How long checkpoints are kept.
+    /// How long the versions that undo needs are kept.
     #[tsify(type = "number")]
     pub keep_days: NonZeroU32,
 }

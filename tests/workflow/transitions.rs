@@ -50,18 +50,16 @@ fn text_cannot_leave_its_place_in_the_blueprint() {
 }
 
 #[test]
-fn a_rollback_names_a_phase_the_start_the_last_rollback_or_a_checkpoint() {
+fn a_rollback_names_a_phase_or_the_start() {
     let taken = |task: Task, id: &str| task.step(Event::Checkpoint(id.into())).task;
     let task = taken(taken(start("Fix it"), "first").step(end(vec![])).task, "second");
     let target = |task: &Task, name: &str| task.rollback_target(name).map_or_else(|error| error, |it| it.checkpoint);
-    let id = "0123456789abcdef0123";
-    assert_eq!(["", "Research", "start", id].map(|name| target(&task, name)), ["second", "first", "first", id]);
-    assert_eq!(target(&task, "undo"), "there is no rollback to undo.");
+    assert_eq!(["", "Research", "start"].map(|name| target(&task, name)), ["second", "first", "first"]);
     assert_eq!(target(&task, "review"), "Review has not been entered.");
     let task = task.step(Event::Restored(Some(0), "replaced".into())).task;
     assert_eq!(target(&task, ""), "the checkpoint from the start of Research could not be taken.");
     let task = task.step(Event::Reset).task;
-    assert_eq!(["", "undo"].map(|name| target(&task, name)), ["first", "replaced"]);
+    assert_eq!(target(&task, ""), "first");
 }
 
 #[test]

@@ -57,16 +57,3 @@ export function printUnprivileged({ command, cwd, env }, ...args) {
   const [program, ...rest] = [...drop, ...command, "--print", ...args];
   return spawnSync(program, rest, { cwd, env, encoding: "utf8", input: "" });
 }
-
-/** A PATH whose git is the real one, except that after `arm(verb, script)` its next such command runs the script. */
-export function trippedGit() {
-  const folder = scratchFolder("bin");
-  const git = pathOf("git");
-  const shim = `for word; do
-    [ -f "${folder}/on-$word" ] && mv "${folder}/on-$word" ${folder}/fired && GIT=${git} && . ${folder}/fired
-  done 2>&-
-  exec ${git} "$@"`;
-  fs.writeFileSync(join(folder, "git"), `#!/bin/sh\n${shim}\n`, { mode: 0o755 });
-  const arm = (verb, script) => fs.writeFileSync(join(folder, `on-${verb}`), script);
-  return { PATH: `${folder}:${process.env.PATH}`, arm };
-}

@@ -4,7 +4,6 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { statsOf, toEngine, toNative } from "../disk.ts";
-import type { Version } from "../versions.ts";
 import { namesIn, readRecord, secondsSince, storePath } from "./files.ts";
 import type { Collection } from "./retention.ts";
 
@@ -23,6 +22,12 @@ interface About {
   reason: string;
 }
 
+interface FileContent {
+  kind?: string;
+  mode: number;
+  content: Uint8Array | undefined;
+}
+
 export class Displaced {
   readonly #project: string;
 
@@ -31,14 +36,14 @@ export class Displaced {
   }
 
   /** Returns the path of the copy, which exists by then. */
-  keep(path: string, { stats, content }: Version, reason: string): string {
+  keep(path: string, { kind, mode, content }: FileContent, reason: string): string {
     if (!content) throw new Error("it is too large to keep, or not a readable file");
     const about: About = {
       format: FORMAT,
       project: this.#project,
       path: toNative(path),
-      kind: stats.isSymbolicLink() ? "link" : "file",
-      mode: stats.mode & 0o7777,
+      kind: kind === "link" ? kind : "file",
+      mode: mode & 0o7777,
       time: new Date().toISOString(),
       reason,
     };
@@ -78,7 +83,7 @@ export class Displaced {
   }
 }
 
-function write(store: string, about: About, content: Buffer): string {
+function write(store: string, about: About, content: Uint8Array): string {
   const folder = mkdtempSync(join(store, `${about.time.replace(/[-:]|\..*/g, "")}-`));
   const copy = join(folder, "content", basename(about.path));
   try {

@@ -12,6 +12,7 @@ const BLOCK_BYTES = 512;
 const NAMES = {
   snapshots: "checkpoints",
   displaced: "displaced",
+  watching: "watching",
   analytics: "analytics",
   ledger: "ledger.jsonl",
   templates: "recent-templates.json",

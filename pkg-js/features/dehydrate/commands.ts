@@ -21,7 +21,7 @@ export function addCommands(host: Host, digests: () => DigestRecord[]): void {
       if (!digest) throw new Error(`give a number from 1 (the latest log) to ${all.length}.`);
       const file = host.store.archive(ctx).resolve(digest.archive);
       if (!existsSync(file)) throw new Error(`the log of "${titleOf(digest)}" has been deleted.`);
-      const { showLog } = await import("./viewer/show.ts");
+      const { showLog } = await import("../../ui/viewer/show.ts");
       const { logLines: lines, logBytes: bytes } = digest.saving;
       await showLog(ctx, { file, title: titleOf(digest), lines, bytes });
     },

@@ -1,14 +1,12 @@
 // `/toolflow allow`, `disallow` and `displaced`.
 import { relative } from "node:path";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
 import { Displaced } from "../../core/store/displaced.ts";
 import { print } from "../../pi/output.ts";
-import type { Project } from "./project.ts";
 
 const MAX_LISTED = 50;
 
-export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Project): void {
+export function addCommands(host: Host): void {
   host.commands.add({
     name: "allow",
     argument: "<path>",
@@ -36,7 +34,7 @@ export function addCommands(host: Host, projectOf: (ctx: ExtensionContext) => Pr
     name: "displaced",
     description: "List the kept versions of overwritten files",
     async run(_argument, ctx) {
-      const all = new Displaced(projectOf(ctx).guard.root()).list();
+      const all = new Displaced(host.changes.project(ctx).repository).list();
       const rows = all.slice(0, MAX_LISTED).map(({ time, path, reason, copy }) => {
         return `${new Date(time).toLocaleString()}  ${relative(ctx.cwd, path)}, ${reason}\n  ${copy}`;
       });

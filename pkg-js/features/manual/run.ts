@@ -73,11 +73,7 @@ export class Run {
   }
 
   async #execute(tool: Tool, id: string, input: Input, signal: AbortSignal, onUpdate?: OnUpdate): Promise<Result> {
-    const { cwd } = this.#ctx;
-    const tell = () => {
-      if (READERS.has(tool.name)) return;
-      for (const listener of this.#host.manualCallListeners) listener({ toolName: tool.name, input }, cwd);
-    };
+    const tell = () => READERS.has(tool.name) || this.#host.changes.tellNeighbours();
     // Pi's wrapper takes a context as a fifth argument, in place of its own.
     const execute = tool.execute as (...args: unknown[]) => Promise<Result | undefined>;
     try {

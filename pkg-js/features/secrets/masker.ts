@@ -2,10 +2,10 @@
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { disk } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
-import { runSliced } from "../../core/sliced.ts";
 import type { Call } from "../../core/stages.ts";
 import type { Engine, NotRestored, SecretSource, Unmasked } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
+import { runSliced } from "../../ui/sliced.ts";
 import { placeholderKey } from "./key.ts";
 import { MAX_FOLDERS_OUTSIDE_PROJECT, Sources } from "./sources.ts";
 import { mapStrings, stringsIn } from "./strings.ts";

@@ -1,8 +1,8 @@
 // Finds the project's files of secrets, and has the engine read each again when it changes.
 import { statSync } from "node:fs";
 import { orNothing, toNative } from "../../core/disk.ts";
-import type { Steps } from "../../core/sliced.ts";
 import type { SecretListing, SecretSource } from "../../engine.ts";
+import type { Steps } from "../../ui/sliced.ts";
 
 /** The search goes outwards from the root, and ends here. */
 const MAX_FOLDERS = 20_000;

@@ -11,7 +11,6 @@ import { recordOutcome } from "./outcome.ts";
 import type { Runner } from "./runner.ts";
 
 export { exportBlueprint } from "./export.ts";
-export { rollback } from "./rollback.ts";
 
 /** Pi does not say when a prompt fails to start, or another extension takes it. */
 const START_PATIENCE_MS = 30_000;
@@ -34,7 +33,7 @@ export async function phase(runner: Runner, name: string, ctx: ExtensionCommandC
   if (flow.task && flow.phase) flow.step({ enter: askTask(flow.host, "phaseNamed", { task: flow.task, name }) });
   else flow.store(askTask(flow.host, "byHand", { id: randomUUID(), phase: name }));
   runner.checks.abort();
-  await enter(runner, ctx);
+  runner.flow.present(ctx);
   if (!flow.phase) return;
   const wayBack = lastStart ? `\nTo go back to before the last task: /toolflow rollback ${lastStart}` : "";
   const hint = flow.running ? "Reply to go on." : "/toolflow phase off leaves it.";
@@ -45,7 +44,7 @@ export async function approve(runner: Runner, _argument: string, ctx: ExtensionC
   if (!runner.flow.task?.awaitsApproval) throw new Error("no plan awaits approval.");
   requireModel(ctx);
   runner.flow.step("approve");
-  await enter(runner, ctx);
+  runner.flow.present(ctx);
   await prompt(runner, "I approve the plan. Go on.", ctx);
 }
 
@@ -58,7 +57,7 @@ export async function resume(runner: Runner, _argument: string, ctx: ExtensionCo
   const step = task && askTask(flow.host, "step", { task, event: "resume" });
   if (!step || step.next === "nothing") throw new Error("there is no unfinished task. /toolflow <task> starts one.");
   flow.store(step.task);
-  await enter(runner, ctx);
+  runner.flow.present(ctx);
   await prompt(runner, "Go on with the task.", ctx);
 }
 
@@ -87,11 +86,6 @@ export async function status({ flow }: Runner, _argument: string, ctx: Extension
   const withheld = loadout.usersTools().filter((name) => taken.has(name));
   const tools = { mounted: mounted.map(shortName), withheld: withheld.map(shortName) };
   await print(ctx, askTask(flow.host, "status", { task: flow.task, ...tools }));
-}
-
-async function enter({ flow, workspace }: Runner, ctx: ExtensionCommandContext): Promise<void> {
-  flow.present(ctx);
-  await workspace.checkpoint(ctx);
 }
 
 function requireModel(ctx: ExtensionCommandContext): void {

@@ -13,7 +13,6 @@ import { textOf } from "../../pi/messages.ts";
 import { type Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, NOTE } from "./names.ts";
 import { keptReadings, pathsReadIn } from "./readings.ts";
-import { timelineOf } from "./timeline.ts";
 import type { Work } from "./work.ts";
 
 /** A shorter diff is always shown whole. */
@@ -131,7 +130,7 @@ function revisionOf(entry: SessionEntry): string | undefined {
 
 /** What the tool's result quotes when it opens a review. */
 export async function diffForReview({ flow, workspace }: Work, ctx: ExtensionContext): Promise<string | undefined> {
-  const diff = flow.isMoving && flow.phase?.role === "review" && (await (await workspace.progress(ctx))?.diff());
+  const diff = flow.isMoving && flow.phase?.role === "review" && (await workspace.progress(ctx))?.diff();
   if (!diff) return undefined;
   const archive = diff.length > ARCHIVE_DIFF_FROM ? await archived(flow, diff, ctx) : undefined;
   const quoted = askTask(flow.host, "quoteDiff", { diff, archive });
@@ -157,9 +156,9 @@ async function situationOf({ flow, workspace }: Work, ctx: ExtensionContext, ent
     words: [],
     read: [...new Set(read)],
     changed: progress?.changed ?? [],
-    timeline: timelineOf(workspace.store.git, progress?.changes ?? [], entries),
+    byOthers: progress?.byOthers ?? [],
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),
-    diff: isQuoted ? "lastResult" : await placeOfDiff(flow, needsDiff ? await progress?.diff() : undefined, ctx),
+    diff: isQuoted ? "lastResult" : await placeOfDiff(flow, needsDiff ? progress?.diff() : undefined, ctx),
     hasEndTool: flow.host.pi.getAllTools().some(({ name }) => name === END_TOOL),
   };
   return situation;

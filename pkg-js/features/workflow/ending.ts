@@ -64,18 +64,14 @@ export async function endPhase(
   const progress = isExamined && !phase.readOnly ? await workspace.progress(ctx) : undefined;
   let flaws: Flaw[] = [];
   if (progress?.changed.length && task.options.craftsmanship !== "off") {
-    const [diff, files] = await Promise.all([progress.diff(), workspace.store.files(progress.now)]);
-    flaws = askTask(flow.host, "flaws", { diff: diff ?? "", files, root: workspace.root });
+    flaws = askTask(flow.host, "flaws", { diff: progress.diff(), files: progress.files(), root: workspace.root });
   }
   if (flow.visitKey !== visitKey) throw new Error("The user has changed the phase meanwhile.");
 
   let step = flow.step({ end: { summary, sendBack, checks: runs, flaws, changed: progress?.changed ?? [] } });
   let revision: string | undefined;
   if (step.next === "askApproval") [step, revision] = await askApproval(work, step, ctx, signal);
-  if (step.next === "moved") {
-    flow.isMoving = true;
-    await workspace.checkpoint(ctx);
-  }
+  if (step.next === "moved") flow.isMoving = true;
   flow.isPausing = step.next === "pause" || step.next === "askApproval";
   return { ...step, revision, digest: runs.findLast(({ digest }) => digest)?.digest };
 }

@@ -32,7 +32,7 @@ export async function exportBlueprint({ flow, workspace }: Runner, argument: str
     const mayReplace = isConfirmed || (await ctx.ui.confirm(`Replace ${NAME}?`, `${problem} A copy is kept.`));
     if (!mayReplace) return print(ctx, `${NAME} is unchanged.`);
     const latest = versionOf(toEngine(file)) ?? present;
-    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file), latest, "before an export")}`;
+    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file), { mode: latest.stats.mode, content: latest.content }, "before an export")}`;
   }
   // What changed after the task ended is not the task's doing.
   const changed = flow.running ? (await workspace.progress(ctx))?.changed : undefined;

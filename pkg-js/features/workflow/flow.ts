@@ -94,6 +94,7 @@ export class Flow {
   present(ctx: ExtensionContext, cacheBreaks = false): void {
     this.isMoving = false;
     this.#announce(this.claimTools() || cacheBreaks, false);
+    if (this.phase && !this.task?.visits.at(-1)?.checkpoint) this.step({ checkpoint: this.host.changes.mark() });
     if (this.phase) this.step({ mounted: this.host.pi.getActiveTools() });
     this.showFooter(ctx);
   }

@@ -1,5 +1,4 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { READERS } from "../../core/calls.ts";
 import type { Subcommand } from "../../core/commands.ts";
 import type { Host } from "../../core/host.ts";
 import { askTask } from "../../core/stored-task.ts";
@@ -8,9 +7,10 @@ import type * as commands from "./commands.ts";
 import type { Request } from "./ending.ts";
 import { Flow, titleOf } from "./flow.ts";
 import { BRIEF, END_TOOL, OWNER } from "./names.ts";
-import { tellNeighbours } from "./read-only/neighbours.ts";
+import { ReadOnlyUndo } from "./read-only/undo.ts";
 import { briefRow, endResultRow, endRow } from "./rows.ts";
 import type { Runner } from "./runner.ts";
+import { phasesOf } from "./workspace.ts";
 
 const STARTS_RUN = new Set(["start", "approve", "resume"]);
 const PARAMETERS = {
@@ -91,8 +91,8 @@ export function register(host: Host): void {
   );
   pi.on("session_compact", (event, ctx) => inPhase(ctx, (runner) => runner.afterCompaction(event, ctx)));
 
-  const mayWrite = (tool: string) => !READERS.has(tool) && !flow.phase?.readOnly;
-  host.manualCallListeners.push(tellNeighbours);
+  host.changes.policies.push(new ReadOnlyUndo(flow));
+  host.changes.phases = phasesOf(flow);
   host.pipeline.add({
     name: "the task",
     async verdict(call, ctx) {
@@ -104,14 +104,6 @@ export function register(host: Host): void {
         readOnly: flow.phase?.readOnly,
       });
       return refusal;
-    },
-    async watch(call, ctx) {
-      if (mayWrite(call.toolName)) tellNeighbours(call, ctx.cwd);
-      await runner?.readOnly.watch(call, ctx);
-    },
-    async compare(call, ctx, mayAsk) {
-      if (mayWrite(call.toolName)) tellNeighbours(call, ctx.cwd);
-      return runner?.readOnly.compare(call, ctx, mayAsk);
     },
   });
   pi.on("turn_end", (event, ctx) => inPhase(ctx, (runner) => runner.afterTurn(event, ctx)));
@@ -128,7 +120,6 @@ export function register(host: Host): void {
     });
   const choices = (...values: string[]) => values.map((value) => ({ value }));
   const phases = () => flow.phaseNames;
-  const visited = () => new Set(flow.task?.visits.map(({ phase }) => flow.task?.phases[phase]?.name ?? ""));
 
   add("start", { name: "start", argument: "<task>", description: "Run a task in phases; start is optional" });
   add("status", { name: "status", description: "Show the task and its tools (also /sop)" });
@@ -140,12 +131,6 @@ export function register(host: Host): void {
   });
   add("approve", { name: "approve", description: "Approve the plan that awaits you" });
   add("resume", { name: "resume", description: "Go on with a task that paused or stopped" });
-  add("rollback", {
-    name: "rollback",
-    argument: "[phase] [--yes]",
-    description: "Put the files back, or undo that",
-    choices: () => (flow.task ? choices(...visited(), "start", ...(flow.task.undo ? ["undo"] : [])) : []),
-  });
   add("exportBlueprint", { name: "export", argument: "[--yes]", description: "Write the task to BLUEPRINT.md" });
   host.commands.addToReset("end the task", async (ctx) =>
     flow.phase ? (await import("./commands.ts")).reset(await load(ctx), ctx) : undefined,

@@ -17,7 +17,7 @@ export async function recordOutcome(
   const { host, task } = flow;
   if (!task?.text) return undefined;
   const progress = await workspace.progress(ctx);
-  const outcome = askTask(host, "outcome", { task, changed: progress?.changed, lost: [] });
+  const outcome = askTask(host, "outcome", { task, changed: progress?.changed, lost: progress?.lost ?? [] });
   host.pi.appendEntry(OUTCOME_ENTRY, outcome);
   return outcome;
 }

@@ -18,7 +18,6 @@ import { endPhase } from "./ending.ts";
 import type { Flow } from "./flow.ts";
 import { END_TOOL, NOTE } from "./names.ts";
 import { reportOutcome } from "./outcome.ts";
-import { ReadOnly } from "./read-only/gate.ts";
 import { readOnlyVerdict } from "./read-only/verdict.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -26,8 +25,6 @@ export class Runner {
   readonly flow: Flow;
   readonly workspace: Workspace;
   readonly checks: Checks;
-  readonly readOnly: ReadOnly;
-  #owesCheckpoint = false;
   /** A task has had a turn in this run, so its outcome is due when the run settles. */
   #owesOutcome = false;
   /** The last turn ended with results, which the model is about to be sent. */
@@ -39,7 +36,6 @@ export class Runner {
     this.flow = flow;
     this.workspace = new Workspace(flow, ctx);
     this.checks = new Checks(flow, this.workspace);
-    this.readOnly = new ReadOnly(flow, this.workspace);
   }
 
   async beforeRun(ctx: ExtensionContext) {
@@ -48,17 +44,12 @@ export class Runner {
     flow.claimTools();
     flow.showFooter(ctx);
     if (isBriefed(this, ctx)) return undefined;
-    this.#owesCheckpoint = flow.task?.visits.length === 1;
-    if (!this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
     return { message: await briefing(this, ctx) };
   }
 
-  /** A project's first checkpoint can take seconds. Until a run has begun, Pi would lose a message typed meanwhile. */
   async beforeTurn(ctx: ExtensionContext): Promise<void> {
     this.#owesOutcome ||= this.flow.running !== undefined;
     this.#isBetweenTurns = false;
-    if (this.#owesCheckpoint) await this.workspace.checkpoint(ctx);
-    this.#owesCheckpoint = false;
     // Not awaited, and if it fails, the first call that needs it tries again.
     this.checks.baseline(ctx).catch((error) => this.flow.host.recover(error));
   }

@@ -1,100 +1,117 @@
-// Undoes what a call changed in a read-only phase, by the guard's rules: a mere deletion is undone at once, anything else
-// may be the user's own work and is asked about, and no version leaves the project before a copy of it is safe.
+// A read-only phase's policy after a call: a mere deletion is undone at once, and anything else may be the user's own
+// work and is asked about.
 import { rmSync } from "node:fs";
-import { posix } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { statsOf, toEngine, toNative } from "../../../core/disk.ts";
+import type { Compared } from "../../../core/changes/compared.ts";
+import { isWithin } from "../../../core/changes/states.ts";
+import type { ChangePolicy } from "../../../core/changes/watcher.ts";
+import { toNative } from "../../../core/disk.ts";
+import type { Call, Note } from "../../../core/stages.ts";
 import { Displaced } from "../../../core/store/displaced.ts";
 import { restore as restoreFile, versionOf } from "../../../core/versions.ts";
-import { confirmUnbidden, messageOf } from "../../../pi/output.ts";
-import { fromBytes, isIgnoreFile, toBytes } from "../checkpoints/git.ts";
-import { type Change, planRestore, restore, shown } from "../checkpoints/restore.ts";
-import type { Checkpoint } from "../checkpoints/scan.ts";
-import type { Workspace } from "../workspace.ts";
-import type { GitFiles, GitState } from "./git-state.ts";
-import type { Neighbours } from "./neighbours.ts";
+import type { Plan } from "../../../engine.ts";
+import { confirmUnbidden } from "../../../pi/output.ts";
+import type { Flow } from "../flow.ts";
+import { type GitFiles, GitState } from "./git-state.ts";
 
 const MOST_LISTED = 8;
-const DEEDS = { A: "created", D: "deleted", M: "changed" };
+const VERBS: Record<string, string> = { A: "created", D: "deleted", M: "changed" };
 const REASON = "as a call in a read-only phase left it";
 
-export interface Before {
-  /** Missing in a folder that has no checkpoints. */
-  files: Checkpoint | undefined;
-  gitState: GitState;
-  gitFiles: GitFiles;
+export class ReadOnlyUndo implements ChangePolicy {
+  readonly #flow: Flow;
+  #gitState: GitState | undefined;
+  #gitFiles: GitFiles | undefined;
+  #isWatching = false;
+
+  constructor(flow: Flow) {
+    this.#flow = flow;
+  }
+
+  begin(call: Call, ctx: ExtensionContext): void {
+    if (this.#isWatching || !this.#flow.phase?.readOnly || call.origin === "toolflow") return;
+    this.#gitState ??= new GitState(this.#flow.host.changes.project(ctx).root);
+    this.#gitFiles = this.#gitState.read(this.#gitFiles);
+    this.#isWatching = true;
+  }
+
+  async judge(compared: Compared, asker: ExtensionContext | undefined): Promise<Note | undefined> {
+    if (!this.#isWatching) return undefined;
+    this.#isWatching = false;
+    const { text, restored = 0 } = (await this.#undo(compared, asker)) ?? {};
+    const { task, host } = this.#flow;
+    return text ? { user: text, model: task ? `${text}\n${host.engine.wayOut(task)}` : text, restored } : undefined;
+  }
+
+  async #undo(compared: Compared, asker: ExtensionContext | undefined) {
+    const { project, hasNeighbourCommand } = compared;
+    const { steps, left } = forbidden(compared);
+    const gitFiles = this.#gitFiles ?? new Map();
+    const inGit = this.#gitState?.changedSince(gitFiles) ?? [];
+    if (steps.length + left.length + inGit.length === 0) return undefined;
+    const reversed = steps.map(({ before, after, path }) => ({
+      path,
+      ...(after && { before: after }),
+      ...(before && { after: before }),
+    }));
+    const { changed, reasons } = project.ask("describe", { steps: reversed, left });
+    const list = listed([
+      ...changed.map((line) => `${VERBS[line.charAt(0)]}${line.slice(1)}`),
+      ...[...left.map(({ path }) => path), ...inGit].map((path) => `changed ${project.shown(path)}`),
+    ]);
+    const head = `This phase is read-only, but while this call or one beside it ran, something:\n${list}`;
+    if (hasNeighbourCommand && !asker)
+      return { text: `${head}\nAnother Pi ran a command here meanwhile, so nothing was undone.` };
+
+    const movedRefs = inGit.some((path) => path.includes("/refs/heads/"));
+    const isAsked = asker && (hasNeighbourCommand || inGit.length > 0 || steps.some(({ after }) => after));
+    if (isAsked) {
+      const who = hasNeighbourCommand ? "Another Pi ran a command here meanwhile." : "Choose No if that was you.";
+      const question = "The project changed in a read-only phase. Put it back?";
+      const risk = movedRefs ? "\nYes takes any new commit off its branch." : "";
+      if (!(await confirmUnbidden(asker, question, `${list}\n${who}${risk}`)))
+        return { text: `${head}\nThe user chose to keep that.` };
+    }
+
+    const { restored, copies, failures } = await compared.remedy(steps, Boolean(isAsked), REASON);
+    for (const [at, { path }] of left.entries()) failures.set(path, reasons[at] ?? "");
+    for (const path of inGit) {
+      const [earlier, present] = [gitFiles.get(path), versionOf(path)];
+      if (present)
+        copies.set(
+          path,
+          new Displaced(project.repository).keep(path, { mode: present.stats.mode, content: present.content }, REASON),
+        );
+      if (earlier) restoreFile(path, earlier);
+      else rmSync(toNative(path), { force: true });
+    }
+    const stays = listed([...failures].map(([path, cause]) => `${project.shown(path)} stays: ${cause}`));
+    const outcome =
+      failures.size === 0
+        ? "That has been undone. "
+        : `${restored.size > 0 ? "Only part of that was" : "That was not"} undone:\n${stays}\n`;
+    const kept =
+      copies.size > 1
+        ? "/toolflow displaced lists the versions kept."
+        : `The displaced version is at ${[...copies.values()][0]}`;
+    const commits = movedRefs ? "\ngit reflog still has any commit that this took off a branch." : "";
+    return {
+      text: `${head}\n${outcome}${copies.size > 0 ? kept : ""}`.trimEnd() + commits,
+      restored: restored.size + inGit.length,
+    };
+  }
 }
 
-/** Returns what there is to tell. `asker` is missing when there is nobody to ask. */
-export async function undo(
-  workspace: Workspace,
-  { files, gitState, gitFiles }: Before,
-  endWatch: () => Neighbours,
-  asker: ExtensionContext | undefined,
-  onRestored: (files: number) => void,
-): Promise<string | undefined> {
-  const { root, store } = workspace;
-  const absolute = (path: string) => `${root}/${fromBytes(path)}`;
-  const plan = files && (await planRestore(store, files));
-  const inGit = gitState.changedSince(gitFiles);
-  const neighbours = endWatch();
-  const isOurs = ({ path }: Change) => !neighbours.paths.has(toEngine(absolute(path)));
-  const changes = plan?.changes.filter(isOurs) ?? [];
-  if (changes.length + inGit.length + (plan?.folders.length ?? 0) === 0) return undefined;
-  const list = listed([
-    ...changes.map(({ kind, path }) => `${DEEDS[kind]} ${shown(path)}`),
-    ...(plan?.folders ?? []).map((path) => `changed the folder ${shown(path)}`),
-    ...inGit.map((path) => `changed ${shown(toBytes(posix.relative(root, path)))}`),
-  ]);
-  const head = `This phase is read-only, but while this call or one beside it ran, something:\n${list}`;
-
-  const movedRefs = inGit.some((path) => path.includes("/refs/heads/"));
-  let wanted = changes;
-  if (neighbours.ranCommand && !asker) return `${head}\nAnother Pi ran a command here meanwhile, so it was left so.`;
-  if (asker && (neighbours.ranCommand || inGit.length > 0 || changes.some(({ kind }) => kind !== "D"))) {
-    const who = neighbours.ranCommand ? "Another Pi ran a command here meanwhile." : "Choose No if that was you.";
-    const question = "The project changed in a read-only phase. Put it back?";
-    const risk = movedRefs ? "\nYes takes any new commit off its branch." : "";
-    const isAgreed = await confirmUnbidden(asker, question, `${list}\n${who}${risk}`);
-    if (!isAgreed) return `${head}\nThe user chose to keep that.`;
-  }
-
-  const displaced = new Displaced(root);
-  const [copies, failures]: [string[], string[]] = [[], []];
-  /** Whether the path may be overwritten. It is read only now, since the user may have saved it while being asked. */
-  const isSafe = (path: string, exists = statsOf(path)?.isDirectory() === false) => {
-    try {
-      const present = versionOf(path);
-      if (exists && !present) throw new Error("its name is not UTF-8");
-      if (exists && present) copies.push(displaced.keep(path, present, REASON));
-      return true;
-    } catch (error) {
-      failures.push(`${posix.relative(root, path)} stays, since no copy could be kept: ${messageOf(error)}`);
-      return false;
-    }
-  };
-  for (let next = plan, passes = 2; next && files && passes > 0; passes--) {
-    wanted = wanted.filter(({ path }) => isSafe(absolute(path), store.git.stats(path)?.isDirectory() === false));
-    for (const [path, reason] of await restore(store.git, { ...next, changes: wanted })) {
-      failures.push(`${shown(path)} could not be put back: ${reason}`);
-    }
-    // New files that the call had git ignore come to light only now.
-    next = wanted.some(({ path }) => isIgnoreFile(path)) ? await planRestore(store, files) : undefined;
-    wanted = next?.changes.filter((change) => change.kind === "A" && isOurs(change)) ?? [];
-  }
-  for (const path of inGit.filter((path) => isSafe(path))) {
-    const earlier = gitFiles.get(path);
-    if (earlier) restoreFile(path, earlier);
-    else rmSync(toNative(path), { force: true });
-  }
-
-  onRestored(Math.max(0, changes.length + inGit.length - failures.length));
-  const kept =
-    copies.length > 1 ? "/toolflow displaced lists the versions kept." : `The displaced version is at ${copies[0]}`;
-  const outcome =
-    failures.length > 0 ? `That has been undone, except:\n${listed(failures)}\n` : "That has been undone. ";
-  const commits = movedRefs ? "\ngit reflog still has any commit that this took off a branch." : "";
-  return `${head}\n${outcome}${copies.length > 0 ? kept : ""}`.trimEnd() + commits;
+/** The calls' changes to the project, but for scratch files: those that are ignored, and that the verdict let through. */
+function forbidden({ project, comparison, accepted }: Compared): Plan {
+  const observations = comparison.observations.filter(({ change, class: pathClass, isNamed, wasOwn }) => {
+    const isScratch =
+      pathClass === "ignored" ? isNamed || wasOwn : pathClass === "onDemand" && !change.path.includes("/.git/");
+    return isWithin(project.root, change.path) && !isScratch && !accepted.has(change.path);
+  });
+  if (observations.length === 0) return { steps: [], left: [] };
+  const { changes, left } = project.ask("attribute", { comparison: { ...comparison, observations }, moves: [] });
+  return { steps: changes, left };
 }
 
 function listed(lines: string[]): string {
