@@ -6,7 +6,8 @@ import type { Kept } from "../../engine.ts";
 import { keptIn, readRecord, writeWhole } from "./files.ts";
 
 const VERSION = 1;
-const LEASE_NAME = /^\w+\.lease$/;
+/** With the drafts that a killed Pi left. */
+const LEASE_NAME = /^\w+\.lease(\.draft-[\w-]+)?$/;
 /** If Pi is killed, the logs seem at most this much older than they are. */
 const RENEW_AFTER_MS = 3_600_000;
 

@@ -21,6 +21,7 @@ export async function storesOf(cwd: string): Promise<Store[]> {
   const occasional = await Promise.all([
     measure("Displaced versions", spare, "toolflow.guard.keepDays"),
     measure("Recent templates", storePath("templates")),
+    measure("Key for placeholders", storePath("key")),
     measure("Debug log", storePath("debug")),
     measure("Earlier debug log", `${storePath("debug")}.1`),
   ]);
