@@ -9,22 +9,22 @@ use super::lines::{Name, Part};
 
 /// That the model edits a line which only this call shows, before anything shows it anew.
 pub const EDIT_WEIGHTS: [(&str, f64); 7] = [
-    ("constant", -3.7),
-    ("steps since the call", -0.45),
-    ("steps since the model last drew on it", -0.15),
-    ("lines that nothing newer shows", 0.72),
-    ("is a write or an edit", 1.3),
-    ("is the output of a run", -2.0),
-    ("is the output of another tool", -2.2),
+    ("constant", -4.20),
+    ("steps since the call", -0.39),
+    ("steps since the model last drew on it", -0.17),
+    ("lines that nothing newer shows", 0.74),
+    ("is a write or an edit", 1.54),
+    ("is the output of a run", -2.34),
+    ("is the output of another tool", -2.59),
 ];
 
 /// That the model writes a rare name, before anything shows it anew.
 pub const NAME_WEIGHTS: [(&str, f64); 5] = [
-    ("constant", -0.3),
-    ("steps in which the model wrote it", 1.15),
-    ("steps since it last appeared", -0.42),
-    ("has a digit", -0.85),
-    ("steps in the conversation", -0.45),
+    ("constant", -0.52),
+    ("steps in which the model wrote it", 1.19),
+    ("steps since it last appeared", -0.57),
+    ("has a digit", -0.77),
+    ("steps in the conversation", -0.31),
 ];
 
 /// Using a name counts as drawing on an output only if no more than this many have shown it.
