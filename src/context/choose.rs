@@ -11,8 +11,8 @@ use super::stubs;
 use crate::shell::path;
 use crate::tokens::estimate;
 
-/// The last steps stay as they are, and the last one with its reasoning.
-pub const RECENT_STEPS: usize = 3;
+/// The last steps stay as they are, and so does the text of the files that they used.
+const RECENT_STEPS: usize = 3;
 /// Until this age a call stays, with a stub for its result. Then it goes whole.
 const STUB_STEPS: usize = 8;
 /// It is worth holding this many tokens to spare the model one edit from memory, and one look-up of a name.
@@ -76,12 +76,9 @@ impl Context {
                 continue;
             }
             let own_lines = self.own_keys(item, &held).count();
-            let is_instruction = item.is_skill || item.is_pinned;
             let is_superseded = own_lines == 0 && item.content.lines.all.iter().any(|line| line.key.is_some());
-            if protected.contains(&item.id)
-                || (is_instruction && !is_superseded)
-                || !(has_archive || item.is_file_read())
-            {
+            let is_wanted = (item.is_skill || item.is_pinned) && !is_superseded;
+            if is_wanted || protected.contains(&item.id) || !(has_archive || item.is_file_read()) {
                 held.add(item, true);
                 continue;
             }
@@ -90,6 +87,7 @@ impl Context {
             } else {
                 chance(&EDIT_WEIGHTS, self.history.edit_features(item, own_lines, self.step))
             };
+            let is_in_use = own_lines > 0 && self.history.last_use_of_files(item) + RECENT_STEPS > self.step;
             let worth = caution * EDIT_WORTH * edit_chance + self.worth_of_names(item, &held, caution);
             let is_young = self.step - item.step < STUB_STEPS || !has_archive;
             let replaced_tokens = item.values(stubs::REPLACED_KEYS).map(estimate).sum::<usize>();
@@ -97,7 +95,7 @@ impl Context {
                 item.tokens.saturating_sub(replaced_tokens + if is_young { STUB_TOKENS } else { LISTED_TOKENS });
             if item.is_stub && is_young {
                 held.add(item, true);
-            } else if worth >= freed as f64 && !item.is_stub && (is_young || own_lines > 0) {
+            } else if !item.is_stub && (is_in_use || (worth >= freed as f64 && (is_young || own_lines > 0))) {
                 let trims = replaced_tokens > STUB_TOKENS && !item.is_error;
                 choice.fates[item.id] = if trims { Fate::Trim } else { Fate::Keep };
                 held.add(item, !trims);

@@ -11,7 +11,8 @@ const OPENING: &str = "Old calls were taken out of your context";
 const PLACE: &str = " → ";
 /// Each verb, in the order of the list, with how many of its newest rows stay. A row with quoted lines always does.
 /// Changes come first, since a compaction's summary is made from the start of a result only.
-const VERBS: [(&str, usize); 5] = [("changed", 60), ("ran", 12), ("called", 6), ("read", 30), ("searched", 0)];
+const VERBS: [(&str, usize); 6] =
+    [("changed", 60), ("ran", 12), ("called", 6), ("read", 30), ("searched", 0), ("tried", 0)];
 const FAILED: &str = " (failed)";
 
 pub fn is_list(item: &Item) -> bool {
@@ -38,23 +39,24 @@ impl List {
             return self.add_list(call, quotes);
         }
         let verb = match call.access {
-            Purpose::Change | Purpose::Read if call.is_error => "searched".into(),
+            Purpose::Change | Purpose::Read if call.is_error => "tried".into(),
             Purpose::Change => "changed".into(),
             Purpose::Read => "read".into(),
             Purpose::Search => "searched".into(),
             Purpose::Run => "ran".into(),
             Purpose::Other => format!("called {}", call.name),
         };
-        let place = archive.place_of(call).filter(|_| call.paths.is_empty()).map(|place| format!("{PLACE}{place}"));
-        let heading =
-            format!("{verb} {}{}{}", call.label, if call.is_error { FAILED } else { "" }, place.unwrap_or_default());
+        let mut heading = format!("{verb} {}{}", call.label, if call.is_error { FAILED } else { "" });
+        heading.extend(archive.place_of(call).filter(|_| call.paths.is_empty()).map(|place| format!("{PLACE}{place}")));
+        heading.extend(stubs::ending(call).map(|ending| format!(", last line: {ending}")));
         self.push(Row { heading, quotes: stubs::quoted(call, quotes), is_wanted: false });
     }
 
     pub fn text(&self, folder: &str) -> String {
         let mut lines = vec![format!(
-            "{MARKER} {OPENING}, this one too, and they did as listed. Read a file again before you edit it. Their \
-             arguments and outputs are in the logs in {folder}/. Indented are single lines, as they were then.]"
+            "{MARKER} {OPENING}, this one too. Listed are the files that they changed or read and the latest \
+             commands. Read a file again before you edit it. All calls and outputs are in the logs in {folder}/, \
+             at the line after →. Indented are scattered single lines, as they were then.]"
         )];
         for (verb, most) in VERBS {
             let rows: Vec<&Row> = self.rows.iter().filter(|row| row.heading.starts_with(verb)).collect();

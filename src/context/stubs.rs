@@ -15,6 +15,9 @@ const BODY_KEYS: &[&str] = &["content", "oldText", "newText"];
 const LONGEST_ARGUMENT_BYTES: usize = 400;
 const ARGUMENT_START_BYTES: usize = 160;
 const LONGEST_BODY_BYTES: usize = 80;
+const LONGEST_ENDING_BYTES: usize = 100;
+/// Pi's own last line of a failed command.
+const EXIT_STATUS: &str = "Command exited with code";
 
 pub fn text_of<'a>(item: &'a Item, line: &Line) -> &'a str {
     let text = match line.part {
@@ -71,9 +74,21 @@ pub fn stub(item: &Item, quotes: &[usize], archive: &Archive) -> String {
             }
         }
     };
-    let lines = quoted(item, quotes);
+    let mut lines = quoted(item, quotes);
+    if let Some(ending) = ending(item).map(|ending| format!("  {ending}")) {
+        lines.retain(|line| *line != ending);
+        lines.push(ending);
+    }
     let heading = format!("{MARKER} {account}{}]", if lines.is_empty() { "" } else { " Some of its lines:" });
     [vec![heading], lines].concat().join("\n")
+}
+
+/// The last line of a run, which mostly says how it went.
+pub fn ending(item: &Item) -> Option<&str> {
+    let mut lines = item.content.text.lines().rev().map(str::trim);
+    let says_something = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with(EXIT_STATUS);
+    let last = lines.find(says_something).filter(|_| item.access == Purpose::Run)?;
+    Some(last).filter(|last| last.len() <= LONGEST_ENDING_BYTES && !last.contains(MARKER))
 }
 
 fn line_count(text: &str) -> usize {

@@ -2,6 +2,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { READERS } from "../../core/calls.ts";
 import { MARKER, REPLACEMENT_ENTRY, replacementOf } from "../../core/context/records.ts";
+import { toNative } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { compactionLimit } from "../../pi/history.ts";
 import { addCommands } from "./commands.ts";
@@ -48,8 +49,8 @@ export function register(host: Host): void {
   pi.on("session_before_compact", ({ preparation: { fileOps }, branchEntries }) => {
     const start = branchEntries.findLastIndex(({ type }) => type === "compaction") + 1;
     for (const { files, changed = [] } of branchEntries.slice(start).flatMap((it) => replacementOf(it) ?? [])) {
-      for (const file of files) fileOps.read.add(file);
-      for (const file of changed) fileOps.edited.add(file);
+      for (const file of files) fileOps.read.add(toNative(file));
+      for (const file of changed) fileOps.edited.add(toNative(file));
     }
   });
 
