@@ -53,8 +53,9 @@ async function measure(entries: number, tokens: number) {
     "Go on.",
     Array.from({ length: STEPS - 1 }, (_, at) => read(`${at + 1}.js`)),
   );
+  const step = clock.ms / STEPS;
   await pi.close();
-  return { shed, step: clock.ms / STEPS };
+  return { shed, step };
 }
 
 const rows = [];

@@ -102,7 +102,10 @@ impl Context {
             } else {
                 choice.detours += edit_chance;
                 choice.tokens_read_back += edit_chance * item.tokens as f64;
-                names_in(&item.label, |name| _ = held.names.insert(name));
+                // A stub keeps its call, and the list names the files.
+                if is_young || !item.paths.is_empty() {
+                    names_in(&item.label, |name| _ = held.names.insert(name));
+                }
                 leaving.push((item, is_young));
             }
         }

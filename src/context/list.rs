@@ -49,7 +49,9 @@ impl List {
         let mut heading = format!("{verb} {}{}", call.label, if call.is_error { FAILED } else { "" });
         heading.extend(archive.place_of(call).filter(|_| call.paths.is_empty()).map(|place| format!("{PLACE}{place}")));
         heading.extend(stubs::ending(call).map(|ending| format!(", last line: {ending}")));
-        self.push(Row { heading, quotes: stubs::quoted(call, quotes), is_wanted: false });
+        let mut lines = stubs::quoted(call, quotes);
+        lines.retain(|line| !heading.contains(line.trim_start()));
+        self.push(Row { heading, quotes: lines, is_wanted: !quotes.is_empty() });
     }
 
     pub fn text(&self, folder: &str) -> String {
