@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
-import { bash, end, project, put, read, SMALL_PROJECT, sendBack, write } from "../dev/testkit/tasks.ts";
-import { ALL_TOOLS, open } from "./support/tasks.js";
+import { bash, end, project, put, read, SMALL_PROJECT, write } from "../dev/testkit/tasks.ts";
+import { ALL_TOOLS, open, USERS_TOOLS } from "./support/tasks.js";
 
 const names = Array.from({ length: 30 }, (_, index) => `src/part${index}.txt`);
 const large = () =>
@@ -25,12 +25,9 @@ test("the hand-off keeps the user's words, the plan and the earlier talk, and dr
   assert.ok(after.text.length < before.text.length / 10);
   assert.match(
     after.text,
-    /^What is in the notes\?\n\nNotes\n\nThey say Notes.\nMake the answer 42\nText or JSON\?\nThe first, please\n/,
+    /^What is in the notes\?\n\nNotes\n\nThey say Notes.\nMake the answer 42\n.*Text or JSON\?\nThe first, please\n/s,
   );
-  assert.match(
-    after.text,
-    /Steps: write 42.*Files read\nsrc\/part0.txt, .*Full logs\n\.pi\/toolflow\/runs.*phase: Implement/s,
-  );
+  assert.match(after.text, /src\/part0.txt.*Steps: write 42.*Full logs\n\.pi\/toolflow\/runs.*phase: Implement/s);
   assert.doesNotMatch(after.text, /body of|phase: Research/);
   const blocks = after.messages.flatMap(({ role, content }) => (role === "assistant" ? content : []));
   const answered = after.messages.flatMap(({ toolCallId }) => toolCallId ?? []);
@@ -57,37 +54,81 @@ test("Review is told which changes were made while no call ran", async (t) => {
   assert.match(previews[0], /perhaps your own work: mine\.md\n/);
 });
 
-test("the hand-off keeps what Research read of the plan's files, within a limit, and Review gets none", async (t) => {
+test("the hand-off keeps skills, and current reads of the plan's files however they were made", async (t) => {
   const pi = await open(t, { cwd: large(), settings: { toolflow: { display: { batchToolsEnabled: true } } } });
-  const batch = { tool: "read_files", input: { paths: [names[1], names[2]] } };
-  const plan = `Change part1.txt:12 and \`${names[3]}\`, not art4.txt.`;
-  await pi.play("/toolflow Make the answer 42", batch, ...names.slice(3).map(read), read(names[3]), end(plan));
+  const skill = ".pi/skills/sums/SKILL.md";
+  put(pi.cwd, { [skill]: "Always carry the one.\n" });
+  const batch = { tool: "read_files", input: { paths: [names[0], names[1]] } };
+  const reads = [read(skill), batch, bash(`cat ${names[2]}`), names.slice(3).map(read), read(names[3])];
+  const plan = `Change part1.txt:12, ./${names[2]} and \`${names[3]}\`, not art4.txt.`;
+  await pi.play("/toolflow Make the answer 42", ...reads, end(plan));
   const shown = () => names.filter((name) => pi.sent.at(-1).text.includes(`body of ${name}`));
-  assert.deepEqual(shown(), names.slice(1, 4));
-  assert.equal(pi.sent.at(-1).messages.filter(({ role }) => role === "toolResult").length, 2);
-  assert.match(pi.sent.at(-1).text, /Files read\nsrc\/part1.txt, src\/part2.txt, /);
-  await pi.play("Go on", ...names.slice(4).map(read), write("answer.txt", "42\n"), end(`Changed ${names[5]}`));
-  assert.deepEqual(shown(), []);
+  assert.deepEqual(shown(), names.slice(0, 4));
 
-  await pi.play("Go on", ...names.map(read), sendBack(`Faults in ${names.join(", ")}`));
-  assert.ok(shown().length > 0 && shown().length < 6, `${shown()}`);
+  await pi.play("Go on", names.slice(4).map(read), write(names[3], "New\n"), end("Done"));
+  assert.match(pi.sent.at(-1).text, /carry the one.*phase: Review/s);
+  assert.equal(pi.sent.at(-1).text.match(/^body of src.part3/m), null);
+  assert.match(pi.sent.at(-1).text, /^body of src.part2/m);
 });
 
-test("the hand-off keeps some lines of a file that was too long to keep whole, and no pointer", async (t) => {
-  const long = Array.from({ length: 1500 }, (_, index) => `line ${index + 1} of the long file\n`).join("");
-  const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, "long.txt": long }) });
-  const part = { tool: "read", input: { path: "long.txt", offset: 700, limit: 3 } };
+test("of a named file that is too long to keep whole, the hand-off keeps the parts that were read", async (t) => {
+  const long = Array.from({ length: 6000 }, (_, index) => `line ${index + 1} of the long file\n`).join("");
+  const settings = { toolflow: { shed: { enabled: false } } };
+  const pi = await open(t, { cwd: project({ ...SMALL_PROJECT, "long.txt": long }), settings });
+  const part = (offset, limit) => ({ tool: "read", input: { path: "long.txt", offset, limit } });
+  const pages = [1, 1801, 3601].map((offset) => part(offset, 1800));
+  await pi.play("/toolflow Make the answer 42", ...pages, part(5900, 3), end("Change long.txt"));
+  const lines = pi.sent.at(-1).text.match(/line \d+ of/g);
+  assert.ok(lines.includes("line 5901 of") && lines.length < 4000, `${lines.length}`);
+});
+
+test("after a long talk, write tools stay declared and are refused, and the tool list changes once", async (t) => {
+  const pi = await open(t, { cwd: large(), settings: { toolflow: { shed: { enabled: false } } } });
+  await pi.play("Read on", names.map(read));
+  await pi.play("/toolflow phase review");
+  const [refused] = await pi.play("Look", write("answer.txt", "0\n"));
+  assert.deepEqual([refused.isError, pi.sent.at(-1).tools], [true, USERS_TOOLS]);
+  await pi.play("/toolflow phase off");
+
+  const from = pi.sent.length;
+  const early = write("notes.md", "Too early\n");
+  const turns = [early, end("Plan"), write("answer.txt", "42\n"), end("Done"), early, end("Right"), "Done."];
+  const results = await pi.play("/toolflow Make the answer 42", ...turns);
+  assert.match(`${results[0].text}${results[4].text}`, /Research is read-only.*Review is read-only/s);
+  assert.deepEqual([pi.file("notes.md"), pi.file("answer.txt")], ["Notes\n", "42\n"]);
+  await pi.session.reload();
+  await pi.play("Thanks");
+  for (const { tools } of pi.sent.slice(from)) assert.deepEqual(tools, ALL_TOOLS);
+
+  pi.model.setResponses(Array(2).fill(fauxAssistantMessage("Things happened.")));
+  await pi.session.compact();
+  await pi.play("And now?");
+  assert.deepEqual(pi.sent.at(-1).tools, USERS_TOOLS);
+});
+
+test("after a compaction within a run, each request begins with the one before", async (t) => {
+  const summarise = (pi) =>
+    pi.on("session_before_compact", ({ preparation }) => ({
+      compaction: { ...preparation, summary: "Things happened." },
+    }));
+  const settings = {
+    compaction: { keepRecentTokens: 10, reserveTokens: 985_000 },
+    toolflow: { shed: { enabled: false } },
+  };
+  const pi = await open(t, { cwd: large(), settings, extensions: [summarise] });
   await pi.play(
-    "/toolflow Make the answer 42",
-    read("long.txt"),
-    read("./long.txt"),
-    part,
-    part,
-    end("Change long.txt"),
+    "/toolflow --quick Make the answer 42",
+    names.map(read),
+    read("notes.md"),
+    read("answer.txt"),
+    bash("true"),
   );
-  const { text, messages } = pi.sent.at(-1);
-  assert.deepEqual(text.match(/line \d+ of/g), ["line 700 of", "line 701 of", "line 702 of"]);
-  assert.equal(messages.filter(({ role }) => role === "toolResult").length, 1);
+  const after = pi.sent.filter(({ text }) => text.includes("Things happened.")).slice(-3);
+  assert.equal(after.length, 3);
+  for (const [at, { messages, text }] of after.entries()) {
+    assert.match(text, /Things happened.*phase: Implement/s);
+    if (at > 0) assert.deepEqual(messages.slice(0, after[at - 1].messages.length), after[at - 1].messages);
+  }
 });
 
 test("a short phase stays in the context, as does any with the hand-off off", async (t) => {

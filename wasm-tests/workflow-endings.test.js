@@ -153,3 +153,25 @@ test("words after a template that no blank takes reach the model", async () => {
   await cli.print("/toolflow /dep left-pad but pin it");
   assert.match(JSON.stringify(cli.requests()[0]), /Add the package left-pad\..*but pin it/);
 });
+
+test("the ending points out uncommitted work that is gone", async (t) => {
+  const pi = await open(t);
+  put(pi.cwd, { "notes.md": "Notes\nMy draft\n" });
+  await pi.play(QUICK, bash("git checkout -- notes.md"), ANSWER, end("Done"), "Done.");
+  const ending = pi.notices.findLast((notice) => notice.startsWith("Task complete"));
+  assert.match(ending, /Changed: M answer.txt, M notes.md\nYour uncommitted work is gone from notes.md/);
+  await pi.play("/toolflow rollback start --yes");
+  assert.equal(pi.file("notes.md"), "Notes\nMy draft\n");
+});
+
+test("no key file reaches Review, and no secret BLUEPRINT.md", async (t) => {
+  const secret = "c0rrect_h0rse*Battery9";
+  const pi = await open(t, workflow({ checks: [`test -n '${secret}'`] }));
+  put(pi.cwd, { ".env": `DB_PASSWORD='${secret}'\n` });
+  const makeKey = bash("echo $((6000 + 42))th > dev.pem");
+  await pi.play(`/toolflow Log in with ${secret}`, end("Plan"), makeKey, end("Done"), end("Right"), "Done.");
+  assert.match(pi.sent.at(-1).text, /diff since the task began.*dev\.pem/s);
+  assert.doesNotMatch(pi.sent.at(-1).text, /6042th/);
+  await pi.play("/toolflow export");
+  assert.doesNotMatch(pi.file("BLUEPRINT.md"), /Battery9/);
+});

@@ -16,7 +16,6 @@ pub struct Situation {
     pub recap: bool,
     /// What the user has said during the task that the context no longer holds.
     pub words: Vec<String>,
-    pub read: Vec<String>,
     pub changed: Vec<String>,
     /// The files that changed during the task while none of the agent's calls ran.
     pub by_others: Vec<String>,
@@ -101,7 +100,6 @@ fn recap(task: &Task, situation: &Situation, parts: &mut Vec<String>) {
         }
     }
     add("Checks, as ToolFlow last ran them", &task.evidence().join("\n"));
-    add("Files read", &some_of(&situation.read, MOST_PATHS, ", "));
     add("Files changed", &some_of(&situation.changed, MOST_PATHS, "\n"));
     let checks = task.examined().into_iter().flat_map(|visit| &visit.checks);
     let mut archives: Vec<_> =

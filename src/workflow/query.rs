@@ -6,9 +6,11 @@ use tsify::Tsify;
 
 use super::craft::{self, Flaw, Project};
 use super::{
-    Check, CheckRun, ClosingWords, Event, Situation, Step, Task, TaskOutcome, Tool, ToolClaim, WorkflowSettings,
-    blueprint, brief, claim, closing_words, detect_checks, diff, status,
+    Check, CheckRun, ClosingWords, Event, HandOff, Situation, Step, Task, TaskHistory, TaskOutcome, Tool, ToolClaim,
+    WorkflowSettings, blueprint, brief, claim, closing_words, detect_checks, diff, is_unmounting_cheap, status,
 };
+use crate::context::Item;
+use crate::context::cost::CacheState;
 use crate::shell::{Disk, path};
 
 #[derive(Deserialize, Tsify)]
@@ -44,6 +46,16 @@ pub enum TaskQuery {
         task: Task,
         #[tsify(type = "PhaseTool[]")]
         tools: Vec<Tool>,
+        #[tsify(optional)]
+        declared: Option<Vec<String>>,
+    },
+    IsUnmountingCheap {
+        cache: CacheState,
+        handed_off: usize,
+    },
+    HandOff {
+        task: Task,
+        history: TaskHistory,
     },
     Brief {
         task: Task,
@@ -96,6 +108,8 @@ pub enum TaskAnswer {
     RollbackTarget(super::RollbackTarget),
     ClosingWords(Option<ClosingWords>),
     Claim(ToolClaim),
+    IsUnmountingCheap(bool),
+    HandOff(HandOff),
     Brief(String),
     NextCheck(Option<Check>),
     QuoteDiff(String),
@@ -108,7 +122,7 @@ pub enum TaskAnswer {
 
 impl TaskQuery {
     /// An error is a sentence for the user.
-    pub fn answer(self, settings: &WorkflowSettings, disk: &dyn Disk) -> Result<TaskAnswer, String> {
+    pub fn answer(self, settings: &WorkflowSettings, context: &[Item], disk: &dyn Disk) -> Result<TaskAnswer, String> {
         use TaskAnswer as Answer;
         Ok(match self {
             Self::Start { id, typed } => Answer::Start(Task::start(&id, &typed, settings)?),
@@ -121,7 +135,11 @@ impl TaskQuery {
             Self::PhaseNamed { task, name } => Answer::PhaseNamed(task.phase_named(&name)?),
             Self::RollbackTarget { task, name } => Answer::RollbackTarget(task.rollback_target(&name)?),
             Self::ClosingWords(reply) => Answer::ClosingWords(closing_words(&reply)),
-            Self::Claim { task, tools } => Answer::Claim(claim(&task, &tools)),
+            Self::Claim { task, tools, declared } => Answer::Claim(claim(&task, &tools, declared.as_deref())),
+            Self::IsUnmountingCheap { cache, handed_off } => {
+                Answer::IsUnmountingCheap(is_unmounting_cheap(&cache, handed_off, settings))
+            }
+            Self::HandOff { task, history } => Answer::HandOff(task.hand_off(context, &history)),
             Self::Brief { task, situation } => Answer::Brief(brief(&task, &situation)),
             Self::NextCheck { task, done, for_baseline, cwd, root } => {
                 Answer::NextCheck(task.next_check(&done, for_baseline, settings, &|| detect_checks(&cwd, &root, disk)))

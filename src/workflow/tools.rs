@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::text::is_any;
-use super::{Phase, Role, Task, Toolchain};
+use super::{Phase, Role, Task, Toolchain, WorkflowSettings};
+use crate::context::cost::{CacheState, ToolChange};
 use crate::policy::Access;
 use crate::shell::pattern::Wildcard;
 
@@ -13,6 +14,8 @@ const CORE: &[&str] = &["read", "grep", "find", "ls", "bash", "powershell", "edi
 /// They act only through other tools, whose calls are judged one by one. The last two are pi-mcp-adapter's and
 /// pi-web-access's.
 const GATEWAYS: &[&str] = &["codemode", "tool_search", "mcp", "web_enable"];
+/// In tokens of fresh input: twice rewriting a conversation of about 10,000 tokens.
+const MAX_UNMOUNTING_PRICE: f64 = 24_000.0;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -74,17 +77,39 @@ impl Phase {
     }
 }
 
-/// What the current phase asks of the loadout, given all registered tools.
-pub fn claim(task: &Task, tools: &[Tool]) -> ToolClaim {
+/// Whether tools can be unmounted now, and mounted again later, without billing a long conversation again.
+/// A hand-off that goes with the change takes `handed_off` tokens out of it.
+pub fn is_unmounting_cheap(cache: &CacheState, handed_off: usize, settings: &WorkflowSettings) -> bool {
+    let tokens = (cache.context_tokens - handed_off as f64).max(1.0);
+    // Even if the cache is lost now, it will be warm again when the tools come back.
+    let warm = CacheState {
+        context_tokens: tokens,
+        cached_tokens: tokens,
+        idle_seconds: 0.0,
+        is_edited: false,
+        ..cache.clone()
+    };
+    let price = warm.tool_change(ToolChange::Remove) + warm.tool_change(ToolChange::Add);
+    // With no hand-off, all that the phase goes on to read would be billed again too.
+    price <= if settings.hand_off { MAX_UNMOUNTING_PRICE } else { 0.0 }
+}
+
+/// What the current phase asks of the loadout, given all registered tools. Those that are `declared` stay so even if the
+/// phase will not run them, which keeps the prompt cache.
+pub fn claim(task: &Task, tools: &[Tool], declared: Option<&[String]>) -> ToolClaim {
     let mut claim = ToolClaim::default();
     let Some(phase) = task.phase() else { return claim };
     for tool in tools {
         let name = tool.name.as_str();
         let is_core = is_any(CORE, name);
+        let is_declared = declared.is_some_and(|names| names.contains(&tool.name));
         let list = match name {
-            END_TOOL if task.is_by_hand() => &mut claim.forbid,
+            END_TOOL if task.is_by_hand() && !is_declared => &mut claim.forbid,
             END_TOOL => &mut claim.require,
+            _ if !phase.admits(tool) && is_declared => continue,
             _ if !phase.admits(tool) => &mut claim.forbid,
+            // A task changes the list anyway, for the tool that ends a phase. A phase on its own need not.
+            _ if is_core && task.is_by_hand() && declared.is_some() && !is_declared && phase.lists(name) => continue,
             // A pattern only allows: mounting all that it matches is the router's decision.
             _ if is_core && phase.lists(name) || phase.tools.contains(&tool.name) => &mut claim.mount,
             _ if is_core || task.options.toolchain == Toolchain::Core && !tool.is_own => &mut claim.unmount,

@@ -43,7 +43,7 @@ fn no_sequence_of_events_strands_a_task() {
                 let passed = outcome.checks.iter().all(|check| check.standing == Standing::Passed);
                 assert!(passed && !outcome.checks.is_empty() && task.phase().is_none(), "seed {seed}");
             }
-            let claim = claim(&task, &tools);
+            let claim = claim(&task, &tools, None);
             match task.phase() {
                 Some(phase) => {
                     assert_eq!(claim.require, [END_TOOL], "seed {seed}");

@@ -1,18 +1,11 @@
 // What the model has in its context: each phase's brief, the hand-off at a phase's end, and Pi's own compaction.
-import {
-  type BoundaryState,
-  type ExtensionContext,
-  estimateTokens,
-  type SessionBoundaryDraft,
-  type SessionEntry,
-} from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { digestsOf } from "../../core/digests.ts";
 import { askTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { DiffPlace, Situation, Task } from "../../engine.ts";
 import { textOf } from "../../pi/messages.ts";
 import { type Flow, titleOf } from "./flow.ts";
-import { BRIEF, END_TOOL, NOTE } from "./names.ts";
-import { keptReadings, pathsReadIn } from "./readings.ts";
+import { BRIEF, END_TOOL } from "./names.ts";
 import type { Work } from "./work.ts";
 
 /** A shorter diff is always shown whole. */
@@ -42,55 +35,39 @@ export function isBriefed({ flow }: Work, ctx: ExtensionContext): boolean {
 /** The message that opens the current phase, with no hand-off. */
 export async function briefing(work: Work, ctx: ExtensionContext) {
   const entries = entriesOfTask(work, ctx);
-  const kept = new Set(ctx.sessionManager.buildContextEntries().map(({ id }) => id));
-  const lost = entries.filter(({ id, type }) => type === "message" && !kept.has(id));
   const situation = await situationOf(work, ctx, entries);
-  return messageOf(work, { ...situation, recap: lost.length > 0, words: wordsOf(lost) });
+  const gone = goneFromContext(work, ctx, entries);
+  return messageOf(work, { ...situation, recap: gone.length > 0, words: wordsOf(gone) });
 }
 
-/** Opens the phase that the model has just moved to, and drops the earlier ones' work if that pays. */
-export async function handOff(work: Work, { context }: BoundaryState, ctx: ExtensionContext) {
+/** Opens the phase that the model has just moved to, and drops the earlier ones' work if that pays. Returns the brief. */
+export async function handOff(work: Work, task: Task, ctx: ExtensionContext) {
   const { flow } = work;
+  const { context } = flow.host;
   const entries = entriesOfTask(work, ctx);
   const situation = await situationOf(work, ctx, entries);
-  const ids = new Set(entries.map(({ id }) => id));
-  const visible = context.contextEntries.filter(({ sourceEntry, messages }) => ids.has(sourceEntry.id) && messages[0]);
-  const edits: SessionBoundaryDraft[] = [];
-  let [dropped, kept] = [0, 0];
-  const readings = keptReadings(flow, visible);
-  const lastAnswer = visible.findLastIndex(({ messages }) => messages[0]?.role === "assistant");
-  for (const [index, entry] of visible.entries()) {
-    const { sourceEntry, messages } = entry;
-    const [message] = messages;
-    const tokens = messages.reduce((sum, it) => sum + estimateTokens(it), 0);
-    const isOurs = message?.role === "custom" && [BRIEF, NOTE].includes(message.customType);
-    // The user's answer would make no sense without the question.
-    const next = visible.slice(index + 1, index + 4).find(({ messages }) => messages[0]?.role !== "system");
-    const isQuestion =
-      message?.role === "assistant" && message.stopReason === "stop" && next?.messages[0]?.role === "user";
-    if (
-      isQuestion ||
-      (situation.diff === "lastResult" && index >= lastAnswer) ||
-      readings.has(entry) ||
-      !(isOurs || message?.role === "assistant" || message?.role === "toolResult")
-    ) {
-      kept += edits.length > 0 ? tokens : 0;
-    } else {
-      dropped += tokens;
-      edits.push({ type: "context_edit", targetId: sourceEntry.id, replacement: null });
-    }
-  }
+  const plain = messageOf(work, situation);
+  if (!flow.settings.handOff) return plain;
+
   // A user's message that is in the context stays there, so only those that were compacted away are repeated.
-  const stays = new Set(visible.map(({ sourceEntry }) => sourceEntry.id));
-  const words = wordsOf(entries.filter((entry) => !stays.has(entry.id) || revisionOf(entry)));
-  const [plain, whole] = [messageOf(work, situation), messageOf(work, { ...situation, recap: true, words })];
-  const added = Math.ceil((whole.content.length - plain.content.length) / 4);
-  const toolsChanged = flow.claimTools();
-  const pays = flow.host.engine.isHandOffWorthwhile(dropped, added, kept, toolsChanged);
-  flow.present(ctx, toolsChanged || pays);
-  whole.details.saved = dropped - added;
-  const draft: SessionBoundaryDraft = { type: "custom_message", ...(pays ? whole : plain) };
-  return pays ? [...edits, draft] : [draft];
+  const gone = new Set(goneFromContext(work, ctx, entries));
+  const words = wordsOf(entries.filter((entry) => gone.has(entry) || revisionOf(entry)));
+  const whole = messageOf(work, { ...situation, recap: true, words });
+  const tokensOf = ({ content }: typeof plain) => context.tokensOf({ role: "user", content, timestamp: 0 });
+  const keepsLastCall = situation.diff === "lastResult";
+  const history = { entries: entries.map(({ id }) => id), changed: situation.changed, keepsLastCall };
+  context.sync(ctx);
+  const { items, tokens, requests } = askTask(flow.host, "handOff", { task, history });
+  // The tools change first: where that loses the cache, the hand-off is free.
+  flow.present(ctx, tokens);
+  const addedTokens = tokensOf(whole) - tokensOf(plain);
+  const saved = context.replace(ctx, { reason: "handOff", items, addedTokens, requests })?.saved;
+  return saved ? { ...whole, details: { ...whole.details, saved: Math.round(saved) } } : plain;
+}
+
+function goneFromContext({ flow }: Work, ctx: ExtensionContext, entries: SessionEntry[]): SessionEntry[] {
+  const held = new Set(flow.host.context.messages(ctx).map(({ id }) => id));
+  return entries.filter((it) => it.type === "message" && it.message.role !== "system" && !held.has(it.id));
 }
 
 function messageOf({ flow }: Work, situation: Situation) {
@@ -150,11 +127,9 @@ async function situationOf({ flow, workspace }: Work, ctx: ExtensionContext, ent
     flow.running && (hasBegun || flow.running.visits.length > 1) ? await workspace.progress(ctx) : undefined;
   const isQuoted = flow.isMoving && flow.diffQuotedFor === flow.visitKey;
   const needsDiff = flow.phase?.role === "review" && !isQuoted;
-  const read = entries.flatMap((entry) => (entry.type === "message" ? pathsReadIn(entry.message) : []));
   const situation: Situation = {
     recap: false,
     words: [],
-    read: [...new Set(read)],
     changed: progress?.changed ?? [],
     byOthers: progress?.byOthers ?? [],
     archives: digestsOf(entries).map(({ archive, title }) => `${archive} (${title.replace(/\s+/g, " ").slice(0, 60)})`),

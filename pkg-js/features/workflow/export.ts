@@ -8,6 +8,7 @@ import { toEngine } from "../../core/disk.ts";
 import { Displaced } from "../../core/store/displaced.ts";
 import { askTask } from "../../core/stored-task.ts";
 import { versionOf } from "../../core/versions.ts";
+import type { Task } from "../../engine.ts";
 import { inert, print } from "../../pi/output.ts";
 import type { Runner } from "./runner.ts";
 
@@ -36,8 +37,12 @@ export async function exportBlueprint({ flow, workspace }: Runner, argument: str
   }
   // What changed after the task ended is not the task's doing.
   const changed = flow.running ? (await workspace.progress(ctx))?.changed : undefined;
+  // Masked before it is laid out, since Markdown's escapes would change a secret's spelling.
+  const mask = (_key: string, value: unknown) =>
+    typeof value === "string" ? flow.host.pipeline.maskText(value, ctx) : value;
+  const masked: Task = JSON.parse(JSON.stringify(task), mask);
   const text = inert(
-    askTask(flow.host, "blueprint", { task, changed: changed?.filter((line) => !line.endsWith(NAME)) }),
+    askTask(flow.host, "blueprint", { task: masked, changed: changed?.filter((line) => !line.endsWith(NAME)) }),
   );
   // Removed first, since writing would go through a link.
   rmSync(file, { force: true });

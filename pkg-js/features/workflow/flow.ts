@@ -1,6 +1,7 @@
 // One session's task: its state, which only the engine changes, and how that shows in the tools and the footer.
 import type { ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
+import type { Claim } from "../../core/loadout.ts";
 import { askTask, phaseOf, storedTask, TASK_ENTRY } from "../../core/stored-task.ts";
 import type { PhaseRules, PhaseTool, Step, Task, TaskEvent, WorkflowSettings } from "../../engine.ts";
 import { inert } from "../../pi/output.ts";
@@ -59,7 +60,7 @@ export class Flow {
     const stored = storedTask(this.host, ctx);
     this.task = stored && !this.isOff ? stored : undefined;
     [this.isMoving, this.isPausing] = [false, false];
-    if (!this.phase) this.claimTools();
+    if (!this.phase && !(this.task && isLeftOver(this.host.loadout.claimOf(OWNER)))) this.releaseTools();
     this.showFooter(ctx);
     this.#announce(false, true);
   }
@@ -76,24 +77,42 @@ export class Flow {
     return step;
   }
 
-  /** Returns whether the active tools changed. */
-  claimTools(): boolean {
-    const { pi, loadout } = this.host;
-    const before = pi.getActiveTools().join();
-    if (this.task && this.phase) {
-      loadout.claim(OWNER, askTask(this.host, "claim", { task: this.task, tools: this.tools() }));
-    } else {
-      loadout.withdraw(OWNER);
-      // `--tools` with a pattern switches on every tool that matches.
-      if (pi.getActiveTools().includes(END_TOOL)) loadout.claim(OWNER, { forbid: [END_TOOL] });
-    }
-    return pi.getActiveTools().join() !== before;
+  /** States the phase's claim again, for tools that have registered since. What the phase opened with stays declared. */
+  claimTools(): void {
+    const opening = this.task?.visits.at(-1)?.tools;
+    if (this.task && this.phase) this.#claim(this.task, opening?.length ? opening : undefined);
   }
 
-  /** Makes a change of phase take effect. */
-  present(ctx: ExtensionContext, cacheBreaks = false): void {
+  /** Gives the user their own tools back, and takes away those that only a phase needed. */
+  releaseTools(): void {
+    const { pi, loadout } = this.host;
+    loadout.withdraw(OWNER);
+    // `--tools` with a pattern switches on every tool that matches.
+    if (pi.getActiveTools().includes(END_TOOL)) loadout.claim(OWNER, { forbid: [END_TOOL] });
+  }
+
+  #claim(task: Task, declared: string[] | undefined): void {
+    this.host.loadout.claim(OWNER, askTask(this.host, "claim", { task, tools: this.tools(), declared }));
+  }
+
+  /** Where taking a phase's tools away would bill a long conversation again, they stay until the cache is lost anyway. */
+  #endClaim(isCheap: boolean): void {
+    const { pi, loadout } = this.host;
+    const before = pi.getActiveTools().join();
+    const { require = [], mount = [] } = loadout.claimOf(OWNER) ?? {};
+    if (!isCheap) loadout.claim(OWNER, { require, mount });
+    if (isCheap || pi.getActiveTools().join() !== before) this.releaseTools();
+  }
+
+  /** Makes a change of phase take effect. A hand-off that would take `handedOff` tokens out of the context may follow. */
+  present(ctx: ExtensionContext, handedOff = 0): void {
+    const { host, task } = this;
+    const before = host.pi.getActiveTools();
+    const isCheap = askTask(host, "isUnmountingCheap", { cache: host.context.cache(ctx), handedOff });
+    if (task && this.phase) this.#claim(task, isCheap ? undefined : before);
+    else this.#endClaim(isCheap);
     this.isMoving = false;
-    this.#announce(this.claimTools() || cacheBreaks, false);
+    this.#announce(host.pi.getActiveTools().join() !== before.join(), false);
     if (this.phase && !this.task?.visits.at(-1)?.checkpoint) this.step({ checkpoint: this.host.changes.mark() });
     if (this.phase) this.step({ mounted: this.host.pi.getActiveTools() });
     this.showFooter(ctx);
@@ -138,6 +157,9 @@ export class Flow {
     if (current || this.host.phase.current) this.host.phase.announce({ phase: current, cacheBreaks, restored });
   }
 }
+
+/** A claim that only adds tools is one that outlasts its task, to keep the cache. */
+const isLeftOver = (claim: Claim | undefined) => claim !== undefined && !claim.forbid;
 
 export function titleOf({ name }: PhaseRules): string {
   return name.charAt(0).toUpperCase() + name.slice(1);

@@ -81,6 +81,7 @@ export function register(host: Host): void {
     runner = undefined;
     flow.restore(ctx);
   });
+  host.context.onCacheLost(() => void (flow.task && !flow.phase && flow.releaseTools()));
   pi.on("session_tree", (_event, ctx) => flow.restore(ctx));
   pi.on("session_shutdown", () => runner?.checks.abort());
   pi.on("before_agent_start", (_event, ctx) => inPhase(ctx, (runner) => runner.beforeRun(ctx)));

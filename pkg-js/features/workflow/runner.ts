@@ -78,7 +78,7 @@ export class Runner {
   async afterTurn(event: TurnEndEvent, ctx: ExtensionContext): Promise<BoundaryResult | undefined> {
     const { flow } = this;
     this.#isBetweenTurns = event.toolResults.length > 0 && !flow.isPausing && event.outcome === "completed";
-    if (flow.isMoving) return { entries: [...event.entries, ...(await this.#move(event, ctx))] };
+    if (flow.isMoving) return { entries: [...event.entries, ...(await this.#move(ctx))] };
     if (!flow.phase || event.toolResults.length === 0) return undefined;
     // For tools that registered during the turn.
     flow.claimTools();
@@ -111,7 +111,7 @@ export class Runner {
       : askTask(flow.host, "closingWords", words);
     if (closing) {
       const { reply } = await endPhase(this, closing, ctx, ctx.signal);
-      const opening = flow.isMoving ? await this.#move(event, ctx) : [];
+      const opening = flow.isMoving ? await this.#move(ctx) : [];
       return { entries: [...event.entries, note(reply), ...opening], continue: !flow.isPausing };
     }
     const { next, reply } = flow.step({ stop: words });
@@ -137,9 +137,10 @@ export class Runner {
     this.flow.note(reply);
   }
 
-  async #move(event: TurnEndEvent | AgentBeforeSettleEvent, ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
+  async #move(ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
     try {
-      return this.flow.phase ? await handOff(this, event, ctx) : [];
+      const task = this.flow.running;
+      return task ? [{ type: "custom_message", ...(await handOff(this, task, ctx)) }] : [];
     } finally {
       if (this.flow.isMoving) this.flow.present(ctx);
     }
