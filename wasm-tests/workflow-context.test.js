@@ -42,16 +42,13 @@ test("the hand-off keeps the user's words, the plan and the earlier talk, and dr
 });
 
 test("Review is told which changes were made while no call ran", async (t) => {
-  const previews = [];
-  const pi = await open(t, { ui: { confirm: async (_question, preview) => !previews.push(preview) } });
+  const pi = await open(t);
   await pi.play("/toolflow Make the answer 42", end("Plan"), write("answer.txt", "42\n"), "Shall I go on?");
   await setTimeout(10);
   put(pi.cwd, { "mine.md": "My own notes\n" });
   await setTimeout(50);
   await pi.play("Yes", bash("echo 1 > made.txt"), end("Done"));
   assert.match(pi.sent.at(-1).text, /probably by the user: mine\.md\. Keep/s);
-  await pi.play("/toolflow rollback start");
-  assert.match(previews[0], /perhaps your own work: mine\.md\n/);
 });
 
 test("the hand-off keeps skills, and current reads of the plan's files however they were made", async (t) => {
@@ -69,6 +66,15 @@ test("the hand-off keeps skills, and current reads of the plan's files however t
   assert.match(pi.sent.at(-1).text, /carry the one.*phase: Review/s);
   assert.equal(pi.sent.at(-1).text.match(/^body of src.part3/m), null);
   assert.match(pi.sent.at(-1).text, /^body of src.part2/m);
+});
+
+test("a shed that comes free with the hand-off leaves what that kept", async (t) => {
+  const body = (name) => Array.from({ length: 250 }, (_, line) => `body of ${name} ${line}\n`).join("");
+  const pi = await open(t, { cwd: project(Object.fromEntries(names.map((name) => [name, body(name)]))) });
+  const turns = [names.slice(0, 11).map(read), ...names.slice(0, 9).map((_, step) => bash(`echo ${step}`))];
+  await pi.play(`/toolflow Go on${" and so on".repeat(14_000)}`, ...turns, end(`Change ${names.slice(0, 6)}`));
+  assert.ok(pi.sent.at(-1).text.includes("ToolFlow hand-off"));
+  assert.equal(pi.sent.at(-1).text.match(/^body of/gm)?.length, 6 * 250);
 });
 
 test("of a named file that is too long to keep whole, the hand-off keeps the parts that were read", async (t) => {

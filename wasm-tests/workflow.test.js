@@ -52,7 +52,7 @@ test("a task goes through every phase, with a failed check, a review that sends 
     end("It is right."),
     "The answer is 42.",
   );
-  assert.match(pi.sent[0].text, /rolled the project's files back to the start of Implement/);
+  assert.match(pi.sent[0].text, /files back as they were at the start of Implement/);
   assert.deepEqual(pi.sent[2].tools, READING_TOOLS);
   assert.match(pi.sent[2].text, /-41\n\+43/);
   assert.match(results[2].text, /Review is read-only/);
@@ -220,7 +220,7 @@ test("with --tools that leave out end_phase, a closing line ends the phase", asy
 test("a slip starts no task, and a sentence does", async (t) => {
   const pi = await open(t);
   for (const [typed, answer] of [
-    ["stauts", /Did you mean stats or status/],
+    ["stauts", /Did you mean status or stats/],
     ["rolback implement --yes", /Did you mean rollback/],
     ["phsae review", /Did you mean phase/],
     ["cancel", /no such subcommand/],

@@ -201,7 +201,10 @@ impl Context {
             let is_plan = (is_other && item.is_named(PLANNING_WORDS) && planners.insert(&item.name))
                 || item.paths.iter().any(|file| is_plan_file(file) && *plan_file.get_or_insert(file) == file);
             let is_answer = is_other && item.is_named(ASKING_WORDS);
-            if is_open_failure || is_plan || is_answer || pointed_to.contains(&&item.content.call) {
+            // The next phase has yet to show what it needs of them.
+            let is_handed_on =
+                self.step < self.handed_on.1 + STUB_STEPS && self.handed_on.0.contains(&item.content.call);
+            if is_open_failure || is_handed_on || is_plan || is_answer || pointed_to.contains(&&item.content.call) {
                 protected.insert(item.id);
             }
             pointed_to.extend(item.content.points_to.as_ref().filter(|_| !self.is_old_call(item)));

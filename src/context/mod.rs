@@ -34,6 +34,8 @@ pub struct Context {
     history: History,
     /// The first step at which a shed is weighed again.
     next_look: usize,
+    /// The calls that the last hand-off kept for the next phase, and its step.
+    handed_on: (Vec<String>, usize),
 }
 
 impl Context {

@@ -74,7 +74,7 @@ pub enum ContextChange {
         /// The user has asked, so the price does not count.
         is_asked: bool,
     },
-    /// These items go, if that pays although the caller adds `added_tokens` in their place.
+    /// These items, in ascending order, go if that pays although the caller adds `added_tokens` in their place.
     HandOff {
         items: Vec<usize>,
         added_tokens: f64,
@@ -131,6 +131,9 @@ impl Context {
     ) -> Option<ContextPlan> {
         let (priced, trigger) = match change {
             ContextChange::HandOff { items, added_tokens, requests } => {
+                let later = self.items.iter().skip(*items.first()?);
+                let kept = later.filter(|item| item.kind == ItemKind::Call && items.binary_search(&item.id).is_err());
+                self.handed_on = (kept.map(|item| item.content.call.clone()).collect(), self.step);
                 let priced =
                     self.price(self.fates_of_hand_off(items, archive.is_some()), *added_tokens, cache, archive)?;
                 let gain = cache.read(priced.saved) * requests.unwrap_or_else(|| cache.requests_left());
