@@ -20,6 +20,17 @@ test("a task of version 1 goes on from its failed check to its end", async (t) =
   assert.match(pi.notices.at(-1), /^Task complete/);
 });
 
+test("a task of version 2 still knows its baseline, and its outcome has the documented fields", async (t) => {
+  const pi = await openStored(t, { session: "task-2.jsonl" });
+  const outcomes = () => pi.session.sessionManager.getBranch().filter((it) => it.customType === "toolflow-outcome");
+  await pi.play("Go on", end("Not my part."), "Done.");
+  const [stored, fresh] = outcomes().map(({ data }) => JSON.parse(JSON.stringify(data)));
+  assert.deepEqual([stored.status, stored.checks[0].standing], ["failing", "failedBefore"]);
+  const { text, checks, changed } = stored;
+  assert.deepEqual({ ...fresh, text, checks, changed, phase: stored.phase }, stored);
+  assert.match(fresh.text, /^Checks still failing: the task has ended.*as it already did/s);
+});
+
 test("a brief of version 1 is not sent again, in a message or in a compaction", async (t) => {
   const beforeCompaction = (entries) =>
     entries.slice(

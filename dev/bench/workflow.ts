@@ -1,35 +1,64 @@
-// Tasks: the tokens that a hand-off saves, and the cost of a read-only phase.
-// `node bench/workflow.ts`
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { PACKAGE } from "../testkit/pi.ts";
-import { bash, end, openTaskPi, project, read } from "../testkit/tasks.ts";
+// Tasks: what the phases cost beside the same calls in bare Pi, and the hooks' time in a read-only phase.
+// `npm run bench -- workflow`
+import { serve } from "../../wasm-tests/support/wire.js";
+import { type Options, openPi } from "../testkit/pi.ts";
+import { bash, end, openTaskPi, project, read, write } from "../testkit/tasks.ts";
 import { clockHooks, median, rounded } from "./measure.ts";
 
 const RUNS = 9;
+const ROUTES = {
+  anthropic: "claude-opus-5-5",
+  openai: "gpt-6.2-sol",
+  "vercel-ai-gateway": "anthropic/claude-opus-5.5",
+  google: "gemini-4-argon",
+};
+const source = (file: number) =>
+  Array.from({ length: 120 }, (_, line) => `export const f${file}_${line} = compute(${line}, "some words");\n`).join(
+    "",
+  );
+const FILES = Object.fromEntries(Array.from({ length: 45 }, (_, file) => [`f${file}.js`, source(file)]));
+const reads = (from: number, count: number) => Array.from({ length: count }, (_, at) => [read(`f${from + at}.js`)]);
+const PHASES = [reads(0, 6), [...reads(6, 3), [write("f0.js", "export const first = 0;\n")]], reads(9, 2)];
 
-async function tokens(): Promise<void> {
-  const names = readdirSync(join(PACKAGE, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith(".rs"),
-  );
-  const chosen = names.sort().slice(0, 24);
-  const cwd = project(Object.fromEntries(chosen.map((name) => [name, readFileSync(join(PACKAGE, "src", name))])));
-  const searches = ["pub fn", "struct", "impl", "const", "enum", "match"].map((word) =>
-    bash(`grep -rn "${word}" --include=*.rs . | head -20`),
-  );
-  const plan = "Steps: add the setting, read it where digests are chosen, and cover it with a test.\n".repeat(20);
-  const pi = await openTaskPi({ cwd });
-  await pi.play("/toolflow Add a setting for the digest's width", ...chosen.map(read), ...searches, end(plan));
-  const sizes = pi.sent.map(({ messages }) => {
-    const system = JSON.stringify(messages.filter(({ role }) => role === "system"));
-    return countTokens(
-      system + JSON.stringify(messages.filter(({ role }) => role !== "system").map(({ content }) => content)),
-    );
+/** The input that the second prompt is billed for, by each provider's rules of caching. */
+async function cost(provider: keyof typeof ROUTES, talk: number, options: Options): Promise<number> {
+  const isTask = !options.packages;
+  const work = isTask ? PHASES.flatMap((steps) => [...steps, [end("It is about f0.js.")]]) : PHASES.flat();
+  const wire = await serve([...(talk ? [...reads(20, talk), "Read."] : []), ...work, "Done."]);
+  const pi = await openPi({
+    ...options,
+    cwd: project(FILES, false),
+    settings: { cacheWarming: "off", ...options.settings },
+    extensions: [(api) => api.registerProvider(provider, { baseUrl: wire.url, apiKey: "dummy" })],
   });
-  const [before = 0, after = 0] = sizes.slice(-2);
-  console.table({ "after 30 calls": { research: before, implement: after, percent: rounded((100 * after) / before) } });
-  await pi.close();
+  const { session } = pi;
+  const model = session.modelRuntime.getModels(provider).find(({ id }) => id === ROUTES[provider]);
+  if (!model) throw new Error(`Pi has no model ${ROUTES[provider]}.`);
+  await session.setModel(model);
+  session.setThinkingLevel("high");
+  if (talk) await session.prompt("Read on.");
+  const before = wire.requests.length;
+  await session.prompt(`${isTask ? "/toolflow --craftsmanship off " : ""}Rename the first value`);
+  await session.waitForIdle();
+  await pi.close().then(wire.close);
+  const requests = wire.requests.slice(before);
+  if (requests.length !== work.length + 1) throw new Error(`${provider} made ${requests.length} requests.`);
+  return requests.reduce((sum, { usage }) => sum + usage.fresh + 1.25 * usage.written + 0.1 * usage.read, 0);
+}
+
+async function costs(): Promise<void> {
+  const rows: Record<string, Record<string, number>> = {};
+  for (const provider of Object.keys(ROUTES) as (keyof typeof ROUTES)[]) {
+    const row: Record<string, number> = {};
+    for (const talk of [0, 8, 25]) {
+      const bare = await cost(provider, talk, { packages: [] });
+      const ratio = async (options: Options) => Math.round((100 * (await cost(provider, talk, options))) / bare) / 100;
+      row[`after ${talk} reads`] = await ratio({});
+      if (talk === 25) row["no shedding"] = await ratio({ settings: { toolflow: { shed: { enabled: false } } } });
+    }
+    rows[provider] = row;
+  }
+  console.table(rows);
 }
 
 async function readOnly(): Promise<void> {
@@ -50,5 +79,5 @@ async function readOnly(): Promise<void> {
   await pi.close();
 }
 
-await tokens();
+await costs();
 await readOnly();

@@ -42,6 +42,10 @@ await pi.session.compact();
 await pi.close();
 new Library().remember({ path: "starter:fix-bug" });
 
+const failing = await openTaskPi({ cwd, sessionManager: SessionManager.create(cwd, scratchFolder()) });
+await failing.play("/toolflow --quick Add notes", end("Done."), "Shall I mend the answer too?");
+await failing.close();
+
 // Only the terminal stores reports.
 const screen = await openScreen(
   { after() {} },
@@ -69,6 +73,7 @@ function packed(folder, ...globs) {
 
 put(process.argv[2], {
   "session.jsonl": portable(pi.session.sessionFile),
+  "task.jsonl": portable(failing.session.sessionFile),
   "inspected.jsonl": portable(inspected),
   "checkpoints.json": packed(only("checkpoints"), "HEAD", "config", "info/attributes", "objects/??/*", "**/points/*"),
   "displaced.json": packed(only("displaced"), "about.json", "content/.env"),

@@ -39,7 +39,7 @@ export function openInspected(t, edit) {
 const { "notes.md": _, ...LEFT } = { ...SMALL_PROJECT, "answer.txt": "forty-two\n", "new.txt": "" };
 
 /** Resumes the recorded session, in the middle of Implement. `edit` may change its entries first. */
-export async function openStored(t, { checkpoints = "checkpoints-1.json", edit } = {}) {
+export async function openStored(t, { checkpoints = "checkpoints-1.json", session = "session-1.jsonl", edit } = {}) {
   const [cwd, stores] = [scratchFolder(), ownStores(t)];
   const store = join(stores, "checkpoints", hash("sha256", cwd).slice(0, 20));
   for (const [name, text] of Object.entries(JSON.parse(sample(checkpoints)))) {
@@ -51,7 +51,7 @@ export async function openStored(t, { checkpoints = "checkpoints-1.json", edit }
   put(cwd, { ...LEFT, ".env": "KEY=mine\n" });
   put(join(stores, "displaced/20270104T000000-sample"), JSON.parse(sampleIn(cwd, "displaced-1.json")));
 
-  const file = sessionFile("session-1.jsonl", cwd, edit);
+  const file = sessionFile(session, cwd, edit);
   const pi = await open(t, { cwd, extensions: [(pi) => install(pi)], sessionManager: SessionManager.open(file) });
   return { ...pi, stores, store };
 }

@@ -1,0 +1,6 @@
+// What the benchmarks use of wire.js.
+export function serve(script: unknown[]): Promise<{
+  url: string;
+  requests: { usage: Record<"fresh" | "written" | "read", number> }[];
+  close(): void;
+}>;
