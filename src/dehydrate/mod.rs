@@ -38,6 +38,9 @@ pub use settings::DehydrateSettings;
 /// A digest that saves less than this share is not worth what it leaves out.
 const LEAST_SAVING: f64 = 0.15;
 
+/// In bytes: the length from which a text's tokens are counted in samples, and the length of each.
+const SAMPLED_FROM: usize = 16_000;
+const SAMPLE: usize = 512;
 /// Stands in place of the status when a pipe or a script has hidden a failure.
 const HIDDEN_FAILURE: &str = "The output reports errors, although the command exited with code 0.";
 
@@ -179,13 +182,25 @@ pub fn cause(output: &[u8]) -> Option<String> {
     judge::judge(&log, &Call { failed: true, ..Call::default() }).cause(&log).map(String::from)
 }
 
+/// Counting all of a long text would take as long as its digest, so a quarter of it stands for the whole.
+fn sampled_tokens(text: &[u8]) -> usize {
+    if text.len() < SAMPLED_FROM {
+        return tokens::estimate(text);
+    }
+    let (tokens, bytes) = text
+        .chunks(SAMPLE)
+        .step_by(4)
+        .fold((0, 0), |sum, sample| (sum.0 + tokens::estimate(sample), sum.1 + sample.len()));
+    (tokens as f64 * text.len() as f64 / bytes as f64) as usize
+}
+
 fn worthwhile(text: String, log: &Log, baseline: &[u8]) -> Option<Digest> {
     (text.len() as f64 <= (1.0 - LEAST_SAVING) * baseline.len() as f64).then_some(())?;
     let saving = Saving {
         log_lines: log.total_lines,
         log_bytes: log.total_bytes,
         baseline_bytes: baseline.len() as u64,
-        baseline_tokens: tokens::estimate(baseline) as u64,
+        baseline_tokens: sampled_tokens(baseline) as u64,
         sent_bytes: text.len() as u64,
         sent_tokens: tokens::estimate(&text) as u64,
     };

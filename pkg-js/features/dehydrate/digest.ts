@@ -1,6 +1,6 @@
 // Runs one tool result through the engine, archives its output, and builds the result that replaces it.
 import { hash } from "node:crypto";
-import { rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../core/digests.ts";
 import type { Archive } from "../../core/store/archive.ts";
@@ -34,7 +34,7 @@ export async function digest(
   if (outcome.digest) {
     await archive.store(path, output);
     // With only the archive's copy left, `/toolflow reset` and pruning really delete the log.
-    if (typeof output === "string") await rm(output, { force: true });
+    if (typeof output === "string") rmSync(output, { force: true });
     const title = (call.isShell ? call.input : call.tool).slice(0, TITLE_LENGTH).toWellFormed();
     record.digest = { title, archive: path, number, saving: outcome.digest.saving };
     patch.content = [

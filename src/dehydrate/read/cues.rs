@@ -91,8 +91,10 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         }
     }
     let bucket_of = |phrase: &Phrase| bucket(phrase.start, phrase.left == Edge::Line);
-    phrases.sort_by_key(bucket_of);
-    let buckets = std::array::from_fn(|bucket| phrases.partition_point(|phrase| bucket_of(phrase) < bucket) as u16);
+    phrases.sort_by_cached_key(bucket_of);
+    let mut buckets = [0; BUCKETS + 1];
+    phrases.iter().for_each(|phrase| buckets[bucket_of(phrase) + 1] += 1);
+    (0..BUCKETS).for_each(|bucket| buckets[bucket + 1] += buckets[bucket]);
     Table { phrases, buckets }
 });
 

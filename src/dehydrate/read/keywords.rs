@@ -59,7 +59,7 @@ pub fn next_keyword(bytes: &[u8], from: usize) -> Option<usize> {
         }
         at += LANES;
     }
-    (at..bytes.len()).find(|&at| is_keyword(bytes, at, u8::MAX))
+    (at..bytes.len()).find(|&at| bytes[at] > b' ' && is_keyword(bytes, at, u8::MAX))
 }
 
 fn is_keyword(bytes: &[u8], at: usize, mut buckets: u8) -> bool {

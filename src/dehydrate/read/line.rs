@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::clean::{Cleaned, clean_line};
 use super::cues::{self, Cue, Cues};
+use super::keywords::next_keyword;
 use super::normalize::NormalizedLine;
 use super::{json, label, location};
 
@@ -79,10 +80,14 @@ impl Line {
     }
 }
 
+const PASS_SLOTS: usize = 16;
+
 #[derive(Default)]
 pub struct Classifier {
     normalized: NormalizedLine,
     found: Vec<cues::Found>,
+    /// The templates and cues of recent passed tests.
+    passes: [Option<(u64, Cues)>; PASS_SLOTS],
 }
 
 impl Classifier {
@@ -93,9 +98,37 @@ impl Classifier {
         let label = label::length(&text[start..]);
         let trimmed = text[start + label..].trim_ascii_start();
         let offset = text.len() - trimmed.len();
-        let location = location::find(trimmed);
-
         self.normalized.read(without_spelled_colours(trimmed).as_ref().map_or(trimmed, |plain| plain.as_bytes()));
+        let template = self.normalized.template();
+        // Most of a log is passed tests. A line that differs from one only in harmless names is another.
+        let slot = (template >> (u64::BITS - PASS_SLOTS.ilog2())) as usize;
+        let (role, cues, location) = match self.passes[slot] {
+            Some((known, cues)) if known == template && next_keyword(self.normalized.padded(), 0).is_none() => {
+                (Role::Pass, cues, None)
+            }
+            _ => self.classify(trimmed),
+        };
+        if role == Role::Pass && (cues.has(Cue::PassMark) || cues.has(Cue::Started)) {
+            self.passes[slot] = Some((template, cues));
+        }
+        Line {
+            number,
+            role,
+            cues,
+            red,
+            is_cut,
+            label: label as u16,
+            indent: (offset - start - label) as u16,
+            text: start as u32..text.len() as u32,
+            location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
+            template,
+            identity: FxBuildHasher.hash_one(trimmed),
+        }
+    }
+
+    /// The role, the cues and the place of the line that was just normalized.
+    fn classify(&mut self, trimmed: &[u8]) -> (Role, Cues, Option<Range<usize>>) {
+        let location = location::find(trimmed);
         let body_start = self.normalized.body_start();
         let cues = cues::find(&self.normalized, body_start, &mut self.found);
         let (tags, body) = self.normalized.bytes().split_at(body_start);
@@ -108,19 +141,7 @@ impl Classifier {
             Role::Blank if !cues.has(Cue::Marker) && is_bare_value(trimmed) => Role::Plain,
             role => json::role_of_line(trimmed).unwrap_or(role),
         };
-        Line {
-            number,
-            role,
-            cues,
-            red,
-            is_cut,
-            label: label as u16,
-            indent: (offset - start - label) as u16,
-            text: start as u32..text.len() as u32,
-            location: location.map(|at| (offset + at.start) as u32..(offset + at.end) as u32),
-            template: self.normalized.template(),
-            identity: FxBuildHasher.hash_one(trimmed),
-        }
+        (role, cues, location)
     }
 
     /// The same for a record of a JSON report, whose structure has told what it is.

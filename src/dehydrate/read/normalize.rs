@@ -51,6 +51,11 @@ impl NormalizedLine {
         &self.padded[1..=self.length]
     }
 
+    /// The same with zeros after it, so that a search by blocks covers all of it.
+    pub fn padded(&self) -> &[u8] {
+        &self.padded[1..=self.length + PADDING]
+    }
+
     /// The eight bytes at `at`, with zeros past the end.
     pub fn word_at(&self, at: usize) -> u64 {
         u64::from_le_bytes(*self.padded[1 + at..].first_chunk().expect("padded"))

@@ -81,7 +81,7 @@ impl Stream {
         // A JSON report can only be read whole.
         let awaits_report = self.window.len() < HEAD + json::MAX_REPORT_BYTES && self.report_start().is_some();
         if !awaits_report {
-            self.sift();
+            self.sift(false);
         }
     }
 
@@ -89,10 +89,14 @@ impl Stream {
         json::report_start(self.window.get(..HEAD).filter(|_| self.unusual.is_none())?)
     }
 
-    fn sift(&mut self) {
+    fn sift(&mut self, is_last: bool) {
         let mut wanted = Vec::new();
         while self.window.len() - self.sifted >= BATCH + TAIL {
-            self.sift_batch(&mut wanted);
+            self.sift_batch(BATCH, &mut wanted);
+        }
+        // Once a log has a middle, that ends just where the tail starts.
+        if is_last && self.unusual.is_some() && self.window.len() - self.sifted > TAIL {
+            self.sift_batch(self.window.len() - self.sifted - TAIL, &mut wanted);
         }
         if !wanted.is_empty() || self.sifted > 2 * CONTEXT {
             self.retire(&wanted, self.sifted - 2 * CONTEXT);
@@ -110,7 +114,7 @@ impl Stream {
     }
 
     pub fn finish(mut self) -> Log {
-        self.sift();
+        self.sift(true);
         let total_bytes = self.total_bytes();
         let open_line = self.window.last().is_some_and(|&byte| byte != b'\n');
         let rest = self.line_around(self.sifted).start..self.window.len();
@@ -160,9 +164,9 @@ impl Stream {
     }
 
     /// Adds to `wanted` the parts of the next batch that are worth keeping.
-    fn sift_batch(&mut self, wanted: &mut Vec<Range<usize>>) {
+    fn sift_batch(&mut self, length: usize, wanted: &mut Vec<Range<usize>>) {
         let first = wanted.len();
-        let end = self.line_around(self.sifted + BATCH).end;
+        let end = self.line_around(self.sifted + length).end;
         if self.unusual.is_none() {
             self.sifted = self.head_end();
             self.sifted_from = self.sifted as u64;

@@ -31,7 +31,7 @@ impl Default for UnusualLines {
 impl UnusualLines {
     /// An offset in each unusual line of `batch`. `bytes` must go on for a block after it.
     pub fn find(&mut self, bytes: &[u8], batch: Range<usize>) -> Vec<usize> {
-        let word = |at: usize| u64::from_le_bytes(*bytes[at..].first_chunk().expect("inside the window"));
+        let word = |at: usize| u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"));
         let (mut start, mut letters) = (batch.start, 0);
         for at in (batch.start.max(size_of::<u64>())..batch.end).step_by(BLOCK) {
             let block: &[u8; BLOCK + 2] = bytes[at - 1..].first_chunk().expect("inside the window");
