@@ -16,6 +16,9 @@ const LOGS = [
 ];
 /** The minimizer gives up past 4 MiB. */
 const SIZES = [2e4, 2e5, 3.6e6];
+/** The guard and masking have benchmarks of their own. */
+const OFF = { enabled: false };
+const DIGESTS_ONLY = { settings: { toolflow: { guard: OFF, secrets: OFF } } };
 
 const peerPackage = `@oh-my-pi/pi-natives-${process.platform}-${process.arch}`;
 const peerFile = `pi_natives.${process.platform}-${process.arch}${process.arch === "x64" ? "-modern" : ""}.node`;
@@ -60,9 +63,8 @@ function writeLog({ id, filler }: { id: string; filler: RegExp }, size: number):
 
 /** A new session each time, so that the growing transcript does not slow the rounds down. */
 async function hookTimes(command: string, rounds: number, between?: () => Promise<void>): Promise<number[]> {
-  const pi = await openPi();
-  // The digests register first. The guard's share of a command has a benchmark of its own.
-  const clock = clockHooks(pi.extensions, (event, index) => event === "tool_result" && index === 0);
+  const pi = await openPi(DIGESTS_ONLY);
+  const clock = clockHooks(pi.extensions, (event) => event === "tool_result");
   const times = [];
   for (let round = 0; round < rounds; round++) {
     clock.ms = 0;
@@ -120,14 +122,14 @@ const large = [];
 for (const [log, size] of [...LOGS.map((log) => [log, 1e8] as const), [cargo, 1e9] as const]) {
   writeLog(log, size);
   const delays = monitorEventLoopDelay({ resolution: 1 });
-  const pi = await openPi();
+  const pi = await openPi(DIGESTS_ONLY);
   const handlers = pi.extensions[0]?.handlers.get("tool_result") ?? [];
   let [start, ms, memory] = [0, 0, 0];
   handlers.unshift(async () => {
     [start, memory] = [performance.now(), process.memoryUsage.rss()];
     delays.enable();
   });
-  handlers.splice(2, 0, async () => {
+  handlers.push(async () => {
     [ms, memory] = [performance.now() - start, process.memoryUsage.rss() - memory];
     delays.disable();
   });

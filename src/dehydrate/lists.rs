@@ -9,6 +9,8 @@ use crate::tokens;
 
 /// Up to this many like messages are told apart by any word in which they differ.
 const FEW: usize = 12;
+/// Up to this many places are each given in full. More are given by file, as `a.ts:3:1 and 9,14`.
+const FULL_PLACES: usize = 5;
 /// The tokens for the lists of a CI job, and the least for any other run.
 const LEAST_TOKENS: usize = 120;
 /// In bytes. A longer word is no name, or too dear to list.
@@ -62,7 +64,8 @@ impl Lists {
             };
             let count = list.findings.len() as u64 + group.unkept;
             let from = list.findings.first().map(|next| format!(", from L{}", log.lines[next.head()].number));
-            let after = example.own_lines(log).rfind(|&index| quoted[index]).unwrap_or(example.head());
+            let mut lines = if group.is_exact { example.lines.clone() } else { example.own_lines(log) };
+            let after = lines.rfind(|&index| quoted[index]).unwrap_or(example.head());
             this.after_line.insert(after, format!("[+{count} alike{}{names}]\n", from.unwrap_or_default()));
         }
         this
@@ -89,6 +92,7 @@ impl List<'_> {
             let place = finding.place(log).map(|place| Place { line: place.line.filter(|_| with_lines), ..place });
             if let Some(place @ Place { file, line }) = place.filter(|&place| places.insert(place)) {
                 match (by_file.get_mut(file), line) {
+                    _ if self.findings.len() <= FULL_PLACES && with_lines => names.push(written(log, finding, place)),
                     (None, _) => {
                         by_file.insert(file, (names.len(), " and "));
                         names.push(if with_lines { written(log, finding, place) } else { file.into() });
@@ -109,6 +113,7 @@ impl List<'_> {
 fn written(log: &Log, finding: &Finding, Place { file, line }: Place) -> String {
     let own = finding.location.and_then(|index| log.place(&log.lines[index]));
     match (own, line) {
+        (Some(own), Some(line)) if own == file => format!("{file}:{line}"),
         (Some(own), _) if own.contains('(') => format!("{own})"),
         (Some(own), _) => own.into(),
         (None, Some(line)) => format!("{file}:{line}"),

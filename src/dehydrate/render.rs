@@ -38,7 +38,8 @@ fn left_out(Selection { log, quoted, .. }: &Selection, failures: &[u64]) -> Stri
     let lines = |are_quoted: bool| log.lines.iter().zip(quoted).filter(move |it| *it.1 == are_quoted).map(|it| it.0);
     let mut parts = Vec::new();
     if !failures.is_empty() {
-        let pointers: Vec<_> = failures.iter().take(MOST_POINTERS).map(|number| format!("L{number}")).collect();
+        let mut pointers: Vec<_> = failures.iter().take(MOST_POINTERS).map(|number| format!("L{number}")).collect();
+        pointers.dedup();
         let and_on = if failures.len() > MOST_POINTERS { " …" } else { "" };
         parts.push(format!("{} ({}{and_on})", count(failures.len(), "", "other error"), pointers.join(" ")));
     }

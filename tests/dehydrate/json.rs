@@ -35,6 +35,17 @@ fn a_report_is_read_by_its_structure_however_it_is_printed() {
 }
 
 #[test]
+fn one_message_in_many_files_is_quoted_once() {
+    let problem = |n| json!({ "filename": format!("m{n}.py"), "fix": { "message": "Remove it" }, "line": n, "message": "unused import", "severity": "error" });
+    let lines: String = (1..=90).map(|n| format!("{}\n", problem(n))).collect();
+    for text in [lines, json!((1..=90).map(problem).collect::<Vec<_>>()).to_string()] {
+        let digest = shell("./lint", 1).digest(text);
+        assert!(digest.as_ref().unwrap().matches("unused import").count() <= 2, "{digest:?}");
+        check(digest, &["m2.py:2;", "m89.py:89"], &[]);
+    }
+}
+
+#[test]
 fn a_loggers_level_says_what_a_line_is() {
     for (routine, trouble) in [("30", "50"), ("200", "400"), ("\"info\"", "\"ERROR\"")] {
         let line = |level: &str, message: &str| format!("{{\"level\":{level},\"msg\":\"{message}\",\"pid\":7}}\n");

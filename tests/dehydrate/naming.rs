@@ -39,7 +39,7 @@ fn each_of_more_failures_than_the_budget_holds_is_named_by_its_file_or_test() {
         (80, |n| format!("would reformat /home/dev/shop/{}.py", word(n)), |n| word(n) + ".py"),
     ];
     for (count, line, name) in table {
-        let digest = shell("./check", 1).digest(passes(100) + &lines(count, line)).unwrap();
+        let digest = shell("./check", 1).digest(passes(100) + "✖ task check:\n" + &lines(count, line)).unwrap();
         assert!(toolflow::tokens::estimate(&digest) < 2300, "{digest}");
         (0..count).for_each(|n| assert!(digest.contains(&name(n)), "{} is missing from:\n{digest}", name(n)));
     }

@@ -116,9 +116,10 @@ fn survey(log: &Log, judgement: &Judgement) -> (usize, bool) {
     let mut unknown: Vec<bool> = log.lines.iter().map(could_be_data).collect();
     let mut has_report = false;
     for finding in judgement.findings.iter().filter(|finding| finding.location.is_some() && finding.is_explained()) {
+        let has_title = log.lines[finding.head()].cues.has(Cue::Title);
         has_report |= finding.is_failure(log);
-        if finding.is_failure(log) || finding.kind == Warning || log.lines[finding.head()].cues.has(Cue::Title) {
-            let length = if finding.kind == Heading { REPORT_LINES } else { DIAGNOSTIC_LINES };
+        if finding.is_failure(log) || finding.kind == Warning || has_title {
+            let length = if finding.kind == Heading || has_title { REPORT_LINES } else { DIAGNOSTIC_LINES };
             unknown[finding.lines.clone()].iter_mut().take(length).for_each(|unknown| *unknown = false);
         }
     }

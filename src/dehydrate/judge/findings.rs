@@ -47,10 +47,8 @@ impl Finding {
         self.message.is_some() || self.location.is_some_and(|line| line > self.head())
     }
 
-    /// Whether its head gives a line and a column, or is a title, as compilers and linters write them.
     pub fn has_column(&self, log: &Log) -> bool {
-        let head = &log.lines[self.head()];
-        head.cues.has(Cue::Title) || log.place(head).is_some_and(|place| place.matches([':', ',']).count() > 1)
+        has_column(log, &log.lines[self.head()])
     }
 
     /// Some runners print what a test said first, and then that it failed.
@@ -110,7 +108,16 @@ impl Finding {
             Role::Trace => {
                 awaits_message || (is_sure && distance < ADJACENT) || just_above().any(|l| l.cues.has(Cue::Chained))
             }
+            // A task's failure may be followed by a whole linter's report, whose lines are findings of their own.
+            Role::Diagnostic if !awaits_message && has_column(log, line) => false,
             Role::Diagnostic => is_test && (awaits_message || is_nested) && distance < NEAR,
+            // Each item of a list of like complaints is a finding of its own.
+            Role::Error if above.template == line.template && !log.unlabelled(line).starts_with("E ") => false,
+            Role::Mention
+                if above.template == line.template && line.indent == 0 && file_in(log.text(line)).is_some() =>
+            {
+                false
+            }
             Role::Error => {
                 let ends_trace = self.is_report() && just_above().any(|line| line.role == Role::Frame);
                 let is_logged_exception =
@@ -136,6 +143,11 @@ impl Finding {
     }
 }
 
+/// Whether a line gives a line number and a column, or is a title, as compilers and linters write them.
+fn has_column(log: &Log, line: &Line) -> bool {
+    line.cues.has(Cue::Title) || log.place(line).is_some_and(|place| place.matches([':', ',']).count() > 1)
+}
+
 /// How far one line carries the reader away from the finding above it.
 fn stride(line: &Line, copies: u32) -> f32 {
     match line.role {
@@ -159,7 +171,8 @@ pub fn find(log: &Log, copies: &[u32]) -> Vec<Finding> {
             header = (role == Role::Plain && !text.contains(' ') && file_in(text).is_some()).then_some(index);
         }
         let open = findings.last().filter(|finding| finding.lines.end == index);
-        if open.is_some_and(|finding| finding.continues(log, index, role, distance)) {
+        let is_under_header = header.is_some() && log.is_numbered(line) && matches!(role, Role::Error | Role::Warning);
+        if !is_under_header && open.is_some_and(|finding| finding.continues(log, index, role, distance)) {
             // Testing Library prints the whole page between a test's message and its place.
             let is_page = open.is_some_and(|finding| finding.kind == Role::Heading && finding.location.is_none())
                 && log.text(line).trim_ascii_start().starts_with("</");

@@ -1,7 +1,7 @@
 //! What a finding is called, and where in the code it points.
 
 use super::Finding;
-use crate::dehydrate::read::{Line, Log, Role, file_in, shortened};
+use crate::dehydrate::read::{Line, Log, Role, file_in, json, shortened};
 
 const LONGEST_NAME: usize = 160;
 /// What runners put around a test's name.
@@ -21,7 +21,10 @@ impl Finding {
         if let Some(place) = self.location.and_then(|index| log.place(&log.lines[index])) {
             let dot = place.rfind('.').unwrap_or(0);
             let end = place[dot..].find([':', '(', '"', ' ', ',']).map_or(place.len(), |length| dot + length);
-            Some(Place { file: &place[..end], line: first_number(&place[end..]) })
+            Some(Place {
+                file: &place[..end],
+                line: first_number(&place[end..]).or(json::member(head, &["line", "row"])),
+            })
         } else if let Some(header) = self.header {
             let file = log.unlabelled(&log.lines[header]).trim_end_matches(':');
             Some(Place { file, line: first_number(head).filter(|_| starts_with_number(head)) })

@@ -1,12 +1,12 @@
 //! Groups the findings that say the same, so that a message is quoted once and its other places are listed.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 
 use super::names::message_words;
 use super::{Finding, Step, step_at};
-use crate::dehydrate::read::{Cue, Line, Log, Role, file_in};
+use crate::dehydrate::read::{Cue, Line, Log, Role, file_in, json};
 
 /// How many lines after a message may tell it from another with the same words.
 const DETAIL_LINES: usize = 12;
@@ -33,10 +33,10 @@ pub fn group(
     failing: bool,
 ) -> Vec<Group> {
     let is_in_scope = |finding: &Finding| steps.is_empty() || step_at(steps, finding.head()).is_some();
-    let is_specific = |finding: &Finding| is_exact(log, finding) && finding.is_failure(log);
+    let is_specific = |finding: &Finding| is_exact(log, finding) && finding.is_failure(log) && finding.is_explained();
     // A run that fails with no test or place to point at may have been told to fail on its warnings.
     let warnings_count = steps.is_empty() && !findings.iter().any(is_specific);
-    let has_tests = findings.iter().any(|finding| finding.kind == Role::Heading && is_specific(finding));
+    let has_tests = findings.iter().any(|finding| finding.kind == Role::Heading && finding.is_failure(log));
     let is_problem = |finding: &Finding| match finding.kind {
         // A linter's report counts whatever the exit code. What a test logs with its place counts only if it fails.
         Role::Diagnostic if !finding.is_failure(log) => {
@@ -80,10 +80,13 @@ fn key(log: &Log, finding: &Finding) -> u64 {
     if !is_exact(log, finding) {
         return log.lines[message].template;
     }
+    if let Some(message) = json::member(log.text(&log.lines[message]), &["message", "msg", "text"]) {
+        return FxBuildHasher.hash_one(message);
+    }
     // Every assertion may have the same message, and the values that matter come after it.
     let is_detail = |line: &&Line| match line.role {
         Role::Source => !log.is_numbered(line) && log.text(line).contains(char::is_alphabetic),
-        Role::Blank | Role::Frame | Role::Boilerplate => false,
+        Role::Blank | Role::Frame | Role::Boilerplate | Role::ExitNotice => false,
         // The line of code that a linter quotes has carets under it, and no margin.
         _ => line.location.is_none() || line.role.reports_failure(),
     };

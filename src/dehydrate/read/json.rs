@@ -31,7 +31,7 @@ impl Verdict {
         let by_word = |word: &str| match word.to_ascii_lowercase().as_str() {
             "error" | "fatal" | "critical" | "panic" | "fail" | "failed" | "failure" => Some(Role::Logged),
             "warn" | "warning" => Some(Role::Warning),
-            "info" | "debug" | "trace" => Some(Role::Progress),
+            "info" | "debug" | "trace" | "note" | "help" => Some(Role::Progress),
             "run" | "pass" | "passed" | "skip" | "skipped" | "pending" => Some(Role::Pass),
             _ => None,
         };
@@ -50,6 +50,15 @@ impl Verdict {
 pub fn role_of_line(line: &[u8]) -> Option<Role> {
     let [b'{', .., b'}'] = line else { return None };
     serde_json::from_slice::<Verdict>(line).ok()?.role()
+}
+
+/// The text of the string or number under the first of `keys` that a compact line of JSON has, at any depth.
+pub fn member<'a>(line: &'a str, keys: &[&str]) -> Option<&'a str> {
+    let line = Some(line).filter(|line| line.starts_with('{'))?;
+    let rest = keys.iter().find_map(|key| Some(line.rsplit_once(&format!("\"{key}\":"))?.1.trim_start()))?;
+    let mut values = Deserializer::from_str(rest).into_iter::<Value>();
+    values.next()?.ok().filter(|value| value.is_string() || value.is_number())?;
+    Some(rest[..values.byte_offset()].trim_matches('"'))
 }
 
 /// An object of a report, without its empty members and the objects that are problems of their own.
@@ -76,30 +85,43 @@ pub fn read_report(bytes: &[u8]) -> Option<(usize, Vec<Record>)> {
     let mut values = Deserializer::from_slice(&bytes[..bytes.len().min(MAX_REPORT_BYTES)]).into_iter::<Value>();
     let report = values.next()?.ok().filter(|_| values.byte_offset() > MAX_LINE)?;
     let mut records = Vec::new();
-    collect(&report, None, true, &mut records);
+    collect(&report, None, Depth::Root, &mut records);
     records.iter().any(|record| record.role != Role::Totals).then_some((values.byte_offset(), records))
 }
 
+/// Where an object stands. Inside a problem, a message is a remark or a fix, and no further problem.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Depth {
+    Root,
+    Inner,
+    InProblem,
+}
+
 /// `file` is the member that names the file in the nearest object around `value`.
-fn collect<'a>(value: &'a Value, file: Option<(&'a String, &'a str)>, is_root: bool, records: &mut Vec<Record>) {
+fn collect<'a>(value: &'a Value, file: Option<(&'a String, &'a str)>, depth: Depth, records: &mut Vec<Record>) {
     let Value::Object(members) = value else {
-        return value.as_array().into_iter().flatten().for_each(|item| collect(item, file, false, records));
+        return value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|item| collect(item, file, depth.max(Depth::Inner), records));
     };
     let file = file_of(members).or(file);
     let mut own: Map<String, Value> = file.into_iter().map(|(key, name)| (key.clone(), name.into())).collect();
+    let has_message = members.iter().any(|(key, value)| is_one_of(key, &MESSAGE_KEYS) && is_sentence(value));
+    let inner = if has_message && depth != Depth::Root { Depth::InProblem } else { depth.max(Depth::Inner) };
     let first_inner = records.len();
     for (key, member) in members {
         let count = records.len();
-        collect(member, file, false, records);
+        collect(member, file, inner, records);
         own.extend((records.len() == count).then(|| brief(member)).flatten().map(|member| (key.clone(), member)));
     }
-    let has_message = own.iter().any(|(key, value)| is_one_of(key, &MESSAGE_KEYS) && is_sentence(value));
     let verdict = Verdict::deserialize(value).ok().and_then(|verdict| verdict.role());
     let role = match verdict {
         Some(Role::Logged) => Role::Diagnostic,
         Some(Role::Warning) => Role::Warning,
-        None if has_message => Role::Diagnostic,
-        _ if is_root => Role::Totals,
+        None if has_message && depth != Depth::InProblem => Role::Diagnostic,
+        _ if depth == Depth::Root => Role::Totals,
         _ => return,
     };
     let (text, file) = (Value::Object(own).to_string(), file.map(|(_, name)| name.to_string()));

@@ -130,7 +130,7 @@ impl Classifier {
     fn classify(&mut self, trimmed: &[u8]) -> (Role, Cues, Option<Range<usize>>) {
         let location = location::find(trimmed);
         let body_start = self.normalized.body_start();
-        let cues = cues::find(&self.normalized, body_start, &mut self.found);
+        let mut cues = cues::find(&self.normalized, body_start, &mut self.found);
         let (tags, body) = self.normalized.bytes().split_at(body_start);
         let leads_with_location = location.as_ref().is_some_and(|at| {
             let words = |text: &[u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
@@ -141,6 +141,15 @@ impl Classifier {
             Role::Blank if !cues.has(Cue::Marker) && is_bare_value(trimmed) => Role::Plain,
             role => json::role_of_line(trimmed).unwrap_or(role),
         };
+        // An error in JSON that names a file is a linter's.
+        let file = || json::member(str::from_utf8(trimmed).ok()?, &["filename", "file_name", "filePath", "file"]);
+        if role == Role::Logged
+            && let Some(file) = file().filter(|file| location::file_in(file) == Some(file))
+            && let Some(start) = memmem::find(trimmed, file.as_bytes())
+        {
+            [Cue::Error, Cue::Title].into_iter().for_each(|cue| cues.add(cue));
+            return (Role::Diagnostic, cues, Some(start..start + file.len()));
+        }
         (role, cues, location)
     }
 

@@ -3,7 +3,7 @@
 mod clean;
 mod context;
 mod cues;
-mod json;
+pub mod json;
 mod keywords;
 mod label;
 mod line;

@@ -1,6 +1,9 @@
 //! Chooses the lines to quote. Rules take what must be there, and a fitted scorer spends what more is worth it.
 
+mod details;
 mod failure;
+mod likely;
+mod noise;
 mod results;
 pub mod scorer;
 
@@ -10,7 +13,7 @@ use super::Call;
 use super::intent::Intent;
 use super::judge::Judgement;
 use super::pattern::Pattern;
-use super::read::{Log, Role};
+use super::read::{Line, Log, Role};
 use super::settings::DehydrateSettings;
 use crate::tokens;
 
@@ -58,7 +61,7 @@ pub fn select<'a>(
         selection.budget = usize::MAX;
     }
     if matches!(intent, Intent::Report | Intent::Excerpt) {
-        results::select_all_of_note(&mut selection, intent);
+        noise::quote_all_else(&mut selection, intent);
     }
     // A finding that is quoted for where it stands still needs the name of its file.
     let headers =
@@ -136,8 +139,13 @@ impl Selection<'_> {
             }
             // Carets mean nothing without the line that they point at.
             let text = self.log.text(&self.log.lines[index]);
-            let is_carets = text.contains('^') && text.chars().all(|sign| "^~|│ \t".contains(sign));
+            let is_carets = text.contains(['^', '+']) && text.chars().all(|sign| "^~+-|│ \t".contains(sign));
             self.quoted[index] = !is_carets || above.is_some_and(|above| self.quoted[above]);
         }
     }
+}
+
+/// The indexes of the lines that pass a test.
+fn having<'a>(log: &'a Log, test: impl Fn(&Line) -> bool + 'a) -> impl DoubleEndedIterator<Item = usize> + 'a {
+    (0..log.lines.len()).filter(move |&index| test(&log.lines[index]))
 }
