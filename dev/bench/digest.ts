@@ -16,9 +16,9 @@ const LOGS = [
 ];
 /** The minimizer gives up past 4 MiB. */
 const SIZES = [2e4, 2e5, 3.6e6];
-/** The guard and masking have benchmarks of their own. */
+/** The guard, masking and shedding have benchmarks of their own. */
 const OFF = { enabled: false };
-const DIGESTS_ONLY = { settings: { toolflow: { guard: OFF, secrets: OFF } } };
+const DIGESTS_ONLY = { settings: { toolflow: { guard: OFF, secrets: OFF, shed: OFF } } };
 
 const peerPackage = `@oh-my-pi/pi-natives-${process.platform}-${process.arch}`;
 const peerFile = `pi_natives.${process.platform}-${process.arch}${process.arch === "x64" ? "-modern" : ""}.node`;
@@ -89,8 +89,8 @@ function peerRun(command: string, enabled: boolean): Promise<number> {
 const unminimized = new Set<string>();
 const [cargo] = LOGS as [(typeof LOGS)[number]];
 writeLog(cargo, 2e4);
-const [cold = 0] = await hookTimes(cargo.command, 100);
-console.log(`The first digest of a process, with loading the module: ${rounded(cold)} ms`);
+const [cold = 0] = await hookTimes(cargo.command, 60);
+console.log(`The first digest of a process, after the module has loaded: ${rounded(cold)} ms`);
 
 const rows = [];
 for (const log of LOGS) {
@@ -99,7 +99,7 @@ for (const log of LOGS) {
     const [on, off]: [number[], number[]] = [[], []];
     unminimized.clear();
     const hook = median(
-      await hookTimes(log.command, size > 1e6 ? 15 : 61, async () => {
+      await hookTimes(log.command, size > 1e6 ? 11 : 41, async () => {
         on.push(await peerRun(log.command, true));
         off.push(await peerRun(log.command, false));
       }),
@@ -119,7 +119,8 @@ console.log(
 console.table(rows);
 
 const large = [];
-for (const [log, size] of [...LOGS.map((log) => [log, 1e8] as const), [cargo, 1e9] as const]) {
+for (const log of LOGS) {
+  const size = 1e8;
   writeLog(log, size);
   const delays = monitorEventLoopDelay({ resolution: 1 });
   const pi = await openPi(DIGESTS_ONLY);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-use super::simd::{LANES, bits, equal, load, within};
+use super::simd::{LANES, bits, equal, load};
 
 /// A line's start, its end, its number of letters, and a place in it.
 const KINDS: usize = 4;
@@ -34,18 +34,20 @@ impl UnusualLines {
         let word = |at: usize| u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"));
         let (mut start, mut letters) = (batch.start, 0);
         for at in (batch.start.max(size_of::<u64>())..batch.end).step_by(BLOCK) {
-            let block: &[u8; BLOCK + 2] = bytes[at - 1..].first_chunk().expect("inside the window");
-            let (mut newlines, mut lowercase, mut places) = (0, 0, 0);
-            for lane in (0..BLOCK).step_by(LANES) {
-                let [before, own, after] = [0, 1, 2].map(|offset| load(block, lane + offset));
-                let mask = |lanes: u8x16| u64::from(lanes.to_bitmask()) << lane;
-                newlines |= mask(equal(own, b'\n'));
-                lowercase |= mask(within(before, b'a', b'z'));
-                places |= mask(equal(own, b':') & within(after, b'1', b'9'));
-            }
+            let block: &[u8; BLOCK] = bytes[at..].first_chunk().expect("inside the window");
+            let mask = |test: fn(u8x16) -> u8x16| {
+                (0..BLOCK)
+                    .step_by(LANES)
+                    .fold(0, |mask, lane| mask | u64::from(test(load(block, lane)).to_bitmask()) << lane)
+            };
+            let (newlines, colons) = (mask(|lanes| equal(lanes, b'\n')), mask(|lanes| equal(lanes, b':')));
+            // Adding this carries the bytes from `a` on into the top bit.
+            let mut lowercase = mask(|lanes| lanes + u8x16::splat(0x80 - b'a'));
             let in_batch = u64::MAX >> BLOCK.saturating_sub(batch.end - at);
-            for colon in bits(places & lowercase & in_batch).map(|bit| at + bit) {
-                self.note(3, word(colon - 5), colon);
+            for colon in bits(colons & !(colons >> 1) & (lowercase << 1 | 1) & in_batch).map(|bit| at + bit) {
+                if bytes[colon - 1].is_ascii_lowercase() && bytes[colon + 1].is_ascii_digit() {
+                    self.note(3, word(colon - 5), colon);
+                }
             }
             for bit in bits(newlines & in_batch) {
                 let (end, in_line) = (at + bit, (1 << bit) - 1);
