@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choices, rest)) = data.split_first() else { return };
     let (command, output) = rest.split_at(rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()));
     let is_set = |bit: u8| choices >> bit & 1 == 1;
-    // Only a long log has a middle, which goes through the sieve.
+    // Only a long log has a middle, which is only searched.
     let log = output.repeat(if choices >> 3 == 31 { 600_000 / output.len().max(64) } else { 1 });
     let call = Call {
         tool: if is_set(1) { "mcp__ci__run_job" } else { "bash" }.into(),
