@@ -27,9 +27,10 @@ const HELP_FLAGS: &[&str] = &["--help", "--list", "--collect-only", "--listTests
 /// Flags that add output which the model wants even from a run that passes.
 const REPORT_FLAGS: &[&str] = &[
     "--nocapture", "--no-capture", "--show-output", "--capture=no", "-s", "--cov", "--coverage", "-cover",
-    "--durations", "-bench", "bench", "--benchmark-only", "-coverprofile", "--cov-report", "coverage", "--runxfail",
-    "--diff", "--dry-run", "plan",
+    "--durations", "-bench", "bench", "--benchmark-only", "-coverprofile", "--cov-report", "--runxfail", "--diff",
+    "--dry-run", "plan",
 ];
+const COVERAGE_TOOLS: &[&str] = &["nyc", "c8", "coverage"];
 /// Words in the name of a tool that reads.
 const READING_TOOL_WORDS: &[&str] = &[
     "read", "grep", "find", "ls", "list", "search", "fetch", "view", "cat", "diff", "query", "edit", "write", "file",
@@ -78,19 +79,24 @@ fn of_command(command: &str) -> Intent {
         && pipelines.iter().all(|stages| is_cut_down(stages) || stages.iter().all(Invocation::is_quiet))
     {
         Intent::Excerpt
-    } else if pipelines.iter().flatten().flat_map(|stage| &stage.arguments).any(|it| asks_for_report(it)) {
+    } else if pipelines
+        .iter()
+        .flatten()
+        .any(|stage| has(COVERAGE_TOOLS, &stage.program) || stage.arguments.iter().any(|it| asks_for_report(it)))
+    {
         Intent::Report
     } else {
         Intent::Run
     }
 }
 
-/// pytest's `-rsx` asks for the reasons of skipped tests and expected failures, and `test:coverage` names a script.
+/// pytest's `-rsx` asks for the reasons of skipped tests and expected failures.
 fn asks_for_report(argument: &str) -> bool {
     let asks_for_reasons = |letters: &str| {
         letters.contains(['s', 'x', 'a', 'A', 'P']) && letters.chars().all(|it| "fEsxXpPaA".contains(it))
     };
     has(REPORT_FLAGS, argument)
+        || argument.contains("coverage")
         || argument.split(['=', ':']).any(|part| has(REPORT_FLAGS, part))
         || argument.strip_prefix("-r").is_some_and(asks_for_reasons)
 }
@@ -141,7 +147,7 @@ fn is_probe(stage @ Invocation { arguments, .. }: &Invocation) -> bool {
 /// `echo "$(cat file)"`, or `echo "$(<file)"`.
 fn echoes_a_read(Invocation { program, arguments }: &Invocation) -> bool {
     let is_reader = |program: &str| Invocation { program: program.into(), arguments: Vec::new() }.shows_content();
-    let reads = |command: &str| command.starts_with('<') || command.split(' ').next().is_some_and(|it| is_reader(it));
+    let reads = |command: &str| command.starts_with('<') || command.split(' ').next().is_some_and(is_reader);
     has(&["echo", "printf"], program) && arguments.iter().any(|argument| argument.strip_prefix("$(").is_some_and(reads))
 }
 

@@ -156,7 +156,7 @@ impl Digester {
         };
 
         let wanted_whole = intent == Intent::Probe && !call.failed;
-        let digest = (is_long && !wanted_whole && judge::is_log(&log, &judgement, &call))
+        let digest = (is_long && !wanted_whole && judge::is_log(&log, &judgement, &call, intent))
             .then(|| {
                 let is_hidden = call.is_shell && judgement.failing && !call.failed;
                 let status = if is_hidden { HIDDEN_FAILURE } else { &call.status };

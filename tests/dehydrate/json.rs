@@ -46,6 +46,15 @@ fn one_message_in_many_files_is_quoted_once() {
 }
 
 #[test]
+fn json_from_a_call_that_succeeded_is_data() {
+    let item = |n| json!({ "name": format!("note{n}.md"), "description": "How to do a thing", "status": "failed" });
+    let list = json!({ "items": (0..200).map(item).collect::<Vec<_>>() });
+    for text in [list.to_string(), format!("{list:#}")] {
+        assert_eq!(shell("./export", 0).digest(text), None);
+    }
+}
+
+#[test]
 fn a_loggers_level_says_what_a_line_is() {
     for (routine, trouble) in [("30", "50"), ("200", "400"), ("\"info\"", "\"ERROR\"")] {
         let line = |level: &str, message: &str| format!("{{\"level\":{level},\"msg\":\"{message}\",\"pid\":7}}\n");

@@ -13,7 +13,8 @@ fn word(n: usize) -> String {
 
 #[test]
 fn each_of_more_failures_than_the_budget_holds_is_named_by_its_file_or_test() {
-    let table: [(usize, fn(usize) -> String, fn(usize) -> String); 7] = [
+    type Text = fn(usize) -> String;
+    let table: [(usize, Text, Text); 7] = [
         (
             300,
             |n| format!("src/{}.ts({n},5): error TS2304: Cannot find name '{}'.", word(n / 3), word(n)),
@@ -88,6 +89,15 @@ fn each_command_keeps_its_result() {
     }
     let failing = format!("[main 3f2a9c1] Round\n{tests}a.c:1:1: error: no x\n");
     check(shell("git commit -am Round && make", 2).digest(failing), &["[main 3f2a9c1]", "70 passed", "no x"], &[]);
+}
+
+#[test]
+fn a_watched_run_keeps_its_verdict_and_its_failed_step() {
+    let screen = "Refreshing run status every 3 seconds.\n\n* main CI · 41\nJOBS\n* build (ID 7)\n  ✓ Set up job\n  * Run tests\n\n";
+    let last = "X main CI · 41\nJOBS\nX build in 2m (ID 7)\n  ✓ Set up job\n  X Run tests\n  ✓ Complete job\n\n";
+    let verdict = "X Run CI (41) completed with 'failure'";
+    let log = format!("{}{last}{verdict}\n", screen.repeat(1000));
+    check(shell("gh run watch 41 --exit-status", 1).digest(log), &[verdict, "X Run tests"], &[]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::{Finding, Judgement};
 use crate::dehydrate::Call;
+use crate::dehydrate::intent::Intent;
 use crate::dehydrate::read::{Cue, Line, Log, Role};
 
 /// Totals count as a run's last word when they stand among this many last lines.
@@ -14,7 +15,7 @@ const USAGE_START: usize = 12;
 const REPORT_LINES: usize = 60;
 const DIAGNOSTIC_LINES: usize = 10;
 
-pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
+pub fn is_log(log: &Log, judgement: &Judgement, call: &Call, intent: Intent) -> bool {
     if !call.truncated && (is_usage(log) || is_table(log, judgement)) {
         return false;
     }
@@ -22,6 +23,17 @@ pub fn is_log(log: &Log, judgement: &Judgement, call: &Call) -> bool {
         return true;
     }
     let (unknown, has_report) = survey(log, judgement);
+    // Any JSON may have titles and descriptions.
+    if log.has_json {
+        return call.is_shell && call.truncated && has_report;
+    }
+    // Of a run that was asked for details only the passed tests go, so however much else there is does no harm.
+    if intent == Intent::Report
+        && log.lines.iter().any(is_marked_test)
+        && log.lines.iter().any(|line| line.role == Role::Totals)
+    {
+        return true;
+    }
     let said = log.lines.iter().filter(|line| line.role != Role::Blank);
     let total = said.clone().count();
     if said.clone().filter(|line| is_marked_test(line)).count() * 5 > total * 3 {

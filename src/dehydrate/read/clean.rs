@@ -7,6 +7,8 @@ const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 /// Longer lines are abridged.
 pub const MAX_LINE: usize = 1200;
+/// pip gives all the versions that it installed in one line.
+const MAX_VERSIONS: usize = 4000;
 const PIECE: usize = 240;
 pub const CUT_MARK: &str = " […] ";
 
@@ -29,7 +31,8 @@ pub fn clean_line(raw: &[u8], out: &mut Vec<u8>) -> Cleaned {
             repair_text(out, start);
         }
     }
-    let is_cut = out.len() - start > MAX_LINE;
+    let limit = if out[start..].starts_with(b"Successfully installed ") { MAX_VERSIONS } else { MAX_LINE };
+    let is_cut = out.len() - start > limit;
     if is_cut {
         let abridged = abridge(&String::from_utf8_lossy(&out[start..]));
         out.splice(start.., abridged.bytes());

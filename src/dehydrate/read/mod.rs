@@ -38,6 +38,8 @@ pub struct Log {
     pub overflowed: bool,
     /// Whether only the ends and the trouble spots are in `lines`.
     pub is_partial: bool,
+    /// Whether any of the lines are the records of a JSON report.
+    pub has_json: bool,
     text: String,
 }
 

@@ -145,6 +145,7 @@ impl Stream {
                     && let Some((length, records)) = json::read_report(rest)
                 {
                     log.lines.extend(records.iter().map(|it| self.classifier.read_record(it, number, &mut text)));
+                    log.has_json = true;
                     (start, number) = (start + length, number + newlines(&rest[..length]));
                     continue;
                 }

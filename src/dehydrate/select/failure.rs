@@ -33,8 +33,11 @@ pub fn select(selection: &mut Selection, interrupted: bool, weights: Option<&[f3
     selection.within(selection.left() / 4, |selection| quote_ending(selection, interrupted));
 
     let mut problems: Vec<&Group> = judgement.groups.iter().filter(|group| group.is_problem).collect();
-    // The first failure is often the cause of the rest. After it come the failed tests and the errors with a place.
-    problems.get_mut(1..).unwrap_or_default().sort_by_key(|group| !group.is_exact);
+    // The first failure is often the cause of the rest. Then come the sure ones, tests and places first.
+    problems
+        .get_mut(1..)
+        .unwrap_or_default()
+        .sort_by_key(|group| (!judgement.first_of(group).is_failure(selection.log), !group.is_exact));
     let examples: Vec<&Finding> = problems.iter().flat_map(|group| examples(selection, group)).collect();
     let for_names = if judgement.is_ci_job() { CI_NAME_TOKENS } else { usize::MAX };
     let reserved = quote_names(selection, &problems, &examples, for_names);

@@ -13,6 +13,8 @@ const LOCAL_PRICE: f32 = 5e-4;
 /// How often the offers are gone through.
 const ROUNDS: usize = 3;
 const UNUSUAL_TOKENS: usize = 300;
+/// So many words of a line are compared with those around them.
+const COLUMNS: usize = 16;
 
 /// Quotes the lines whose chance is worth their tokens, best first.
 pub fn quote_likely(selection: &mut Selection, weights: Option<&[f32; scorer::FEATURES]>) {
@@ -73,7 +75,10 @@ pub fn quote_unusual(selection: &mut Selection) {
 fn is_outlier(log: &Log, index: usize) -> bool {
     let around = &log.lines[index - 2..=index + 2];
     let words = |at: usize| log.text(&around[at]).split_ascii_whitespace();
-    let differs = |(((a, b), own), (c, d)): (((&str, &str), &str), (&str, &str))| own != a && [b, c, d] == [a; 3];
+    let differs = |(column, own): (usize, &str)| {
+        let [first, others @ ..] = [0, 1, 3, 4].map(|at| words(at).nth(column));
+        first != Some(own) && others == [first; 3]
+    };
     around.iter().all(|line| line.template == around[2].template && line.role != Role::Pass)
-        && words(0).zip(words(1)).zip(words(2)).zip(words(3).zip(words(4))).any(differs)
+        && words(2).take(COLUMNS).enumerate().any(differs)
 }

@@ -12,6 +12,7 @@ const MOST_INSTALLED: usize = 80;
 /// Up to this many lines after a run's tests or totals are all its result.
 const MOST_RESULT_LINES: usize = 30;
 const MOST_WARNINGS: usize = 8;
+const FEW_SKIPPED: usize = 4;
 const MOST_PRINTS: usize = 4;
 const PRINTED_LINES: usize = 8;
 /// The tokens for warnings, and for lines that are only said once.
@@ -31,11 +32,11 @@ pub fn select(selection: &mut Selection) {
     );
     selection.within(WARNING_TOKENS, quote_warnings);
     quote_prints(selection);
-    // pytest lists skipped tests under a heading only when it is asked for their reasons.
+    // A few skipped tests are news. pytest lists them under a heading only when it is asked for their reasons.
     let section = lines.iter().rposition(|line| line.role == Role::Section);
-    selection.quote_new(
-        having(log, |line| line.cues.has(Cue::Skipped)).filter(|&index| section.is_some_and(|at| at < index)),
-    );
+    let skipped: Vec<usize> = having(log, |line| line.cues.has(Cue::Skipped)).collect();
+    let are_few = skipped.len() <= FEW_SKIPPED;
+    selection.quote_new(skipped.into_iter().filter(|&index| section.map_or(are_few, |at| at < index)));
 
     let is_test_run = last_pass.is_some() || last_totals.is_some_and(|at| counts_tests(log.text(&lines[at])));
     let is_noise = noise(selection);

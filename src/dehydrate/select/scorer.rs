@@ -60,7 +60,7 @@ pub fn describe(log: &Log, judgement: &Judgement, mut each: impl FnMut(usize, [T
         let is_under = above.last().is_some_and(|&head| lines[head].indent < line.indent && index - head < UNDER);
         #[rustfmt::skip]
         each(index, [
-            (-0.54, "progress", f32::from(line.role == Role::Progress)),
+            (-0.55, "progress", f32::from(line.role == Role::Progress)),
             (-0.26, "boilerplate", f32::from(line.role == Role::Boilerplate)),
             (-0.28, "after the failed steps", f32::from(steps.last().is_some_and(|last| last.end < index))),
             (0.40, "mentions trouble", f32::from(line.role == Role::Mention)),
@@ -73,7 +73,7 @@ pub fn describe(log: &Log, judgement: &Judgement, mut each: impl FnMut(usize, [T
             (0.72, "blank lines around it", blanks[index]),
             (0.79, "in a finding", is_in(&|_| true)),
             (0.28, "opens a finding", is_in(&|it| it.head() == index)),
-            (0.78, "in a test's report", is_in(&|it| it.kind == Role::Heading)),
+            (0.77, "in a test's report", is_in(&|it| it.kind == Role::Heading)),
             (0.81, "in a finding with a place", is_in(&|it| it.location.is_some())),
             (0.43, "in a finding with a message", is_in(&|it| it.message.is_some())),
             (0.72, "in the body of a failure", is_in(&|it| is_own && it.is_failure(log))),
@@ -82,8 +82,8 @@ pub fn describe(log: &Log, judgement: &Judgement, mut each: impl FnMut(usize, [T
             (0.46, "indented under a failure", f32::from(is_under)),
             (-0.76, "lines from the failure above", scale(distance(above.last()))),
             (-0.69, "lines to the failure below", scale(distance(below.first()))),
-            (-1.22, "outside the failed steps", f32::from(step.is_none() && judgement.is_ci_job())),
-            (-0.42, "lines from the step's start", scale(index - start)),
+            (-1.23, "outside the failed steps", f32::from(step.is_none() && judgement.is_ci_job())),
+            (-0.43, "lines from the step's start", scale(index - start)),
             (-0.96, "lines to the step's end", scale((lines[end].number - line.number) as usize)),
             (-1.01, "new things said before the step's end", scale(news_below[index] - news_below[end])),
             (0.59, "near the step's end", ((end - index) as f32 / -NEAR_END).exp()),
