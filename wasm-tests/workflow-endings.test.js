@@ -77,6 +77,15 @@ test("a check that failed before is put to the model once, and the task can be r
   assert.match(pi.notices.at(-1), /^Task complete/);
 });
 
+test("a change that the model makes after the last phase is not verified", async (t) => {
+  const pi = await open(t);
+  await pi.play(QUICK, ANSWER, end("Done"), write("answer.txt", "43\n"), "Done.");
+  assert.match(pi.notices.at(-1), /^Not all verified: the model changed files after/);
+  const elsewhere = write(join(scratchFolder(), "message.txt"), "Fix");
+  await pi.play("/toolflow resume", end("Done"), elsewhere, bash("git add -A"), "Done.");
+  assert.match(pi.notices.at(-1), /^Task complete/);
+});
+
 test("a check that cannot run is named before the first change, and verifies nothing", async (t) => {
   const afterTests = "echo 'Tests: 3 passed, 3 total' && no-such-auditor";
   const checks = ["no-such-runner test", "false", afterTests, "python3 -m no_such_runner"];

@@ -37,6 +37,8 @@ pub enum Event {
     Checkpoint(String),
     Mounted(Vec<String>),
     Baseline(Vec<CheckRun>),
+    /// What the model changed between the end of the last phase and the end of the run, each as `M path`.
+    ChangedAfterEnd(Vec<String>),
     /// The files are as they were at the start of a visit, or with none, as before the last rollback.
     Restored(Option<usize>, String),
 }
@@ -113,6 +115,11 @@ impl Task {
             Event::Checkpoint(id) if is_active => _ = self.current().checkpoint.get_or_insert(id),
             Event::Mounted(tools) if is_active => self.current().tools = tools,
             Event::Baseline(runs) if self.baseline.is_none() => return self.record_baseline(runs),
+            Event::ChangedAfterEnd(changed) if self.ending == Some(Ending::Finished) => {
+                let is_in_project =
+                    |line: &String| line.split_once(' ').is_some_and(|it| !it.1.starts_with(['/', '~']));
+                self.changed_after_end = changed.iter().any(is_in_project);
+            }
             Event::Restored(visit, replaced) => return self.restored(visit, replaced),
             _ => {}
         }
@@ -197,7 +204,12 @@ impl Task {
         }
         let next = self.finish(Ending::Finished);
         let (_, verdict) = self.verdict();
-        reply(next, format!("{ended}\n{verdict}\nTell the user that, and briefly what was done and what is open."))
+        reply(
+            next,
+            format!(
+                "{ended}\n{verdict}\nChange no more files. Tell the user that verdict, and briefly what was done and what is open."
+            ),
+        )
     }
 
     fn send_back(&mut self, at: usize, findings: &str) -> Reaction {

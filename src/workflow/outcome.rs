@@ -119,6 +119,8 @@ impl Task {
                 TaskStatus::Unverified,
                 format!("Not all verified: {} was left before it had passed.", self.phases[phase].title()),
             )
+        } else if self.changed_after_end {
+            (TaskStatus::Unverified, "Not all verified: the model changed files after the last phase.".into())
         } else {
             (TaskStatus::Complete, "Task complete.".into())
         }
@@ -137,14 +139,13 @@ impl Task {
     }
 
     fn advice(&self, status: TaskStatus) -> Option<&'static str> {
+        let lacks_checks = self.skipped_phase().is_none() && !self.changed_after_end;
         Some(match self.ending {
             None if self.awaits_approval => "/toolflow approve goes ahead, or say what to change.",
             None => "Reply to go on, move on with /toolflow phase <name>, or end it with /toolflow reset.",
             Some(Ending::Error) => "/toolflow resume picks it up. A plain reply goes on without its phases and checks.",
             Some(Ending::Finished) if status == TaskStatus::Complete => return None,
-            Some(Ending::Finished) if status == TaskStatus::Unverified && self.skipped_phase().is_none() => {
-                NAME_A_CHECK
-            }
+            Some(Ending::Finished) if status == TaskStatus::Unverified && lacks_checks => NAME_A_CHECK,
             Some(_) => "/toolflow resume goes on, and /toolflow rollback takes the changes back.",
         })
     }

@@ -30,6 +30,9 @@ pub struct Task {
     /// How often a review has found faults since the task was started or resumed.
     pub rounds: usize,
     pub ending: Option<Ending>,
+    /// The model changed the project after the last phase, in the same run.
+    #[serde(default)]
+    pub changed_after_end: bool,
     /// The checkpoint of what the last rollback replaced, and the phase that it left.
     pub undo: Option<String>,
     pub undo_phase: Option<usize>,
@@ -112,6 +115,7 @@ impl Task {
             raised: Vec::new(),
             rounds: 0,
             ending: None,
+            changed_after_end: false,
             undo: None,
             undo_phase: None,
         })
@@ -170,7 +174,7 @@ impl Task {
 
     pub(super) fn enter(&mut self, phase: usize) {
         self.leave(VisitOutcome::Left);
-        self.ending = None;
+        (self.ending, self.changed_after_end) = (None, false);
         self.visits.push(Visit { phase, ..Visit::default() });
     }
 

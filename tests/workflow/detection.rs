@@ -54,7 +54,7 @@ fn checks_are_detected() {
 #[test]
 fn a_check_that_lacks_its_program_is_told_from_the_files() {
     const JEST: (&str, &str) = ("package.json", r#"{"scripts":{"test":"CI=1 jest --ci"}}"#);
-    let cases: [(&[(&str, &str)], &[&str]); 6] = [
+    let cases: [(&[_], &[&str]); 6] = [
         (&[("Cargo.toml", "")], &["cargo"]),
         (&[("Cargo.toml", ""), ("bin/cargo", "")], &[]),
         (&[JEST, ("bin/npm", "")], &["jest"]),

@@ -22,10 +22,12 @@ export async function recordOutcome(
   return outcome;
 }
 
-export async function reportOutcome(work: Work, ctx: ExtensionContext): Promise<void> {
+/** `endMark` is where the last phase ended, if it did in this run. */
+export async function reportOutcome(work: Work, endMark: string | undefined, ctx: ExtensionContext): Promise<void> {
   const { flow } = work;
   // In case the rest fails: 0 must always mean that the task is complete.
   setExitCode(ctx, 1);
+  if (endMark) flow.step({ changedAfterEnd: (await work.workspace.progress(ctx, endMark))?.changed ?? [] });
   const outcome = await recordOutcome(work, ctx);
   if (!outcome) return;
   setExitCode(ctx, outcome.exitCode);

@@ -42,7 +42,9 @@ export const endResultRow: NonNullable<ToolRenderers["renderResult"]> = (result,
 
 function verdictsIn(details: unknown): string[] | undefined {
   const record = (details as { toolflowPhase?: PhaseRecord } | undefined)?.toolflowPhase;
-  if (record?.version !== 1) return undefined;
+  if (record?.version !== 1 || !Array.isArray(record.findings)) return undefined;
+  // Where no check or finding holds the phase, only the text says what does.
+  if (record.findings.length === 0 && (record.next === "continue" || record.next === "pause")) return undefined;
   const lines = record.findings.flatMap(({ isGood, text, cause }) => [
     `${isGood ? "✓" : "✗"} ${text}`,
     ...(cause ? [`  ${cause}`] : []),

@@ -27,6 +27,8 @@ export class Runner {
   readonly checks: Checks;
   /** A task has had a turn in this run, so its outcome is due when the run settles. */
   #owesOutcome = false;
+  /** Where in this run the last phase ended. The model has all its tools again from there on. */
+  #endMark: string | undefined;
   /** The last turn ended with results, which the model is about to be sent. */
   #isBetweenTurns = false;
   /** A brief waits in Pi's queue of steering messages. */
@@ -125,9 +127,10 @@ export class Runner {
     const { flow } = this;
     if (flow.isMoving) flow.present(ctx);
     if (flow.running && !flow.task?.awaitsApproval) flow.showFooter(ctx, "paused");
-    const owesOutcome = this.#owesOutcome;
+    const [owesOutcome, endMark] = [this.#owesOutcome, this.#endMark];
+    this.#endMark = undefined;
     this.#owesOutcome = this.#isBetweenTurns = this.#isBriefQueued = false;
-    if (owesOutcome) await reportOutcome(this, ctx);
+    if (owesOutcome) await reportOutcome(this, endMark, ctx);
   }
 
   /** Ends the task on an error. It can be resumed. */
@@ -140,6 +143,7 @@ export class Runner {
   async #move(ctx: ExtensionContext): Promise<SessionBoundaryDraft[]> {
     try {
       const task = this.flow.running;
+      if (!task) this.#endMark = this.flow.host.changes.mark();
       return task ? [{ type: "custom_message", ...(await handOff(this, task, ctx)) }] : [];
     } finally {
       if (this.flow.isMoving) this.flow.present(ctx);

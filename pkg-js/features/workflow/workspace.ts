@@ -18,10 +18,9 @@ export class Workspace {
     ({ cwd: this.cwd, root: this.root } = flow.host.changes.project(ctx));
   }
 
-  /** What the agent has changed since the task began, if that can be told. */
-  progress(ctx: ExtensionContext) {
-    const { host, task } = this.#flow;
-    const start = task?.visits[0]?.checkpoint;
+  /** What the agent has changed since the mark, by default that of the task's start, if that can be told. */
+  progress(ctx: ExtensionContext, start = this.#flow.task?.visits[0]?.checkpoint) {
+    const { host } = this.#flow;
     return host.attempt(ctx, "the task's changes could not be listed", async () => {
       const selection = start && (await host.changes.select(ctx, { since: start }));
       if (!selection) return undefined;
