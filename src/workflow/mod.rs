@@ -3,7 +3,7 @@
 //! A [`Task`] is plain data that the host stores in the session. [`Task::step`] is the only way in which it changes.
 //!
 //! ```
-//! use toolflow::workflow::{Event, Next, Task, WorkflowSettings};
+//! use toolflow::workflow::{Attempt, Event, Next, Task, WorkflowSettings};
 //!
 //! let task = Task::start("1", "--quick Add a --json flag", &WorkflowSettings::default()).unwrap();
 //! assert_eq!(task.phase().unwrap().name, "implement");
