@@ -89,8 +89,11 @@ function peerRun(command: string, enabled: boolean): Promise<number> {
 const unminimized = new Set<string>();
 const [cargo] = LOGS as [(typeof LOGS)[number]];
 writeLog(cargo, 2e4);
+const loading = await millisecondsOf(() => createRequire(import.meta.url)(join(PACKAGE, "pkg-js/wasm/toolflow.cjs")));
 const [cold = 0] = await hookTimes(cargo.command, 60);
-console.log(`The first digest of a process, after the module has loaded: ${rounded(cold)} ms`);
+console.log(
+  `The first digest of a process: ${rounded(loading + cold)} ms, of which ${rounded(loading)} load the module`,
+);
 
 const rows = [];
 for (const log of LOGS) {

@@ -54,6 +54,7 @@ pub fn quote_details(selection: &mut Selection, finding: &Finding, is_noise: &[b
         let next =
             (start + 1..finding.lines.end).take(EXPLAINING_REACH).take_while(|&index| lines[index].role != Role::Frame);
         let said = next.filter(|&index| !is_noise[index] && log.text(&lines[index]).contains(char::is_alphabetic));
+        let said = said.take_while(|&index| index < own_end || lines[index].role != Role::Progress);
         selection.quote_all(said.take(if start + 1 < own_end { EXPLAINING_LINES } else { 1 }));
     }
     let is_value = |line: &Line| {
