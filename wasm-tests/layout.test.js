@@ -75,6 +75,7 @@ const ALSO = {
   config: ["dehydrate", "display", "policy", "routing", "secrets", "workflow"],
   doctor: ["config", "display", "routing"],
   inspect: ["dehydrate", "ledger"],
+  routing: ["context"],
   ledger: ["dehydrate"],
   secrets: ["policy"],
 };

@@ -121,6 +121,22 @@ test("compaction drops the unused tools and keeps the used", async (t) => {
   assert.deepEqual(pi.extras(), [NAVIGATE]);
 });
 
+test("in a long conversation a cue is not worth the cache, and a shed drops the unused tools with it", async (t) => {
+  const cwd = scratchFolder();
+  const reads = Array.from({ length: 14 }, (_, at) => ({ tool: "read", input: { path: `part${at}.txt` } }));
+  for (const { input } of reads) writeFileSync(join(cwd, input.path), `a line of ${input.path}\n`.repeat(500));
+  const pi = await openRouted(t, { cwd });
+  await pi.ask("take a screenshot", [{ tool: NAVIGATE, input: {} }, ...reads]);
+  const mounted = pi.extras();
+  await pi.ask("why is ci red");
+  assert.ok(mounted.includes(SHOT));
+  assert.deepEqual(pi.extras(), mounted);
+  assert.match(await pi.command("/toolflow route why is ci red"), /list_pipelines .*not worth its cost now/);
+  await pi.command("/toolflow shed");
+  await pi.ask("thanks");
+  assert.deepEqual(pi.extras(), [NAVIGATE]);
+});
+
 test("a message queued during a run is routed", async (t) => {
   const steer = (pi) => pi.on("tool_call", () => pi.sendUserMessage("now take a screenshot", { deliverAs: "steer" }));
   const pi = await openRouted(t, { extensions: [(pi) => install(pi), steer] });

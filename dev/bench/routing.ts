@@ -23,7 +23,7 @@ function catalogOf(size: number): CatalogTool[] {
   });
 }
 
-const requestOf = (text: string) => ({ text, cacheBreaks: true, startsPhase: false });
+const requestOf = (text: string) => ({ text, startsAfresh: true });
 
 function indexed(tools: CatalogTool[]) {
   const router = createEngine(undefined).router("null");

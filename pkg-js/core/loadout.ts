@@ -35,13 +35,14 @@ type Changes = { version: typeof VERSION } & { [field in keyof State]?: [string,
 export class Loadout {
   readonly #pi: ExtensionAPI;
   #state = new State();
-  /** The state as the branch has them. */
+  /** The state as the branch has it. */
   #stored = new State();
   /** Whether each tool was active when we last left it. A difference from this is someone else's doing. */
   #lastSeen = new Map<string, boolean>();
   /** The active tools as we left them, if no claim or hold waits for a tool that could still register. */
   #settled: string | undefined;
   #tools: ToolInfo[] | undefined;
+  #changes = 0;
   /** Less those that the settings switch off by name. */
   #offByDefault = OFF_BY_DEFAULT;
   #session: ExtensionContext["sessionManager"] | undefined;
@@ -59,6 +60,11 @@ export class Loadout {
 
   get tools(): ToolInfo[] {
     return this.#tools ?? this.#pi.getAllTools();
+  }
+
+  /** It differs once a claim or the active tools have changed, and costs no look at all the tools. */
+  get revision(): string {
+    return `${this.#changes} ${this.#pi.getActiveTools()}`;
   }
 
   /** Runs a step that registers no tool. Pi copies all its tools for each look, so the step gets one look. */
@@ -206,6 +212,7 @@ export class Loadout {
       if (changed.length > 0) changes[field] = changed;
     }
     if (Object.keys(changes).length === 1) return;
+    this.#changes++;
     this.#pi.appendEntry(ENTRY, changes);
     applyChanges(this.#stored, changes);
   }
@@ -224,6 +231,7 @@ export class Loadout {
     this.#state.held = new Map([...inEffect, ...this.#state.held]);
     this.#lastSeen.clear();
     this.#settled = undefined;
+    this.#changes++;
     this.sync();
   }
 }

@@ -12,11 +12,14 @@ pub enum RouterEvent {
     /// The tools that someone switched off, or that the phase forbids.
     SwitchedOff(Vec<String>),
     Restore(Mounts),
-    /// The tools that the model was sent before routing started.
-    Adopt(Vec<String>),
+    /// The tools that the model was sent before routing started, and those that it has called.
+    Adopt {
+        declared: Vec<String>,
+        called: Vec<String>,
+    },
     Register(ToolRegistration),
     /// A task starts, or outside one a prompt.
-    ResetSpending,
+    StartTask,
     Route(Request),
     Pin(String),
     Unpin(String),
@@ -89,9 +92,9 @@ impl Router {
             RouterEvent::Catalog(tools) => self.set_catalog(tools),
             RouterEvent::SwitchedOff(names) => self.set_off(&names),
             RouterEvent::Restore(mounts) => self.mounts = mounts,
-            RouterEvent::Adopt(names) => self.adopt(&names),
+            RouterEvent::Adopt { declared, called } => self.adopt(&declared, &called),
             RouterEvent::Register(tool) => self.register(tool),
-            RouterEvent::ResetSpending => self.reset_spending(),
+            RouterEvent::StartTask => self.start_task(),
             RouterEvent::Route(request) => update.decision = Some(self.route(&request)),
             RouterEvent::Pin(name) => update.tools = self.pin(&name, true)?,
             RouterEvent::Unpin(name) => update.tools = self.pin(&name, false)?,

@@ -17,8 +17,9 @@ impl Router {
         self.rules_block.cost_limit().is_none_or(|limit| self.mounts.spent + cost <= limit + ROUNDING)
     }
 
-    /// A new task, or outside one a new prompt, starts with nothing spent.
-    pub fn reset_spending(&mut self) {
+    /// A new task, or outside one a new prompt, starts with nothing spent or asked for.
+    pub fn start_task(&mut self) {
+        self.asked_for.clear();
         self.mounts.spent = 0.0;
     }
 

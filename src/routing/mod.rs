@@ -1,4 +1,4 @@
-//! Decides which tools are mounted: prompt -> names, rules, needs, ranking -> decision -> mounts.
+//! Decides which tools are mounted: prompt -> names, rules, needs, ranking -> picks -> bet -> mounts.
 //!
 //! ```
 //! use toolflow::routing::{Request, Router, ToolSpec};
@@ -11,6 +11,7 @@
 //! assert_eq!(route("look online for the newest Node LTS"), ["web_search"]);
 //! ```
 
+mod bet;
 mod catalog;
 mod decide;
 mod events;
@@ -80,6 +81,8 @@ pub struct Router {
     mounts: Mounts,
     /// The tools that have failed since the last prompt.
     failed: Vec<usize>,
+    /// Mounted for the model since the last prompt. It may be about to call them, so they are not dropped.
+    asked_for: Vec<String>,
 }
 
 impl Router {

@@ -1,11 +1,12 @@
-//! What is mounted in a conversation. While the prompt cache is warm the list only grows, and only for good reason.
+//! What is mounted in a conversation. While the prompt cache is warm the list only grows, and only where that pays.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::decide::{self, Ask, Pick};
 use super::lexicon::Strength;
-use super::{Exposure, LOADER, Router, Source};
+use super::{Exposure, LOADER, Router, Source, bet};
+use crate::context::cost::CacheState;
 
 /// A stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -22,7 +23,7 @@ pub struct Mount {
     pub name: String,
     pub source: Source,
     pub why: String,
-    /// Whether the model has called it since tools were last dropped.
+    /// Whether the model has called it in this phase, or outside a task at all.
     pub used: bool,
 }
 
@@ -35,9 +36,14 @@ pub struct Request {
     pub plan: Option<String>,
     #[tsify(optional)]
     pub phase: Option<String>,
-    /// The next request misses the cache anyway, so unused tools can go.
-    pub cache_breaks: bool,
+    /// Missing when no request has been made yet.
+    #[tsify(optional)]
+    pub cache: Option<CacheState>,
+    /// The tools' definitions are sent afresh, after a compaction or to another model, so unused ones go on any provider.
+    #[serde(default)]
+    pub starts_afresh: bool,
     /// A phase starts, and the tools that the last one used have no claim to stay.
+    #[serde(default)]
     pub starts_phase: bool,
     /// The tools that the model has called in this conversation.
     #[serde(default)]
@@ -88,6 +94,17 @@ pub struct ToolRow {
     pub capabilities: Vec<String>,
 }
 
+impl Request {
+    /// A mount may lose the cache too, but a model that has just asked for one tool may want to use it with the others.
+    fn may_drop(&self) -> bool {
+        let is_free = |cache: &CacheState| {
+            let has_expired = cache.idle_seconds > cache.model.cache_lifetime();
+            cache.is_edited || has_expired || (self.starts_phase && cache.is_lost())
+        };
+        self.starts_afresh || self.cache.as_ref().is_some_and(|cache| cache.removal_frees_tokens() && is_free(cache))
+    }
+}
+
 impl Router {
     /// What `route` would do.
     pub fn explain(&self, request: &Request) -> Decision {
@@ -124,27 +141,32 @@ impl Router {
                     why: format!("strategy {name}"),
                     score: 0.0,
                     strength: Strength::Explicit,
+                    is_doubtful: false,
                 },
             );
         }
         let name_of = |pick: &Pick| self.catalog.tools[pick.tool].name.clone();
         let (mut added, mut dropped) = (Vec::new(), Vec::new());
         if self.is_on() {
-            let missing = || picks.iter().filter(|pick| !self.is_mounted(pick.tool));
-            // Most providers drop the cache for any new tool, so a faint one waits to come with a sure one.
-            if request.cache_breaks || missing().any(|pick| pick.strength > Strength::Hint) {
-                added.extend(missing().map(name_of));
-            }
+            let first = CacheState::default();
+            let cache = request.cache.as_ref().unwrap_or(&first);
+            let may_drop = request.may_drop();
+            // What could be dropped is a bet like any other.
+            let open: Vec<&Pick> = picks.iter().filter(|pick| may_drop || !self.is_mounted(pick.tool)).collect();
+            let wanted = bet::worth_mounting(&open, cache, &self.catalog);
+            added.extend(
+                picks.iter().filter(|pick| wanted.contains(&pick.tool) && !self.is_mounted(pick.tool)).map(name_of),
+            );
             let is_core = |name: &str| {
                 self.catalog.find(name).is_some_and(|it| self.catalog.tools[it].exposure == Exposure::Core)
             };
             let stays = |mount: &&Mount| {
                 mount.source == Source::Pinned
-                    || (mount.used && !request.starts_phase)
+                    || ((mount.used || self.asked_for.contains(&mount.name)) && !request.starts_phase)
                     || is_core(&mount.name)
-                    || picks.iter().any(|pick| self.catalog.tools[pick.tool].name == mount.name)
+                    || wanted.iter().any(|&tool| self.catalog.tools[tool].name == mount.name)
             };
-            if request.cache_breaks {
+            if may_drop {
                 dropped.extend(self.mounts.tools.iter().filter(|mount| !stays(mount)).map(|mount| mount.name.clone()));
             }
         }
@@ -162,7 +184,10 @@ impl Router {
         let decision = self.explain(request);
         self.failed.clear();
         self.mounts.tools.retain(|mount| !decision.dropped.contains(&mount.name));
-        self.mounts.tools.iter_mut().for_each(|mount| mount.used &= !request.cache_breaks);
+        if request.starts_phase {
+            self.asked_for.clear();
+            self.mounts.tools.iter_mut().for_each(|mount| mount.used = false);
+        }
         for Selection { name, source, reason, .. } in
             decision.tools.iter().filter(|it| decision.added.contains(&it.name))
         {
@@ -172,7 +197,7 @@ impl Router {
     }
 
     /// Takes over tools that the model has been sent already, when routing starts in the middle of a conversation.
-    pub fn adopt(&mut self, names: &[String]) {
+    pub fn adopt(&mut self, names: &[String], called: &[String]) {
         for name in names {
             if let Some(tool) =
                 self.catalog.find(name).filter(|&tool| self.catalog.tools[tool].exposure == Exposure::Direct)
@@ -180,9 +205,14 @@ impl Router {
                 self.mount(tool, Source::Words, "declared before routing started".into());
             }
         }
+        self.mounts.tools.iter_mut().for_each(|mount| mount.used |= called.contains(&mount.name));
     }
 
     pub(super) fn mount(&mut self, tool: usize, source: Source, why: String) {
+        let name = &self.catalog.tools[tool].name;
+        if matches!(source, Source::Model | Source::Fallback) && !self.asked_for.contains(name) {
+            self.asked_for.push(name.clone());
+        }
         if self.mount_of(tool).is_none() {
             self.mounts.tools.push(Mount { name: self.catalog.tools[tool].name.clone(), source, why, used: false });
         }

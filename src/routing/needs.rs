@@ -14,7 +14,7 @@ const LEAST_NEAR: usize = 2;
 const WORDS_PER_CHANCE_HIT: usize = 20;
 /// The words of a cue must stand within this many phrases of its first.
 const CUE_REACH: usize = 9;
-/// These point at one thing in one system, so they count even in the middle of a long prompt.
+/// These count even in the middle of a long prompt.
 const LINKS_AND_KEYS: [&str; 5] = ["<pr>", "<issue>", "<run>", "<ticket>", "<incident>"];
 
 /// A server that has a capability, and for each of the capability's slots the tools that fit it.
@@ -64,12 +64,14 @@ pub fn of(prompt: &Prompt, may_guess: bool) -> Vec<Need> {
         let known_before = needs.len();
         for (at, phrase) in phrases().enumerate() {
             let nearby = &placed[at.saturating_sub(CUE_REACH)..placed.len().min(at + CUE_REACH + 1)];
-            let counts = |term: &Term| !is_background || LINKS_AND_KEYS.map(words::shape).contains(term);
+            let is_link = |term: &Term| LINKS_AND_KEYS.map(words::shape).contains(term);
+            let counts = |term: &Term| !is_background || is_link(term);
             for cue in phrase.terms().filter(counts).filter_map(|term| LEXICON.cues.get(&term)).flatten() {
                 let strength = match cue.strength {
                     Strength::Hint if !may_hint || orders_code => continue,
                     Strength::Cue if prompt.is_long => continue,
                     Strength::Sure if is_background => Strength::Cue,
+                    Strength::Sure if is_link(&cue.pattern[0]) => Strength::Link,
                     strength => strength,
                 };
                 let counted = nearby.iter().filter(|(_, is_code)| !is_code || cue.strength == Strength::Sure);

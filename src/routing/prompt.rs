@@ -348,6 +348,11 @@ fn phrase_at<'a>(text: &'a str, words: &[Word]) -> (usize, Phrase<'a>) {
         term,
         parts,
     };
+    // "on GitHub" marks its clause as remote, and still means GitHub.
+    for &part in phrase.parts.iter().filter(|_| phrase.kinds == kind::REMOTE) {
+        let concepts = lexicon.meaning(part).map_or(&[][..], |meaning| &meaning.concepts);
+        phrase.cues.extend([part].iter().chain(concepts).map(|&term| (term, phrase.text)));
+    }
     if phrase.is(kind::CODE_NOUN) {
         phrase.cues.push((words::shape("<code>"), phrase.text));
     }

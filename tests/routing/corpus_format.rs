@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use toolflow::routing::{Exposure, Request, Router, ToolSpec};
+use toolflow::routing::{Decision, Exposure, Request, Router, ToolSpec};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,7 +63,9 @@ pub fn score(catalog: &str, cases: &str) -> Score {
     let mut misses = Vec::new();
     for Case { task, needs, step } in cases.lines().map(|line| serde_json::from_str(line).unwrap()) {
         let called = if step > 0 { vec![bash().name] } else { Vec::new() };
-        let tools = router.explain(&Request { text: task.clone(), called, ..Request::default() }).tools;
+        let Decision { mut tools, added, .. } =
+            router.explain(&Request { text: task.clone(), called, ..<_>::default() });
+        tools.retain(|tool| added.contains(&tool.name));
         let is_met = |need: &&Value| {
             let choices = need.as_array().map_or(std::slice::from_ref(*need), Vec::as_slice);
             choices.iter().any(|key| tools.iter().any(|tool| tool.name == pi_name(key.as_str().unwrap())))

@@ -1,7 +1,9 @@
 use serde_json::json;
+use toolflow::context::cost::CacheState;
 use toolflow::routing::{Request, Router, Wanted};
 use toolflow::tokens;
 
+use crate::corpus_format::bash;
 use crate::{check, full, request, router, router_of, specs};
 
 fn load(router: &mut Router, names: &[&str], query: &str) -> (Vec<String>, String) {
@@ -39,16 +41,52 @@ fn with_a_warm_cache_the_list_only_grows_and_never_holds_what_is_off() {
     }
 }
 
+/// A prompt in the middle of work, on a provider that loses its cache with any change of tools.
+fn later(text: &str, change: impl Fn(&mut CacheState)) -> Request {
+    let mut cache = CacheState { context_tokens: 60_000.0, cached_tokens: 60_000.0, steps: 30, ..<_>::default() };
+    change(&mut cache);
+    Request { cache: Some(cache), called: vec!["bash".into()], ..request(text) }
+}
+
 #[test]
-fn a_broken_cache_drops_only_what_is_unused_unpinned_and_unneeded() {
+fn the_dearer_the_change_the_surer_the_evidence_must_be() {
+    let router = router_of([specs(), vec![bash()]].concat(), json!({}), json!(null));
+    let texts = ["call get_tides", "see PAY-12", "open a merge request", "why is ci red"];
+    let mounts = |change: fn(&mut CacheState)| texts.map(|text| !router.explain(&later(text, change)).added.is_empty());
+    assert_eq!(mounts(|_| {}), [true, true, false, false]);
+    assert_eq!(mounts(|cache| (cache.context_tokens, cache.cached_tokens) = (5e5, 5e5)), [true, false, false, false]);
+    assert_eq!(mounts(|cache| cache.model.keeps_additions = true), [true; 4]);
+    assert_eq!(mounts(|cache| cache.idle_seconds = 86_400.0), [true; 4]);
+    let in_use = Request { called: vec!["bash".into(), full("forge/get_issue")], ..later(texts[2], |_| {}) };
+    assert!(router.explain(&in_use).added.contains(&full("forge/create_merge_request")));
+}
+
+#[test]
+fn a_huge_schema_needs_more_than_a_cue() {
+    let mut specs = specs();
+    specs.iter_mut().for_each(|spec| spec.description += &" More.".repeat(10_000));
+    let router = router_of(specs, json!({}), json!(null));
+    assert_eq!(router.explain(&request("why is ci red")).added, [""; 0]);
+    assert_eq!(router.explain(&request("call get_tides")).added, [full("meteo/get_tides")]);
+}
+
+#[test]
+fn a_lost_cache_drops_what_is_unused_unpinned_and_unneeded() {
     let mut router = router(json!(null));
     router.route(&request("take a screenshot"));
     router.pin("get_tides", true).unwrap();
     router.admit(&full("browser/navigate"));
-    router.route(&Request { cache_breaks: true, ..request("rename the helper") });
-    assert_eq!(router.mounted(), [full("browser/navigate"), full("meteo/get_tides")]);
-    router.route(&Request { cache_breaks: true, ..request("rename the helper") });
-    assert_eq!(router.mounted(), [full("meteo/get_tides")]);
+    load(&mut router, &["list_pods"], "");
+    let kept_in_transcript = |cache: &mut CacheState| (cache.is_edited, cache.model.keeps_removals) = (true, true);
+    assert_eq!(router.route(&later("rename the helper", kept_in_transcript)).dropped, [""; 0]);
+    let shed = || later("rename the helper", |cache| cache.is_edited = true);
+    for _ in 0..2 {
+        router.route(&shed());
+        assert_eq!(router.mounted(), ["browser/navigate", "meteo/get_tides", "cluster/list_pods"].map(full));
+    }
+    router.start_task();
+    assert_eq!(router.route(&shed()).dropped, [full("cluster/list_pods")]);
+    assert_eq!(router.route(&Request { starts_phase: true, ..shed() }).dropped, [full("browser/navigate")]);
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn the_cost_limit_is_exact_and_offers_a_free_way() {
     assert_eq!(router.admit(&free), None);
     router.refund(&paid);
     assert_eq!(router.admit(&paid), None);
-    router.reset_spending();
+    router.start_task();
     assert_eq!(router.admit(&paid), None);
 }
 

@@ -79,14 +79,7 @@ export function addCommands({ host, mounting, plugins }: Parts, records: Records
     async run(text, ctx) {
       if (!text) throw new Error("give the text of a prompt, as in /toolflow route list my open issues");
       if (!mounting.refresh().isEnabled) return print(ctx, DISABLED);
-      const asked = {
-        text,
-        phase: host.phase.current?.name,
-        cacheBreaks: !mounting.isRouting,
-        startsPhase: false,
-        called: [...mounting.called],
-      };
-      const decision = mounting.explain(plugins.consult(asked).request);
+      const decision = mounting.explain(plugins.consult(mounting.requestFor(text)).request);
       const { decisionText } = await import("./screens/overview.ts");
       await print(ctx, decisionText(decision, overview(), plugins.allProblems()));
     },

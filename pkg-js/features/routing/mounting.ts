@@ -1,4 +1,5 @@
 // Keeps the engine's router, Pi's tools and the session's entries in step.
+import { isDeepStrictEqual } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../../core/host.ts";
 import type { Claim } from "../../core/loadout.ts";
@@ -35,9 +36,11 @@ const SURELY_SMALL = 6000;
 export class Mounting {
   readonly #host: Host;
   readonly #registrations = new Map<string, ToolRegistration>();
-  #built: { engine: Engine; router: Router; state: RouterState; catalog?: Catalog; off?: string } | undefined;
+  #built: { engine: Engine; router: Router; state: RouterState; catalog?: Catalog; revision?: string } | undefined;
   #catalog: Catalog | undefined;
   #stored = NOTHING;
+  /** What the claims were last made from. Among a thousand tools, even comparing them takes time. */
+  #claimed: { state: RouterState; revision: string } | undefined;
   #session: ExtensionContext | undefined;
   /** The tools of the last request that this process sent. */
   declared: string[] = [];
@@ -107,6 +110,17 @@ export class Mounting {
     return this.#build().router.report(query);
   }
 
+  /** Whether no request has declared a choice of tools yet. */
+  get isNew(): boolean {
+    return !this.isRouting && this.declared.length === 0;
+  }
+
+  /** A request for the text, with what the conversation shows. */
+  requestFor(text: string): Request {
+    const cache = this.#session && !this.isNew ? this.#host.context.cache(this.#session) : undefined;
+    return { text, cache, phase: this.#host.phase.current?.name, called: [...this.called] };
+  }
+
   explain(request: Request): Decision {
     return this.report({ explain: request }).decision as Decision;
   }
@@ -122,13 +136,11 @@ export class Mounting {
     const built = this.#build();
     if (!built.state.isEnabled) return built.state;
     const { catalog } = this;
-    if (built.catalog !== catalog) {
-      this.send({ catalog: catalog.specs() });
-      Object.assign(built, { catalog, off: undefined });
-    }
-    const off = this.#switchedOff(catalog, built.state.isOn);
-    if (built.off !== off.join()) this.send({ switchedOff: off });
-    built.off = off.join();
+    const { revision } = this.#host.loadout;
+    if (built.catalog === catalog && built.revision === revision) return built.state;
+    if (built.catalog !== catalog) this.send({ catalog: catalog.specs() });
+    this.send({ switchedOff: this.#switchedOff(catalog, built.state.isOn) });
+    Object.assign(built, { catalog, revision });
     return built.state;
   }
 
@@ -153,10 +165,13 @@ export class Mounting {
 
   /** Stores the mounts and lays them over Pi's tools. `isSettled` is false while servers may still be connecting. */
   apply(isSettled = true): void {
+    const { loadout } = this.#host;
     if (this.isOn) {
-      if (!this.isRouting) this.send({ adopt: this.declared });
+      if (this.#claimed?.state === this.state && this.#claimed.revision === loadout.revision) return;
+      if (!this.isRouting) this.send({ adopt: { declared: this.declared, called: [...this.called] } });
       this.#claim(MOUNTS, { mount: this.state.mounted });
       this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
+      this.#claimed = { state: this.state, revision: loadout.revision };
     } else if (isSettled || !this.state.isEnabled || !this.#isWanted) {
       this.withdraw();
     }
@@ -167,12 +182,7 @@ export class Mounting {
   forecast(task: Task): Claim {
     if (task.options.toolchain !== "routed" || this.isIdle()) return {};
     if (!this.refresh().isOn || !this.catalog.hasLoader) return {};
-    const { tools } = this.explain({
-      text: task.text,
-      phase: phaseOf(task)?.name,
-      cacheBreaks: true,
-      startsPhase: true,
-    });
+    const { tools } = this.explain({ text: task.text, phase: phaseOf(task)?.name, startsPhase: true });
     return {
       mount: tools.map(({ name }) => name),
       unmount: this.catalog.names("direct"),
@@ -182,9 +192,10 @@ export class Mounting {
 
   store(): void {
     const { mounts } = this.state;
-    if (JSON.stringify(mounts) === JSON.stringify(this.#stored)) return;
+    const was = this.#stored;
     this.#stored = mounts;
-    this.#host.pi.appendEntry(ENTRY, { version: VERSION, mounts });
+    if (mounts !== was && !isDeepStrictEqual(mounts, was))
+      this.#host.pi.appendEntry(ENTRY, { version: VERSION, mounts });
   }
 
   /** Gives the user's own tools back. */
@@ -195,7 +206,7 @@ export class Mounting {
 
   #claim(owner: string, claim: Claim): void {
     const { loadout } = this.#host;
-    if (JSON.stringify(loadout.claimOf(owner)) !== JSON.stringify(claim)) loadout.claim(owner, claim);
+    if (!isDeepStrictEqual(loadout.claimOf(owner), claim)) loadout.claim(owner, claim);
   }
 
   #switchedOff(catalog: Catalog, isOn: boolean): string[] {

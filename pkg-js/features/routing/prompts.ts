@@ -14,6 +14,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   const { pi } = host;
   /** What the model is working on. */
   let text = "";
+  let isTextRouted = true;
   let routedFor: Catalog | undefined;
   let lastModel: string | undefined;
   let isFirstPrompt = true;
@@ -28,23 +29,20 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
 
   function decide(how: Partial<Request>, settled: boolean): void {
     const hasChanged = routedFor !== mounting.catalog;
-    routedFor = mounting.catalog;
+    const isNewText = !isTextRouted;
+    [routedFor, isTextRouted] = [mounting.catalog, true];
     if (mounting.isIdle() && plugins.names.length === 0) return;
     if (mounting.refresh().isEnabled) {
-      const phase = host.phase.current;
-      // What is about to be dropped is weighed against the whole task, and not its latest message alone.
-      const { task, plan } = (how.cacheBreaks || how.startsPhase ? phase : undefined) ?? {};
-      const whole = [...new Set([task, text])].filter(Boolean).join("\n");
-      const asked = {
-        text: whole,
-        plan,
-        phase: phase?.name,
-        cacheBreaks: false,
-        startsPhase: false,
-        called: [...mounting.called],
+      // Tools that came late are on until the claims are laid over them, and would look like a lost cache.
+      if (hasChanged && mounting.isRouting) mounting.apply(false);
+      // What may be dropped is weighed against the whole task, and not its latest message alone.
+      const { task = "", plan } = host.phase.current ?? {};
+      const background = [text && text !== task && task, plan].filter(Boolean).join("\n") || undefined;
+      const { request, confidence } = plugins.consult({
+        ...mounting.requestFor(text || task),
+        plan: background,
         ...how,
-      };
-      const { request, confidence } = plugins.consult(asked);
+      });
       const earlier = unannounced?.decision;
       const decision = mounting.route(request);
       decision.added = [
@@ -52,7 +50,9 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
         ...decision.added,
       ];
       decision.dropped = [...(earlier?.dropped ?? []), ...decision.dropped];
-      if (request.text && (mounting.isOn || decision.tools.length > 0)) unannounced = { decision, confidence };
+      const isNews = isNewText || earlier || decision.added.length + decision.dropped.length > 0;
+      if (request.text && isNews && (mounting.isOn || decision.tools.length > 0))
+        unannounced = { decision, confidence };
     }
     mounting.apply(settled);
     // After a resume the claims already name the tools that have just registered, and so did not change.
@@ -77,22 +77,21 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
     const isFirst = isFirstPrompt;
     isFirstPrompt = false;
     const model = ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
-    const isNew = !mounting.isRouting && mounting.declared.length === 0;
-    const cacheBreaks = isNew || (lastModel !== undefined && model !== lastModel);
+    const startsAfresh = mounting.isNew || (lastModel !== undefined && model !== lastModel);
     lastModel = model;
     const isUsers = event.messageType !== "custom";
-    if (isUsers) text = event.prompt;
+    if (isUsers) [text, isTextRouted] = [event.prompt, false];
     if (isFirst) await waitForServers();
     const options = event.systemPromptOptions;
     safely(ctx, () => {
-      if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.send("resetSpending");
-      route({ cacheBreaks }, !isFirst && isSettled());
+      if (isUsers && !host.phase.current?.task && !mounting.isIdle()) mounting.send("startTask");
+      route({ startsAfresh }, !isFirst && isSettled());
       setSection(options, INDEX_SECTION, mounting.index);
     });
     if (!isFirst) return;
     afterOtherHandlers(options, () =>
       safely(ctx, () => {
-        if (routedFor !== mounting.catalog) route({ cacheBreaks });
+        if (routedFor !== mounting.catalog) route({ startsAfresh });
         else if (mounting.isRouting && !mounting.isOn) mounting.apply(isSettled());
         setSection(options, INDEX_SECTION, mounting.index);
       }),
@@ -102,7 +101,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   // A message that is queued during a run starts no new one.
   pi.on("input", (event, ctx) => {
     if (!event.streamingBehavior) return;
-    text = event.text;
+    [text, isTextRouted] = [event.text, false];
     safely(ctx, route);
   });
 
@@ -119,7 +118,11 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   });
 
   pi.on("session_compact", (_event, ctx) => {
-    if (mounting.isRouting) safely(ctx, () => route({ cacheBreaks: true }));
+    if (mounting.isRouting) safely(ctx, () => route({ startsAfresh: true }));
+  });
+
+  host.context.onCacheLost((ctx) => {
+    if (mounting.isRouting) safely(ctx, route);
   });
 
   // By now the servers that a rule may name have had time to connect.
@@ -133,14 +136,14 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   }
 
   let task: string | undefined;
-  host.phase.onChange(({ phase, cacheBreaks, restored }) => {
+  host.phase.onChange(({ phase, restored }) => {
     const isNewTask = phase?.task !== task;
     task = phase?.task;
     if (restored) return;
-    text = "";
+    [text, isTextRouted] = ["", false];
     safely(undefined, () => {
-      if (isNewTask && !mounting.isIdle()) mounting.send("resetSpending");
-      route({ cacheBreaks, startsPhase: true });
+      if (isNewTask && !mounting.isIdle()) mounting.send("startTask");
+      route({ startsPhase: true });
     });
   });
 

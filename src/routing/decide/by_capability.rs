@@ -42,7 +42,7 @@ impl Decider<'_> {
     fn servers_meant(&self, capability: &Capability) -> Vec<usize> {
         let mut servers = Vec::new();
         for need in self.needs {
-            if need.strength == Strength::Sure
+            if need.strength >= Strength::Sure
                 && capability.follows.contains(&LEXICON.capabilities[need.capability].name)
             {
                 servers.extend(self.router.providers(need.capability).iter().map(|provider| provider.server));
@@ -101,7 +101,7 @@ impl Decider<'_> {
                 self.take(tool, source, why, groups.map(|group| group.strength).fold(need.strength, Strength::max));
             }
         }
-        if need.strength == Strength::Sure && !kits.is_empty() {
+        if need.strength >= Strength::Sure && !kits.is_empty() {
             self.answered.extend(&need.terms);
         }
         !kits.is_empty()

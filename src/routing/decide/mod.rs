@@ -18,6 +18,9 @@ pub struct Pick {
     pub why: String,
     pub score: f32,
     pub strength: Strength,
+    /// A phase's share is mounted unasked. And a model that has worked with Pi's own tools tends to go on so, with `gh`
+    /// or `curl`, unless it has used this tool's server.
+    pub is_doubtful: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -110,7 +113,9 @@ impl Decider<'_> {
         } else if !self.is_settled[tool] && self.router.is_usable(tool) && self.is_safe(tool, strength) {
             self.is_settled[tool] = true;
             self.tokens += self.router.catalog.tools[tool].tokens;
-            self.picks.push(Pick { tool, source, why, strength, score: self.ranking.score(tool) });
+            let is_in_use = self.ask.servers_in_use.contains(&self.router.catalog.tools[tool].server);
+            let is_doubtful = source == Source::Phase || (self.ask.is_within_work && !is_in_use);
+            self.picks.push(Pick { tool, source, why, strength, is_doubtful, score: self.ranking.score(tool) });
         }
     }
 

@@ -48,8 +48,10 @@ pub struct Meaning {
 pub enum Strength {
     Hint,
     Cue,
-    /// A link, a key or a set phrase.
+    /// A set phrase.
     Sure,
+    /// A link or a key, which points at one thing in one system.
+    Link,
     /// The user asked for the tool, by name or in the settings.
     Explicit,
 }

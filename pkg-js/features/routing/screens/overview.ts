@@ -48,7 +48,7 @@ export function decisionText({ tools, added, strategy }: Decision, overview: Ove
   const unmounted = new Set(overview.tools.filter(({ isMounted }) => !isMounted).map(({ name }) => name));
   const state = (name: string) => {
     if (overview.whyOff || added.includes(name)) return "";
-    return unmounted.has(name) ? " (too faint to break the cache for)" : " (already there)";
+    return unmounted.has(name) ? " (not worth its cost now)" : " (already there)";
   };
   const count = `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
   return [
