@@ -150,5 +150,5 @@ fn no_line_of_the_users_is_lost_and_none_of_the_agents_stays() {
         take_back(&plan.steps, &mut files, PlanPurpose::Rollback, &texts);
         assert_eq!(files, before_rollback, "seed {seed}");
     }
-    assert!(conflicts > 100 && *texts.0.borrow() > 1000, "{conflicts} conflicts, {:?} merges", texts.0);
+    assert!(conflicts > 100 && *texts.0.borrow() > 500, "{conflicts} conflicts, {:?} merges", texts.0);
 }

@@ -8,6 +8,7 @@ import { ARCHIVE, buildLog, failingRun } from "../dev/testkit/logs.ts";
 import { PACKAGE } from "../dev/testkit/pi.ts";
 import { bash, git, project, put } from "../dev/testkit/tasks.ts";
 import { ON_LINUX, ownStores, scripted } from "./support/faults.js";
+import { disguised } from "./support/guard-project.js";
 import { extension } from "./support/screens.js";
 import { open, snapshot } from "./support/tasks.js";
 
@@ -58,6 +59,18 @@ test("killed halfway through a rollback, which can then be finished or reversed"
   assert.deepEqual([pi.file("a.txt"), pi.file("large.bin"), fs.existsSync(join(cwd, "new"))], ["41\n", "42\n", false]);
   await pi.play("/redo --yes");
   assert.deepEqual(["a.txt", "large.bin", "new"].map(pi.file), ["42\n", "42\n", "42\n"]);
+  await pi.play("/undo --yes");
+  assert.deepEqual(snapshot(cwd), before);
+});
+
+test("killed during a script, which can be taken back after a resume", async (t) => {
+  const cwd = project();
+  put(cwd, { mine: "Uncommitted\n" });
+  fs.rmSync(join(cwd, "Makefile"));
+  const before = snapshot(cwd);
+  const cli = scripted({ cwd }, bash(`${disguised("rm mine notes.md; echo 0 | tee answer.txt new")}; kill -9 $PPID`));
+  assert.equal((await cli.print("Go on")).status, null);
+  const pi = await reopen(t, cli);
   await pi.play("/undo --yes");
   assert.deepEqual(snapshot(cwd), before);
 });

@@ -1,12 +1,16 @@
 // What earlier releases stored still means the same. The tests of archives, rows and the ledger open the other samples.
 import assert from "node:assert/strict";
+import { hash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
 import { CATALOG } from "../dev/testkit/catalog.ts";
+import { scratchFolder } from "../dev/testkit/pi.ts";
 import { end, put, write } from "../dev/testkit/tasks.ts";
+import { ownStores } from "./support/faults.js";
 import { openInspected, openStored, sample } from "./support/stored.js";
-import { snapshot } from "./support/tasks.js";
+import { open, snapshot } from "./support/tasks.js";
 
 const TIDES = "mcp__meteo__get_tides";
 const extras = (tools) => tools.filter((name) => name.startsWith("mcp__"));
@@ -71,6 +75,24 @@ for (const format of [1, 2]) {
     assert.equal("local.txt" in files, format === 2);
   });
 }
+
+test("a journal, its record and an interrupted call of version 1 roll back", async (t) => {
+  const { entries, record, call, blobs } = JSON.parse(sample("changes-1.json"));
+  const [cwd, stores] = [scratchFolder(), ownStores(t)];
+  const here = (value) => JSON.stringify(value).replaceAll("/project", cwd);
+  const idOf = (text) => hash("sha1", `blob ${Buffer.byteLength(text)}\0${text}`);
+  const sessionManager = SessionManager.inMemory(cwd);
+  for (const entry of entries) {
+    sessionManager.appendCustomEntry("toolflow-changes", JSON.parse(here(entry).replace("RECORD", idOf(here(record)))));
+  }
+  const name = (text) => hash("sha256", text).slice(0, 20);
+  for (const text of [...blobs, here(record)]) put(stores, { [`checkpoints/${name(cwd)}/blobs/${idOf(text)}`]: text });
+  put(stores, { [`checkpoints/open/call-${name(sessionManager.getSessionId())}`]: here(call) });
+  put(cwd, { "answer.txt": "42\n" });
+  const pi = await open(t, { cwd, sessionManager });
+  await pi.play(`/toolflow rollback ${entries[0].id} --yes`);
+  assert.deepEqual(["answer.txt", "notes.md"].map(pi.file), ["41\n", "Notes\n"]);
+});
 
 test("a displaced version of format 1 is listed, and can be copied back", async (t) => {
   const pi = await openStored(t);

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { scratchFolder } from "../dev/testkit/pi.ts";
 import { bash, end, put, write } from "../dev/testkit/tasks.ts";
 import { ownStores, setVariables } from "./support/faults.js";
@@ -287,6 +288,24 @@ test("a large checkout costs no copies, and git finds its changes", async (t) =>
   await pi.play("Go on", opaque("echo 9 > many/x0000; git add -A; git commit -qm hidden; rm many/x0001"));
   await pi.play(UNDO);
   assert.deepEqual(["many/x0000", "many/x0001"].map(pi.file), ["1\n", "2\n"]);
+});
+
+test("the oldest versions of all projects go when the cap is passed, and those in use stay", async (t) => {
+  const stores = ownStores(t);
+  const old = (name, days) => {
+    put(stores, { [`checkpoints/${name}`]: Buffer.alloc(600_000) });
+    fs.utimesSync(join(stores, "checkpoints", name), new Date(), new Date(Date.now() - days * 86_400_000));
+    return join(stores, "checkpoints", name);
+  };
+  const others = [1, 2, 15].map((days) => old(`${"a".repeat(20)}/blobs/${days}`, days));
+  const pi = await openAt(t, "echo mine > notes", { settings: { toolflow: { store: { maxSnapshotMegabytes: 1 } } } });
+  await pi.play("Go on", opaque("true"));
+  const [own] = fs.globSync(join(stores, "checkpoints/*/blobs/????????*"));
+  fs.utimesSync(own, 0, 0);
+  await pi.play("Go on", write("large", "x".repeat(30_000)));
+  while (fs.existsSync(others[1])) await setTimeout(50);
+  await pi.session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
+  assert.deepEqual([...others, own].map(fs.existsSync), [true, false, false, true]);
 });
 
 test("the files follow the user through the session's tree", async (t) => {

@@ -7,6 +7,8 @@ use super::{CheckReport, CheckRun, Options, Phase, Pipeline, Role, WorkflowSetti
 
 /// Version 1 reads as this one: it had `complete` for `finished`, and its checks had fewer fields.
 pub(super) const VERSION: u32 = 2;
+/// Every stored state holds all the visits, so without a limit the session would grow with their square.
+const MAX_VISITS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +23,9 @@ pub struct Task {
     pub review_rounds: usize,
     /// Each stay in a phase. The last is the current one, unless the task has ended.
     pub visits: Vec<Visit>,
+    /// How many earlier stays have been dropped from `visits`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dropped_visits: Option<usize>,
     pub plan: String,
     pub awaits_approval: bool,
     /// The checks as they ran before anything was changed.
@@ -109,6 +114,7 @@ impl Task {
             phases: settings.phases()?,
             review_rounds: settings.review_rounds.get() as usize,
             visits: Vec::new(),
+            dropped_visits: None,
             plan: String::new(),
             awaits_approval: false,
             baseline: None,
@@ -176,6 +182,16 @@ impl Task {
         self.leave(VisitOutcome::Left);
         (self.ending, self.changed_after_end) = (None, false);
         self.visits.push(Visit { phase, ..Visit::default() });
+        let is_superseded = |at: &usize| {
+            let (visit, later) = (&self.visits[*at], &self.visits[at + 1..]);
+            later.iter().any(|it| it.phase == visit.phase && (visit.summary.is_empty() || !it.summary.is_empty()))
+        };
+        if self.visits.len() > MAX_VISITS
+            && let Some(oldest) = (1..self.visits.len() - 2).find(is_superseded)
+        {
+            self.visits.remove(oldest);
+            *self.dropped_visits.get_or_insert(0) += 1;
+        }
     }
 
     pub(super) fn leave(&mut self, outcome: VisitOutcome) {

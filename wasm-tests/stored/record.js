@@ -63,10 +63,9 @@ const [inspected] = fs.globSync(join(screen.cli.agentDir, "sessions/*/*.jsonl"))
 const stores = join(agentDir, "toolflow");
 const only = (folder) => join(stores, folder, fs.readdirSync(join(stores, folder))[0]);
 const portable = (file) => fs.readFileSync(file, "utf8").replace(new RegExp(`${dirname(cwd)}/(\\w+)-\\w+`, "g"), "/$1");
-/** A folder as one JSON file, with git's objects in base64. */
+/** A folder as one JSON file. */
 function packed(folder, ...globs) {
-  const read = (name) =>
-    /^objects/.test(name) ? fs.readFileSync(join(folder, name), "base64") : portable(join(folder, name));
+  const read = (name) => portable(join(folder, name));
   const names = fs.globSync(globs, { cwd: folder }).sort();
   return JSON.stringify(Object.fromEntries(names.map((name) => [name, read(name)])), null, 2);
 }
@@ -75,7 +74,6 @@ put(process.argv[2], {
   "session.jsonl": portable(pi.session.sessionFile),
   "task.jsonl": portable(failing.session.sessionFile),
   "inspected.jsonl": portable(inspected),
-  "checkpoints.json": packed(only("checkpoints"), "HEAD", "config", "info/attributes", "objects/??/*", "**/points/*"),
   "displaced.json": packed(only("displaced"), "about.json", "content/.env"),
   "analytics.jsonl": portable(only("analytics")),
   "recent-templates.json": portable(join(stores, "recent-templates.json")),

@@ -10,7 +10,7 @@ import { idOf } from "./states.ts";
 
 /** How many objects git is asked for at a time. */
 const BATCH = 500;
-export const BLOB_ID = /^[0-9a-f]{40}$/;
+const BLOB_ID = /^[0-9a-f]{40}$/;
 
 export class Blobs {
   readonly folder: string;
@@ -76,15 +76,15 @@ export class Blobs {
     return this.#lenders.has(id);
   }
 
-  /** Stores those of the contents that are only held or borrowed. */
-  async keep(ids: Iterable<string | undefined>): Promise<void> {
+  /** Stores those of the contents that are only held or borrowed, or else that `lender` has. */
+  async keep(ids: Iterable<string | undefined>, lender?: string): Promise<void> {
     const borrowed: string[] = [];
     for (const id of new Set(ids)) {
       const held = id && this.#held.get(id)?.deref();
       if (held) this.write(held, id);
-      else if (id && this.#lenders.has(id) && !this.touch(id)) borrowed.push(id);
+      else if (id && (lender || this.#lenders.has(id)) && BLOB_ID.test(id) && !this.touch(id)) borrowed.push(id);
     }
-    for (const [gitFolder = "", wanted] of Map.groupBy(borrowed, (id) => this.#lenders.get(id))) {
+    for (const [gitFolder = "", wanted] of Map.groupBy(borrowed, (id) => this.#lenders.get(id) ?? lender)) {
       for (let at = 0; at < wanted.length; at += BATCH) {
         for (const content of await objectContents(gitFolder, wanted.slice(at, at + BATCH))) this.write(content);
       }

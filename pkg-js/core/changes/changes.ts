@@ -12,6 +12,7 @@ import { append, journalOf } from "./journal.ts";
 import { ANY_PATH } from "./neighbours.ts";
 import type { Phases } from "./phases.ts";
 import { Project, type ProjectHost } from "./project.ts";
+import { hasOpenCall } from "./recovery.ts";
 import { isPruningDue, snapshots } from "./retention.ts";
 import { type ChangePolicy, Watcher } from "./watcher.ts";
 
@@ -40,7 +41,13 @@ export class Changes {
       watch: (call, ctx) => this.#begin(call, ctx),
       compare: (call, ctx, mayAsk) => this.#end(call, ctx, mayAsk),
     });
-    host.pi.on("session_start", () => this.#close());
+    host.pi.on("session_start", async (_event, ctx) => {
+      this.#close();
+      if (!hasOpenCall(ctx.sessionManager.getSessionId())) return;
+      await host.attempt(ctx, "the changes of an interrupted call could not be recorded", () =>
+        this.#opened(ctx).watcher.recovery.recover(),
+      );
+    });
     host.pi.on("session_shutdown", () => this.#close());
     host.pi.on("agent_start", (_event, ctx) => {
       // While the model answers. If it fails, the first call that needs it tries again, and can say why.
@@ -88,7 +95,7 @@ export class Changes {
   #opened(ctx: ExtensionContext) {
     if (!this.#open) {
       const project = new Project(this.#host, ctx);
-      this.#open = { project, watcher: new Watcher(project, this.policies) };
+      this.#open = { project, watcher: new Watcher(project, this.policies, ctx.sessionManager.getSessionId()) };
       this.#renewedAt = Date.now();
     }
     return this.#open;
@@ -141,6 +148,7 @@ export class Changes {
     this.#open?.project.blobs.flush();
     this.#open?.project.tree.close();
     this.#open?.watcher.neighbours.heard();
+    this.#open?.watcher.recovery.dispose();
     [this.#open, this.inRun] = [undefined, []];
   }
 }

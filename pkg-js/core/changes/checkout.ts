@@ -1,8 +1,9 @@
 // A git checkout, as a way to save work: git has the committed contents already, and finds changed files fastest.
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { composed, orNothing, toEngine, toNative } from "../disk.ts";
+import { storePath } from "../store/files.ts";
 import type { Blobs } from "./blobs.ts";
 import { git, gitDiff, gitList, objectSizes } from "./git.ts";
 import { childOf, type FileState, lstat, tickOf } from "./states.ts";
@@ -154,11 +155,9 @@ export class Checkout {
 
   /** Git replaces an index and never writes into it, so a second name is as good as a copy, and takes no room. */
   #freezeIndex(): string {
-    const [index, frozen] = [
-      toNative(`${this.gitFolder}/index`),
-      join(this.#blobs.folder, "open", `${process.pid}-${randomUUID()}.index`),
-    ];
-    fs.mkdirSync(join(frozen, ".."), { recursive: true, mode: 0o700 });
+    const index = toNative(`${this.gitFolder}/index`);
+    const frozen = storePath("snapshots", "open", `${process.pid}-${randomUUID()}.index`);
+    fs.mkdirSync(storePath("snapshots", "open"), { recursive: true, mode: 0o700 });
     try {
       fs.linkSync(index, frozen);
     } catch {

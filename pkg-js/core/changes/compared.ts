@@ -1,7 +1,8 @@
 // What differs after a window of calls. Policies look at it and may put things back. What remains is recorded.
-import type { ChangeRecord, Comparison, FileChange, GitMove, Left, Observation, Version } from "../../engine.ts";
+import type { ChangeRecord, Comparison, FileChange, Observation, Version } from "../../engine.ts";
 import { capture } from "./capture.ts";
-import { gitStateOf, gitWorkBetween, stagingBetween } from "./history.ts";
+import { gitStateOf } from "./git-state.ts";
+import { gitWorkIn } from "./git-work.ts";
 import { ANY_PATH } from "./neighbours.ts";
 import { openAmong } from "./open-files.ts";
 import type { Project } from "./project.ts";
@@ -53,6 +54,11 @@ export class Compared {
     return { observations, analyses: this.#window.analyses };
   }
 
+  /** Says that somebody else changed these, so that they are not recorded as the calls' work. */
+  disown(isOthers: (path: string) => boolean): void {
+    for (const one of this.#observations) one.isForeign ||= !one.isNamed && isOthers(one.change.path);
+  }
+
   /** Puts the earlier versions back, and keeps those that they replace. `reason` is stored with these. */
   async remedy(changes: FileChange[], isAgreed: boolean, reason: string): Promise<Remedied> {
     const remedied = await remedy(this.project, changes, isAgreed, reason);
@@ -71,7 +77,7 @@ export class Compared {
     const { observations } = comparison;
     const { hasScanned } = project.tree;
     await this.#addUncommitted(observations);
-    const git = await this.#gitWork(observations);
+    const git = await gitWorkIn(project, this.#window, observations);
     const isEmpty = observations.length === 0;
     const attribute = () => (isEmpty ? undefined : project.ask("attribute", { comparison, moves: git.moves }));
     let own = attribute();
@@ -113,48 +119,5 @@ export class Compared {
       const uncommitted = authorship.uncommitted(this.#seen.get(path) as Seen, isCommitted);
       Object.assign(observation, { committed, uncommitted });
     }
-  }
-
-  async #gitWork(observations: Observation[]) {
-    const { tree, blobs } = this.project;
-    const { gitStates, analyses } = this.#window;
-    const subcommands = analyses.flatMap(({ gitChanges }) => gitChanges);
-    const work = { moves: [] as GitMove[], left: [] as Left[], staging: [] as FileChange[] };
-    for (const [checkout, before] of gitStates) {
-      const after = tree.checkouts.get(checkout.root) === checkout ? await gitStateOf(checkout) : before;
-      if (after === before) continue;
-      const { moves, left } = await gitWorkBetween(checkout, before, after, subcommands);
-      const byPath = new Map(moves.map((move) => [move.path, move]));
-      const compared: (string | undefined)[] = [];
-      for (const { change, uncommitted, committed, isNamed } of observations) {
-        const { path, before: earlier, after: later } = change;
-        if (tree.checkoutOf(path) !== checkout) continue;
-        // A merge that stopped at a conflict has brought files in, though HEAD does not show it.
-        if (after.isMerging && !before.isMerging && !isNamed && !uncommitted && after.staged.has(path)) {
-          byPath.set(path, {
-            path,
-            from: earlier?.id as string,
-            to: later?.id as string,
-            isReset: false,
-            followsCommit: false,
-          });
-        }
-        const { from, to } = byPath.get(path) ?? { from: earlier?.id, to: later?.id };
-        if (from !== earlier?.id || to !== later?.id) compared.push(from, to, earlier?.id, later?.id);
-        if (uncommitted && committed !== later?.id) compared.push(committed, later?.id);
-        for (const id of [from, to, committed])
-          if (id && !blobs.touch(id) && id !== earlier?.id && id !== later?.id) blobs.borrow(id, checkout.commonFolder);
-      }
-      await blobs.keep(compared);
-      await checkout.follow(after.head);
-      const staging = stagingBetween(checkout, before, after);
-      for (const { before } of staging)
-        if (before && !blobs.touch(before.id)) blobs.borrow(before.id, checkout.commonFolder);
-      if (after.isMerging && !before.isMerging) left.push({ path: checkout.root, reason: "fromGit" });
-      work.moves = work.moves.concat([...byPath.values()]);
-      work.staging = work.staging.concat(staging);
-      work.left.push(...left);
-    }
-    return work;
   }
 }

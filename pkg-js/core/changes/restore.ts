@@ -5,7 +5,7 @@ import type { FileChange, Plan, PlanPurpose, Present, Version } from "../../engi
 import { messageOf } from "../../pi/output.ts";
 import { orNothing } from "../disk.ts";
 import { capture } from "./capture.ts";
-import { gitStateOf, restage } from "./history.ts";
+import { gitStateOf, restage } from "./git-state.ts";
 import { openAmong } from "./open-files.ts";
 import type { Project } from "./project.ts";
 import { childOf, lstat, native } from "./states.ts";

@@ -1,6 +1,6 @@
 // What all projects' stores hold, for the one retention rule. Each blob can go by itself, and is as old as its last use.
-import { rmdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { rmdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Kept, Limits } from "../../engine.ts";
 import { orNothing, statsOf } from "../disk.ts";
@@ -27,26 +27,32 @@ export function snapshots(limits: Limits, inUse: () => Set<string>): Collection 
   async function list(): Promise<Kept[]> {
     orNothing(() => writeWhole(marker(), ""));
     const [items, needed] = [[] as Kept[], inUse()];
+    async function addFiles(folder: string, isInUse: (path: string) => boolean): Promise<void> {
+      for (const path of namesIn(folder).map((name) => join(folder, name))) {
+        if (items.length % SLICE === 0) await setImmediate();
+        const stats = statsOf(path);
+        if (stats)
+          items.push({
+            path,
+            bytes: stats.blocks * BLOCK_BYTES,
+            ageSeconds: secondsSince(stats.mtimeMs),
+            inUse: isInUse(path),
+          });
+      }
+    }
+    // Their names start with the id of the process that uses them.
+    await addFiles(storePath("snapshots", "open"), (path) => isAlive(Number.parseInt(basename(path), 10)));
     for (const project of namesIn(storePath("snapshots"), /^[0-9a-f]{20}/).map((name) =>
       storePath("snapshots", name),
     )) {
-      for (const part of ["blobs", "open"]) {
-        for (const name of namesIn(join(project, part))) {
-          if (items.length % SLICE === 0) await setImmediate();
-          const path = join(project, part, name);
-          const stats = statsOf(path);
-          const inUse = part === "open" ? isAlive(Number.parseInt(name, 10)) : needed.has(path);
-          if (stats)
-            items.push({ path, bytes: stats.blocks * BLOCK_BYTES, ageSeconds: secondsSince(stats.mtimeMs), inUse });
-        }
-      }
+      await addFiles(join(project, "blobs"), (path) => needed.has(path));
       // A git store of the earlier formats goes all at once, when its latest checkpoint is due.
-      const takenAt = orNothing(() => statSync(join(project, "points")).mtimeMs) ?? 0;
-      for (const path of namesIn(project, /^(?!(blobs|open)$)/).map((name) => join(project, name))) {
+      const takenAt = statsOf(join(project, "points"))?.mtimeMs ?? 0;
+      for (const path of namesIn(project, /^(?!blobs$)/).map((name) => join(project, name))) {
         items.push({ path, bytes: (await sizeOf(path)).diskBytes, ageSeconds: secondsSince(takenAt) });
       }
       // These fail unless the folder is empty.
-      for (const folder of [join(project, "blobs"), join(project, "open"), project]) orNothing(() => rmdirSync(folder));
+      for (const folder of [join(project, "blobs"), project]) orNothing(() => rmdirSync(folder));
     }
     return items;
   }

@@ -55,6 +55,8 @@ export class Tree {
   readonly guarded = new Set<string>();
   /** The ids of files that were as committed, and were copied all the same. */
   readonly cleanIds = new Set<string>();
+  /** The paths whose state has changed since this was last cleared. */
+  readonly touched = new Set<string>();
   /** False in a home folder, or one that is too large. Then it holds only what is guarded. */
   isWhole: boolean;
   hasScanned = false;
@@ -182,6 +184,7 @@ export class Tree {
 
   #remember(path: string, state: FileState): void {
     this.states.set(path, state);
+    this.touched.add(path);
     if (isFolder(state)) this.#polled.delete(path);
     else this.#polled.add(path);
     if (isFolder(state) && !this.#listings.has(path)) this.#listings.set(path, new Set());
@@ -192,6 +195,7 @@ export class Tree {
   /** With all that it holds. With a `pass`, they count as deleted. */
   #forget(path: string, pass?: Pass): void {
     const known = this.states.get(path);
+    if (known) this.touched.add(path);
     if (known && pass && !pass.earlier.has(path)) pass.earlier.set(path, known);
     for (const name of this.#listings.get(path) ?? []) this.#forget(childOf(path, name), pass);
     for (const paths of [this.states, this.#listings, this.#polled, this.guarded]) paths.delete(path);

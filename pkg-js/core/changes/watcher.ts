@@ -8,6 +8,7 @@ import { Compared } from "./compared.ts";
 import { append, storeRecord } from "./journal.ts";
 import { ANY_PATH, Neighbours } from "./neighbours.ts";
 import type { Project } from "./project.ts";
+import { Recovery } from "./recovery.ts";
 import type { FileState } from "./states.ts";
 import { differencesBetween, Window } from "./window.ts";
 
@@ -23,6 +24,7 @@ export interface ChangePolicy {
 
 export class Watcher {
   readonly neighbours: Neighbours;
+  readonly recovery: Recovery;
   readonly #project: Project;
   readonly #policies: ChangePolicy[];
   #window: Window | undefined;
@@ -31,7 +33,8 @@ export class Watcher {
   /** A call must not start while files are being put back, or the user is being asked. */
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(project: Project, policies: ChangePolicy[]) {
+  constructor(project: Project, policies: ChangePolicy[], session: string) {
+    this.recovery = new Recovery(project, session);
     [this.#project, this.#policies, this.neighbours] = [project, policies, new Neighbours(project.root)];
   }
 
@@ -50,6 +53,7 @@ export class Watcher {
       if (!this.#window) this.#guarded = captureGuarded(project, project.tree.guarded, this.#guarded);
       this.#window = window;
       window.running.add(call.toolCallId);
+      this.recovery.open(window);
       if (window.isScanned && !wasScanned) this.neighbours.listen();
       this.#tellNeighbours(window);
       for (const policy of this.#policies) await policy.begin?.(call, ctx);
@@ -81,6 +85,7 @@ export class Watcher {
       const record = await compared.record();
       if (record.changes.length + record.left.length > 0)
         append(project.host, { kind: "call", id: storeRecord(project, record) });
+      this.recovery.close();
       if (record.discarded.length > 0) notes.push(this.#discardNote(record.discarded));
       return { notes, record };
     });

@@ -7,7 +7,7 @@ import { orNothing, toEngine } from "../disk.ts";
 import { capture, type Reach } from "./capture.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitList } from "./git.ts";
-import { type GitState, gitStateOf } from "./history.ts";
+import { type GitState, gitStateOf } from "./git-state.ts";
 import type { Project } from "./project.ts";
 import { childOf, type Difference, type FileState, isSameVersion, isWithin, lstat, native } from "./states.ts";
 

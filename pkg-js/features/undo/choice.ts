@@ -62,7 +62,9 @@ export async function choose(
       "there is no task in this session, so there is no phase to name. To name files, put -- before them.",
     );
   const phase = start && { ...(await since(start.checkpoint, start.moment)), visit: start.visit };
-  const isMeant = name || (record ? phase?.selection.records.includes(record) : phase?.selection.changes.length);
+  const { records = [], changes: all = [] } = phase?.selection ?? {};
+  // A checkpoint of an earlier format has no records.
+  const isMeant = name || (records.length > 0 ? records.includes(record ?? "") : all.length > 0);
   return isMeant
     ? phase
     : last && { selection: last, moment: last.prompt ? `before "${last.prompt}"` : "before the last prompt" };

@@ -33,10 +33,16 @@ export async function showDiff(host: Host, typed: string, ctx: ExtensionContext)
   const { showLog } = await import("../../ui/viewer/show.ts");
   const folder = mkdtempSync(join(tmpdir(), "toolflow-diff-"));
   try {
-    const [file, text] = [join(folder, "changes.diff"), diff];
-    writeFileSync(file, text);
+    const file = join(folder, "changes.diff");
+    writeFileSync(file, diff);
     const title = `Changes to ${project.ask("describe", plan).summary}`;
-    await showLog(ctx, { file, title, lines: text.split("\n").length - 1, bytes: Buffer.byteLength(text) });
+    await showLog(ctx, {
+      file,
+      title,
+      lines: diff.split("\n").length - 1,
+      bytes: Buffer.byteLength(diff),
+      isDiff: true,
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -45,7 +45,8 @@ export class Flow {
 
   /** Names one stay in one phase. */
   get visitKey(): string {
-    return `${this.task?.id}/${this.task?.visits.length}/${this.task?.ending ?? ""}`;
+    const { id, visits, droppedVisits = 0, ending = "" } = this.task ?? {};
+    return `${id}/${visits && visits.length + droppedVisits}/${ending ?? ""}`;
   }
 
   /** Read without the engine, which a session that has no task never loads. */

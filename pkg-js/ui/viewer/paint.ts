@@ -16,6 +16,13 @@ const HINTS = [
   ["space/b", "page"],
 ] as const;
 
+const DIFF_TONES = [
+  [/^diff /, "accent"],
+  [/^(@@|(---|\+\+\+) (a\/|b\/|\/dev\/null))/, "dim"],
+  [/^\+/, "toolDiffAdded"],
+  [/^-/, "toolDiffRemoved"],
+] as const;
+
 export interface Look {
   digits: number;
   /** Of the text, without the line numbers. */
@@ -24,9 +31,14 @@ export interface Look {
   search: Search | undefined;
   /** The match or line that was last jumped to. */
   current: Position | undefined;
+  isDiff: boolean;
 }
 
-export function paintRows(theme: Theme, rows: Row[], { digits, width, shift, search, current }: Look): string[] {
+export function paintRows(
+  theme: Theme,
+  rows: Row[],
+  { digits, width, shift, search, current, isDiff }: Look,
+): string[] {
   const pieces = new Set(rows.map(({ piece }) => piece));
   const matches = new Map([...pieces].map((piece) => [piece, search?.matchesIn(piece) ?? []]));
   return rows.map(({ piece, line, index, text }, row) => {
@@ -42,6 +54,8 @@ export function paintRows(theme: Theme, rows: Row[], { digits, width, shift, sea
       done = to;
     }
     painted += text.slice(done);
+    const tone = isDiff && piece.startsLine && DIFF_TONES.find(([start]) => start.test(piece.text))?.[1];
+    if (tone) painted = theme.fg(tone, painted);
 
     const goesOn = index > 0 || !piece.startsLine;
     const number = (goesOn && row > 0 ? "" : `${line}`).padStart(digits) + (goesOn ? "↪" : " ");

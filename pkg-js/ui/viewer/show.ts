@@ -12,9 +12,10 @@ export interface Log {
   /** As counted for the digest, which spares a pass over the file. */
   lines: number;
   bytes: number;
+  isDiff?: boolean;
 }
 
-export async function showLog(ctx: ExtensionContext, { file, title, lines, bytes }: Log): Promise<void> {
+export async function showLog(ctx: ExtensionContext, { file, title, lines, bytes, isDiff }: Log): Promise<void> {
   const log = new LogFile(file);
   function* recount() {
     lines = yield* log.lineAt(log.lastPiece().start);
@@ -25,7 +26,8 @@ export async function showLog(ctx: ExtensionContext, { file, title, lines, bytes
     if (!ctx.hasUI) return await printWhole(ctx, log, lines);
     if (ctx.mode !== "tui") return await printTail(ctx, log, lines, file);
     const error = await ctx.ui.custom<unknown>(
-      (tui, theme, keybindings, close) => new Viewer({ tui, theme, keybindings, close }, log, printable(title), lines),
+      (tui, theme, keybindings, close) =>
+        new Viewer({ tui, theme, keybindings, close }, log, printable(title), lines, isDiff),
       { overlay: true, overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" } },
     );
     if (error) throw error;

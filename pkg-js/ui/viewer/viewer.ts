@@ -30,6 +30,7 @@ export class Viewer implements Component, Focusable {
   readonly #screen: Screen;
   readonly #log: LogFile;
   readonly #title: string;
+  readonly #isDiff: boolean;
   readonly #lines: number;
   readonly #viewport: Viewport;
   #prompt: { input: Input; isForLine: boolean } | undefined;
@@ -41,7 +42,8 @@ export class Viewer implements Component, Focusable {
   #current: (Position & { search?: Search }) | undefined;
   #work: AbortController | undefined;
 
-  constructor(screen: Screen, log: LogFile, title: string, lines: number) {
+  constructor(screen: Screen, log: LogFile, title: string, lines: number, isDiff = false) {
+    this.#isDiff = isDiff;
     this.#screen = screen;
     this.#log = log;
     this.#title = title;
@@ -90,7 +92,14 @@ export class Viewer implements Component, Focusable {
     const rows = this.#viewport.rows();
     const body = this.#showsKeys
       ? paintKeyTable(theme, keyTable(keybindings), height)
-      : paintRows(theme, rows, { digits, width: textWidth, shift, search: this.#search, current: this.#current });
+      : paintRows(theme, rows, {
+          digits,
+          width: textWidth,
+          shift,
+          search: this.#search,
+          current: this.#current,
+          isDiff: this.#isDiff,
+        });
 
     const place = `${shift > 0 ? `col ${shift + 1}  ` : ""}L${rows[0]?.line}-${rows.at(-1)?.line} of ${this.#lines}`;
     if (this.#prompt) this.#prompt.input.focused = this.focused;
