@@ -10,6 +10,8 @@ use crate::shell::path;
 const CACHES: &[&str] = &["node_modules", ".venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
 /// A folder that holds one of these is a cache or a virtual environment.
 const CACHE_MARKERS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg"];
+/// Builds fill these, but people keep things there too.
+const SCRATCH_FOLDERS: &[&str] = &["tmp", "temp", "logs"];
 /// What the user's editor or desktop writes at any time.
 const EDITOR_ENDS: &[&str] = &[".DS_Store", ".idea", ".swp", ".swo", ".swx"];
 const SYSTEM_FOLDERS: &[&str] = &["/dev", "/proc", "/sys"];
@@ -82,7 +84,12 @@ fn class_of(guard: &Guard, path: &str, is_folder: bool) -> PathClass {
         (_, Some(relative)) if guard.is_ignored(path, is_folder) => {
             // The user's own globs may protect a file in there.
             let is_searched = is_folder && guard.has_custom_rules();
-            if is_build_output(relative) && !is_searched { PathClass::Disposable } else { PathClass::Ignored }
+            let is_built = relative.split('/').any(|name| !SCRATCH_FOLDERS.contains(&name) && is_build_output(name));
+            match () {
+                () if is_searched || !is_build_output(relative) => PathClass::Ignored,
+                () if is_built => PathClass::Disposable,
+                () => PathClass::OnDemand,
+            }
         }
         _ if !is_folder && is_live_data(path) => PathClass::Live,
         _ => PathClass::Project,

@@ -260,11 +260,6 @@ impl Task {
     fn restored(&mut self, visit: Option<usize>, replaced: String) -> Reaction {
         let target = visit.and_then(|index| self.visits.get(index)).map(|visit| visit.phase);
         let now = self.visit().map(|visit| visit.phase);
-        let text = match target {
-            Some(phase) => format!("rolled the project's files back to the start of {}", self.phases[phase].title()),
-            None => "undid the last rollback".into(),
-        };
-        let text = format!("The user {text}. Read a file again before you rely on it.");
         let phase = target.or(self.undo_phase).filter(|phase| now.is_some_and(|now| now != *phase));
         (self.undo, self.undo_phase) = (Some(replaced), now);
         // A task that has ended stays so, but can be resumed where its files now stand.
@@ -276,8 +271,8 @@ impl Task {
             self.finish(Ending::Reset);
         }
         // A mode that was entered by hand is left only by hand.
-        let Some(phase) = phase.filter(|_| !self.is_by_hand()) else { return reply(Next::Nothing, text) };
+        let Some(phase) = phase.filter(|_| !self.is_by_hand()) else { return reply(Next::Nothing, String::new()) };
         self.enter(phase);
-        reply(Next::Moved, text)
+        reply(Next::Moved, String::new())
     }
 }

@@ -73,7 +73,7 @@ fn each_difference_gets_its_remedy() {
 #[test]
 fn each_path_has_its_class() {
     use PathClass::*;
-    let sandbox = Sandbox::with(&[".gitignore = /build/\n/data/\n*.log"]);
+    let sandbox = Sandbox::with(&[".gitignore = /build/\n/data/\n/tmp/\n*.log"]);
     let guard = sandbox.guard(json!({}));
     for (folder, names, expected) in [
         (
@@ -82,6 +82,7 @@ fn each_path_has_its_class() {
             vec![Project, Disposable, Ignored, Disposable, Protected, GitFolder],
         ),
         ("", "app.db app.db-wal run.log .a.rs.swp", vec![Live, Live, Disposable, OnDemand]),
+        ("tmp", "notes.md cache/", vec![OnDemand, Disposable]),
         ("src", "build/ Cargo.lock", vec![Project, Protected]),
         ("venv", "pyvenv.cfg .env", vec![Disposable, Disposable]),
         (".git", "HEAD index packed-refs hooks/ ORIG_HEAD", vec![Protected, GitCache, GitTrace, GitFolder, OnDemand]),
