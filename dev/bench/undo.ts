@@ -66,11 +66,11 @@ async function manyPrompts(): Promise<void> {
   const cwd = project();
   put(cwd, { "a.txt": "" });
   const pi = await openTaskPi({ cwd });
-  const clock = clockHooks(pi.extensions, (event) => isOfCall(event) || event === "agent_settled");
+  const clock = clockHooks(pi.extensions, isOfCall);
   const [rows, times, start] = [{} as Record<string, object>, [] as number[], kilobytesIn(STORE)];
   for (let prompt = 1; prompt <= PROMPTS; prompt++) {
     clock.ms = 0;
-    await pi.play("Go on", bash(`echo ${randomBytes(8).toString("hex")} >> a.txt`));
+    await pi.play("Go on", bash(`echo ${randomBytes(8).toString("hex")} > a.txt`));
     pi.sent.length = 0;
     times.push(clock.ms);
     if (prompt !== PROMPTS / 10 && prompt !== PROMPTS) continue;

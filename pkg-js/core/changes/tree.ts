@@ -115,6 +115,7 @@ export class Tree {
 
   async #scan(): Promise<Difference[]> {
     const isFirst = !this.hasScanned;
+    this.#sliceEnd = performance.now() + SLICE_MS;
     const pass: Pass = { earlier: new Map(), unlisted: new Map(), unread: [] };
     const asked = Promise.all(this.checkouts.values().map((checkout) => checkout.suspects()));
     const outdated = this.#outdated.splice(0);
