@@ -324,6 +324,15 @@ test("the files follow the user through the session's tree", async (t) => {
   assert.equal(pi.file("b.txt"), "b\none\n");
 });
 
+test("an edit while a check runs may be the user's and stays, but a deletion is taken back", async (t) => {
+  const checks = [opaque("echo Mine > notes.md; rm -f Makefile").input.command];
+  const pi = await open(t, { settings: { toolflow: { workflow: { checks } } } });
+  await pi.play("/toolflow --quick Fix it", write("answer.txt", "42\n"));
+  await pi.play(UNDO);
+  assert.deepEqual(["notes.md", "answer.txt"].map(pi.file), ["Mine\n", "41\n"]);
+  assert.match(pi.file("Makefile"), /^test/);
+});
+
 test("a task goes back with its files, by phase, and the user's edits stay", async (t) => {
   const pi = await open(t);
   await pi.play("/toolflow Fix the answer", end("Plan"), bash("echo 42 > answer.txt"));

@@ -2,7 +2,19 @@
 import { run } from "../scripts/run.ts";
 import { ensureSearchTools } from "../scripts/toolchain.ts";
 
-const ALL = ["digest", "shed", "guard", "undo", "secrets", "workflow", "routing", "terminal", "manual", "store", "overhead"];
+const ALL = [
+  "digest",
+  "shed",
+  "guard",
+  "undo",
+  "secrets",
+  "workflow",
+  "routing",
+  "terminal",
+  "manual",
+  "store",
+  "overhead",
+];
 const named = process.argv.slice(2);
 if (named[0] === "replay")
   run("node", ["--disable-warning=ExperimentalWarning", "dev/bench/replay.ts", ...named.slice(1)]);

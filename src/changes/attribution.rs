@@ -30,7 +30,7 @@ pub struct Observation {
     pub is_older: bool,
     /// Some process has it open. Only asked of logs and databases.
     pub is_open: bool,
-    /// Another Pi changed it meanwhile, or the folder is one in which other programs are always at work.
+    /// Somebody else has probably changed it: another Pi, or the user while only a check ran.
     pub is_foreign: bool,
     /// The agent made it, and nobody else had changed it when the call began.
     pub was_own: bool,

@@ -35,6 +35,8 @@ export class Compared {
       const { path, before, after, isNamed } = one;
       const { class: pathClass = "project", protectedAs } = before ?? after ?? {};
       const { mtimeMs = Infinity } = isFolder(after) ? {} : (after?.stamp ?? {});
+      // Tests seldom write the project's files, and the user often does while they run.
+      const isUsers = window.hasOnlyChecks && after !== undefined;
       return {
         change: { path, ...(before && { before: before.version }), ...(after && { after: after.version }) },
         class: pathClass,
@@ -42,7 +44,7 @@ export class Compared {
         isNamed,
         isOlder: mtimeMs < window.startedAt - tickOf(mtimeMs),
         isOpen: open.has(path),
-        isForeign: !isNamed && (!isWatched || byNeighbours.some((top) => isWithin(top, path))),
+        isForeign: !isNamed && (!isWatched || isUsers || byNeighbours.some((top) => isWithin(top, path))),
         wasOwn: project.authorship.wasOwn(one),
       };
     });
@@ -103,6 +105,9 @@ export class Compared {
     const differences = observations.flatMap(({ change }) => this.#seen.get(change.path) ?? []);
     const ownership = isEmpty ? { own: [], foreign: [] } : project.ask("ownership", comparison);
     project.authorship.noteCalls(this.#window.startedAt, this.#endedAt, differences, ownership);
+    project.authorship.noteOthers(
+      observations.flatMap(({ change, isForeign }) => (isForeign && this.#seen.get(change.path)) || []),
+    );
     project.rereadRules(differences.map(({ path }) => path));
     return { version: 1, time: 0, changes, left, discarded: [...discarded] };
   }

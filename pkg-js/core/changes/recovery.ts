@@ -1,10 +1,11 @@
 // If Pi is killed during a call, the resumed session can still take the call back. So before a call runs, what it could
 // replace is written to `<agent folder>/toolflow/checkpoints/open/`.
 import { hash, randomUUID } from "node:crypto";
-import { readFileSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { FileChange, Left, Version } from "../../engine.ts";
 import { orNothing, statsOf } from "../disk.ts";
-import { appendLines, readRecord, storePath, writeWhole } from "../store/files.ts";
+import { appendLines, readRecord, storePath } from "../store/files.ts";
 import { capture, type Reach } from "./capture.ts";
 import { append, storeRecord } from "./journal.ts";
 import { isAlive } from "./neighbours.ts";
@@ -37,6 +38,7 @@ export class Recovery {
   readonly #listing = `${process.pid}-${randomUUID()}.jsonl`;
   readonly #listed = new Set<string>();
   #hasListed = false;
+  #hasFolder = false;
   #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(project: Project, session: string) {
@@ -54,7 +56,10 @@ export class Recovery {
     };
     try {
       if (isScanned && this.#project.tree.isWhole) call.listing = this.#updateListing();
-      writeWhole(this.#file, JSON.stringify(call));
+      // A torn file is no record, and then the call has not begun. So it needs no draft.
+      if (!this.#hasFolder) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+      this.#hasFolder = true;
+      writeFileSync(this.#file, JSON.stringify(call), { mode: 0o600 });
     } catch (error) {
       this.#project.host.recover(error);
     }

@@ -46,13 +46,12 @@ export class Watcher {
 
   begin(call: Call, ctx: ExtensionContext): Promise<void> {
     return this.#inTurn(async () => {
-      const [project, analysis] = [this.#project, call.analysis()];
+      const project = this.#project;
       const window = this.#window ?? new Window(project);
       const wasScanned = window.isScanned;
-      await window.add(analysis);
+      await window.add(call);
       if (!this.#window) this.#guarded = captureGuarded(project, project.tree.guarded, this.#guarded);
       this.#window = window;
-      window.running.add(call.toolCallId);
       this.recovery.open(window);
       if (window.isScanned && !wasScanned) this.neighbours.listen();
       this.#tellNeighbours(window);
@@ -61,11 +60,11 @@ export class Watcher {
   }
 
   /** Once no call is left running, returns what there is to tell, and what was recorded. */
-  end({ toolCallId }: Call, asker: ExtensionContext | undefined): Promise<{ notes: Note[]; record?: ChangeRecord }> {
+  end(call: Call, asker: ExtensionContext | undefined): Promise<{ notes: Note[]; record?: ChangeRecord }> {
     const endedAt = Date.now();
     return this.#inTurn(async () => {
       const [project, window] = [this.#project, this.#window];
-      if (!window?.running.delete(toolCallId) || window.running.size > 0) return { notes: [] };
+      if (!window?.running.delete(call) || window.running.size > 0) return { notes: [] };
       this.#window = undefined;
       this.#tellNeighbours(window);
       const before = this.#guarded;

@@ -4,6 +4,7 @@ import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import type { Analysis, Effect } from "../../engine.ts";
 import { orNothing, toEngine } from "../disk.ts";
+import type { Call } from "../stages.ts";
 import { capture, type Reach } from "./capture.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitList } from "./git.ts";
@@ -24,7 +25,7 @@ export function differencesBetween(before: Map<string, FileState>, after: Map<st
 }
 
 export class Window {
-  readonly running = new Set<string>();
+  readonly running = new Set<Call>();
   readonly analyses: Analysis[] = [];
   /** The paths that the calls are known to change. */
   readonly named = new Map<string, Reach>();
@@ -33,6 +34,7 @@ export class Window {
   startedAt = Date.now();
   /** Some call's effects are not all known, so the whole project is compared. */
   isScanned = false;
+  hasOnlyChecks = true;
   #isComplete = true;
   readonly #project: Project;
 
@@ -41,8 +43,8 @@ export class Window {
   }
 
   /** Remembers all that the call may change. */
-  async add(analysis: Analysis): Promise<void> {
-    const project = this.#project;
+  async add(call: Call): Promise<void> {
+    const [project, analysis] = [this.#project, call.analysis()];
     const isListed = !analysis.opaque && analysis.gitChanges.length + analysis.packageWork.length === 0;
     const [sweeping, specific] = [true, false].map((is) =>
       analysis.effects.filter((it) => this.#isSweeping(it) === is),
@@ -72,6 +74,8 @@ export class Window {
       if (!this.named.has(path) && !this.before.has(path)) this.before.set(path, state);
     for (const [path, reach] of added) this.named.set(path, reach);
     this.#isComplete &&= isComplete;
+    this.running.add(call);
+    this.hasOnlyChecks &&= call.origin === "toolflow";
     if (this.analyses.push(analysis) === 1) this.startedAt = Date.now();
   }
 
