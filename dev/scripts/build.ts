@@ -27,7 +27,7 @@ copyFileSync(`${COMPILED}/toolflow_bg.wasm`, MODULE);
 
 if (!isQuick) {
   run("wasm-opt", [
-    "-Oz",
+    "-O2",
     "--zero-filled-memory",
     "--reorder-functions",
     "--strip-debug",
