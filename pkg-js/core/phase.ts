@@ -14,8 +14,6 @@ export interface Phase {
 export interface PhaseChange {
   /** Missing when the task or the phase has ended. */
   phase: Phase | undefined;
-  /** The next request misses the prompt cache anyway, so tools can be unmounted now at no cost. */
-  cacheBreaks: boolean;
   /** The phase was read back from the session, as the loadout's claims were: on start, resume, reload or `/tree`. */
   restored: boolean;
 }

@@ -1,13 +1,30 @@
 //! A mount is a bet. If the tool is not needed, its schema is paid for on every later request, and so is the prompt
 //! cache if the mount broke it. If it is needed and missing, the model spends a turn on `mount_tools`.
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Exposure};
 use super::decide::Pick;
 use super::lexicon::Strength;
 use crate::context::cost::{CacheState, ToolChange};
 
 /// What a missing tool costs besides that turn, in tokens: the user waits, and the model may make do without.
 const MISS_PENALTY: f64 = 5000.0;
+/// For the tools that are kept on no evidence, in all.
+const STANDING_TOKENS: usize = 800;
+
+/// The smallest of the tools that belong to no server. A model reaches for an extension's to-do list or question
+/// whatever the prompt says, and one such miss in a long conversation costs more than keeping them all.
+pub fn worth_keeping(catalog: &Catalog) -> Vec<usize> {
+    let serverless = catalog.servers.iter().filter(|server| server.name.is_empty()).flat_map(|server| &server.tools);
+    let mut tools: Vec<usize> = serverless.copied().collect();
+    tools.retain(|&tool| catalog.tools[tool].exposure == Exposure::Direct && !catalog.tools[tool].is_destructive);
+    tools.sort_by_key(|&tool| catalog.tools[tool].tokens);
+    let mut tokens = 0;
+    tools.retain(|&tool| {
+        tokens += catalog.tools[tool].tokens;
+        tokens <= STANDING_TOKENS
+    });
+    tools
+}
 
 /// The chance that the model will want the tool.
 fn chance(pick: &Pick) -> f64 {

@@ -153,7 +153,10 @@ impl Router {
             let may_drop = request.may_drop();
             // What could be dropped is a bet like any other.
             let open: Vec<&Pick> = picks.iter().filter(|pick| may_drop || !self.is_mounted(pick.tool)).collect();
-            let wanted = bet::worth_mounting(&open, cache, &self.catalog);
+            let mut wanted = bet::worth_mounting(&open, cache, &self.catalog);
+            if may_drop {
+                wanted.extend(bet::worth_keeping(&self.catalog));
+            }
             added.extend(
                 picks.iter().filter(|pick| wanted.contains(&pick.tool) && !self.is_mounted(pick.tool)).map(name_of),
             );
@@ -192,6 +195,13 @@ impl Router {
             decision.tools.iter().filter(|it| decision.added.contains(&it.name))
         {
             self.mounts.tools.push(Mount { name: name.clone(), source: *source, why: reason.clone(), used: false });
+        }
+        if request.may_drop() && self.is_on() {
+            for tool in bet::worth_keeping(&self.catalog) {
+                if self.is_usable(tool) {
+                    self.mount(tool, Source::Words, "so small that it is cheaper to keep than to miss".into());
+                }
+            }
         }
         decision
     }

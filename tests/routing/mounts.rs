@@ -1,6 +1,6 @@
 use serde_json::json;
 use toolflow::context::cost::CacheState;
-use toolflow::routing::{Request, Router, Wanted};
+use toolflow::routing::{Request, Router, ToolSpec, Wanted};
 use toolflow::tokens;
 
 use crate::corpus_format::bash;
@@ -68,6 +68,18 @@ fn a_huge_schema_needs_more_than_a_cue() {
     let router = router_of(specs, json!({}), json!(null));
     assert_eq!(router.explain(&request("why is ci red")).added, [""; 0]);
     assert_eq!(router.explain(&request("call get_tides")).added, [full("meteo/get_tides")]);
+}
+
+#[test]
+fn an_extensions_small_tools_stay_on_no_evidence() {
+    let tool =
+        |name: &str, words| ToolSpec { name: name.into(), description: "Long. ".repeat(words), ..<_>::default() };
+    let loose = vec![tool("todo", 20), tool("delete_todo", 20), tool("oracle", 2000)];
+    let mut router = router_of([specs(), loose].concat(), json!({}), json!(null));
+    for _ in 0..2 {
+        assert_eq!(router.route(&Request { starts_afresh: true, ..request("rename the helper") }).dropped, [""; 0]);
+        assert_eq!(router.mounted(), ["todo"]);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ const PIS_OWN = new Set(["read", "bash", "powershell", "edit", "write", "grep", 
 const RESOURCE_TOOLS = new Set(["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"]);
 
 export class Catalog {
-  readonly #all: ToolInfo[];
+  #all: ToolInfo[];
   readonly tools: { info: ToolInfo; exposure: Exposure }[];
   /** False when `--tools` or `--exclude-tools` leaves the model no way to get a tool back. */
   readonly hasLoader: boolean;
@@ -43,7 +43,10 @@ export class Catalog {
         was.parameters === now.parameters
       );
     };
-    return all.length === this.#all.length && all.every(isSame);
+    if (all !== this.#all && !(all.length === this.#all.length && all.every(isSame))) return false;
+    // One look at the tools is asked about several times.
+    this.#all = all;
+    return true;
   }
 
   names(exposure: Exposure): string[] {

@@ -15,6 +15,8 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   /** What the model is working on. */
   let text = "";
   let isTextRouted = true;
+  /** Whether the next request has been routed already. */
+  let isRouted = false;
   let routedFor: Catalog | undefined;
   let lastModel: string | undefined;
   let isFirstPrompt = true;
@@ -30,7 +32,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   function decide(how: Partial<Request>, settled: boolean): void {
     const hasChanged = routedFor !== mounting.catalog;
     const isNewText = !isTextRouted;
-    [routedFor, isTextRouted] = [mounting.catalog, true];
+    [routedFor, isTextRouted, isRouted] = [mounting.catalog, true, true];
     if (mounting.isIdle() && plugins.names.length === 0) return;
     if (mounting.refresh().isEnabled) {
       // Tools that came late are on until the claims are laid over them, and would look like a lost cache.
@@ -106,7 +108,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   });
 
   pi.on("turn_start", (_event, ctx) => {
-    mounting.declared = pi.getActiveTools();
+    [mounting.declared, isRouted] = [pi.getActiveTools(), false];
     const last = unannounced;
     unannounced = undefined;
     if (last) safely(ctx, () => journal.decided(last.decision, last.confidence));
@@ -122,7 +124,7 @@ export function routePrompts({ host, mounting, plugins, journal, safely }: Parts
   });
 
   host.context.onCacheLost((ctx) => {
-    if (mounting.isRouting) safely(ctx, route);
+    if (mounting.isRouting && (!isRouted || host.context.cache(ctx).isEdited)) safely(ctx, route);
   });
 
   // By now the servers that a rule may name have had time to connect.

@@ -63,7 +63,7 @@ export class Flow {
     [this.isMoving, this.isPausing] = [false, false];
     if (!this.phase && !(this.task && isLeftOver(this.host.loadout.claimOf(OWNER)))) this.releaseTools();
     this.showFooter(ctx);
-    this.#announce(false, true);
+    this.#announce(true);
   }
 
   store(task: Task): void {
@@ -113,7 +113,7 @@ export class Flow {
     if (task && this.phase) this.#claim(task, isCheap ? undefined : before);
     else this.#endClaim(isCheap);
     this.isMoving = false;
-    this.#announce(host.pi.getActiveTools().join() !== before.join(), false);
+    this.#announce(false);
     if (this.phase && !this.task?.visits.at(-1)?.checkpoint) this.step({ checkpoint: this.host.changes.mark() });
     if (this.phase) this.step({ mounted: this.host.pi.getActiveTools() });
     this.showFooter(ctx);
@@ -145,7 +145,7 @@ export class Flow {
     return all.map(describe);
   }
 
-  #announce(cacheBreaks: boolean, restored: boolean): void {
+  #announce(restored: boolean): void {
     const { task, phase } = this;
     const current = task &&
       phase && {
@@ -155,7 +155,7 @@ export class Flow {
         ...(task.text && { task: task.text }),
         ...(task.plan && { plan: task.plan }),
       };
-    if (current || this.host.phase.current) this.host.phase.announce({ phase: current, cacheBreaks, restored });
+    if (current || this.host.phase.current) this.host.phase.announce({ phase: current, restored });
   }
 }
 
