@@ -149,6 +149,7 @@ fn instructions_answers_the_plan_and_open_failures_stay() {
     let cases = [
         (read(".pi/skills/deploy/SKILL.md"), true),
         (run("cat AGENTS.md", false), true),
+        (read("kept/a.rs"), false),
         (read("kept/a.rs"), true),
         (read("docs/plans/old.md"), false),
         (read("PLAN.md"), true),
@@ -160,6 +161,10 @@ fn instructions_answers_the_plan_and_open_failures_stay() {
         (run("make lint", true), false),
         (run("make lint again", false), false),
         (read("plain.rs"), false),
+        (
+            ("read", "path", "names.rs".into(), (0..150).map(|at| format!("let rareName{at};\n")).collect(), false),
+            false,
+        ),
     ];
     let mut context = long_after(&cases.clone().map(|(call, _)| call));
     context.pin(&["/app/kept".into()]);

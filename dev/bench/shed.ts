@@ -8,7 +8,7 @@ import { put, read } from "../testkit/tasks.ts";
 import { clockHooks, median, millisecondsOf, rounded } from "./measure.ts";
 
 const STEPS = 10;
-const ROUNDS = 3;
+const ROUNDS = 5;
 /** Pi's own code stands in for a project's. */
 const FOLDER = join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/core");
 const CODE = readdirSync(FOLDER)
@@ -44,7 +44,8 @@ async function measure(entries: number, tokens: number) {
   put(cwd, Object.fromEntries(Array.from({ length: STEPS }, (_, at) => [`${at}.js`, passage(at, 4001)])));
   const sessionManager = sessionOf(cwd, entries, tokens);
   const pi = await openPi({ cwd, sessionManager, model: { contextWindow: 100_000_000 } });
-  // A resumed session is read and shed in one go, which is the most that a shed can have to do.
+  // The engine follows a session step by step. This one is new to it, as after a resume.
+  const resume = await millisecondsOf(() => pi.session.prompt("/show-context"));
   const shed = await millisecondsOf(() => pi.session.prompt("/toolflow shed"));
   if (!pi.notices.at(-1)?.startsWith("Shed")) throw new Error(`nothing was shed: ${pi.notices}`);
   await pi.ask("Go on.", [read("0.js")]);
@@ -55,7 +56,7 @@ async function measure(entries: number, tokens: number) {
   );
   const step = clock.ms / STEPS;
   await pi.close();
-  return { shed, step };
+  return { resume, shed, step };
 }
 
 const rows = [];
@@ -64,9 +65,15 @@ for (const [entries, tokens] of [
   [5000, 4_000_000],
   [50_000, 4_000_000],
 ] as const) {
-  const runs = [];
-  for (let round = 0; round < (entries > 5000 ? 1 : ROUNDS); round++) runs.push(await measure(entries, tokens));
-  const [shedMs, stepMs] = [runs.map(({ shed }) => shed), runs.map(({ step }) => step)].map(median).map(rounded);
-  rows.push({ entries, tokens, "read and shed, ms": shedMs, "all hooks a step, ms": stepMs });
+  const runs: Awaited<ReturnType<typeof measure>>[] = [];
+  for (let round = 0; round < (entries > 500 ? 1 : ROUNDS); round++) runs.push(await measure(entries, tokens));
+  const of = (key: keyof (typeof runs)[number]) => rounded(median(runs.map((run) => run[key])));
+  rows.push({
+    entries,
+    tokens,
+    "/show-context, ms": of("resume"),
+    "shed, ms": of("shed"),
+    "hooks a step, ms": of("step"),
+  });
 }
 console.table(rows);

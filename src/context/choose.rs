@@ -1,14 +1,14 @@
 //! What a shed takes: from the newest item to the oldest, each call against what is sure to stay.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use super::chance::{EDIT_WEIGHTS, NAME_WEIGHTS, chance};
 use super::item::{Item, ItemKind, MARKER, Purpose};
 use super::lines::{Line, Name, Part, names_in};
+use super::list::is_list;
 use super::rewrite::Fate;
 use super::stubs;
-use crate::shell::path;
 use crate::tokens::estimate;
 
 /// The last steps stay as they are, and so does the text of the files that they used.
@@ -17,17 +17,11 @@ const RECENT_STEPS: usize = 3;
 const STUB_STEPS: usize = 8;
 /// It is worth holding this many tokens to spare the model one edit from memory, and one look-up of a name.
 const EDIT_WORTH: f64 = 9000.0;
-const NAME_WORTH: f64 = 900.0;
+const NAME_WORTH: f64 = 1400.0;
 /// What a stub, or a call's line in the list, takes in any case; and a line's number and indent.
 const STUB_TOKENS: usize = 60;
 const LISTED_TOKENS: usize = 20;
 const QUOTE_TOKENS: usize = 3;
-const MOST_OPEN_FAILURES: usize = 3;
-/// Two commands that start with the same words count as the same check.
-const CHECK_WORDS: usize = 2;
-/// Words in the name of a tool whose result is what the user said, or a phase's own account.
-const ASKING_WORDS: &[&str] = &["ask", "question", "questions", "questionnaire", "phase"];
-const PLANNING_WORDS: &[&str] = &["plan", "plans", "todo", "todos", "blueprint"];
 
 #[derive(Debug, Default)]
 pub struct Choice {
@@ -37,6 +31,9 @@ pub struct Choice {
     pub detours: f64,
     pub tokens_read_back: f64,
 }
+
+/// In tokens.
+type Worths = FxHashMap<Name, f64>;
 
 /// The lines and names that the model will still have.
 #[derive(Default)]
@@ -75,20 +72,19 @@ impl Context {
             if !self.is_old_call(item) {
                 continue;
             }
-            let own_lines = self.own_keys(item, &held).count();
-            let is_superseded = own_lines == 0 && item.content.lines.all.iter().any(|line| line.key.is_some());
-            let is_wanted = (item.is_skill || item.is_pinned) && !is_superseded;
-            if is_wanted || protected.contains(&item.id) || !(has_archive || item.is_file_read()) {
+            if protected.contains(&item.id) || !(has_archive || item.is_file_read()) {
                 held.add(item, true);
                 continue;
             }
+            let own_lines = self.own_keys(item, &held).count();
             let edit_chance = if item.is_stub || own_lines == 0 {
                 0.0
             } else {
                 chance(&EDIT_WEIGHTS, self.history.edit_features(item, own_lines, self.step))
             };
             let is_in_use = own_lines > 0 && self.history.last_use_of_files(item) + RECENT_STEPS > self.step;
-            let worth = caution * EDIT_WORTH * edit_chance + self.worth_of_names(item, &held, caution);
+            let names = self.worth_of_names(item, &held, caution);
+            let worth = caution * EDIT_WORTH * edit_chance + worth_of_quoting(item, &names);
             let is_young = self.step - item.step < STUB_STEPS || !has_archive;
             let replaced_tokens = item.values(stubs::REPLACED_KEYS).map(estimate).sum::<usize>();
             let freed =
@@ -106,11 +102,11 @@ impl Context {
                 if is_young || !item.paths.is_empty() {
                     names_in(&item.label, |name| _ = held.names.insert(name));
                 }
-                leaving.push((item, is_young));
+                leaving.push((item, is_young, names));
             }
         }
-        for (item, is_young) in leaving {
-            let quotes = self.quotes(item, &mut held, caution);
+        for (item, is_young, names) in leaving {
+            let quotes = self.quotes(item, &names, &mut held);
             choice.fates[item.id] = if is_young { Fate::Stub(quotes) } else { Fate::Drop(quotes) };
         }
         choice
@@ -152,28 +148,25 @@ impl Context {
         lines.filter_map(|line| line.key).filter(|key| !held.keys.contains(key) && !self.history.is_replaced(*key))
     }
 
-    fn worth_of_name(&self, name: Name, caution: f64) -> f64 {
-        caution * NAME_WORTH * chance(&NAME_WEIGHTS, self.history.name_features(name, self.step))
-    }
-
-    /// A name counts for no more than it would cost to quote its line.
-    fn worth_of_names(&self, item: &Item, held: &Held, caution: f64) -> f64 {
-        let (lines, mut seen) = (&item.content.lines, FxHashSet::default());
-        let of_line = |line: &Line| {
-            let own = lines.names_of(line).iter().filter(|name| !held.names.contains(name) && seen.insert(**name));
-            let worth: f64 = own.map(|name| self.worth_of_name(*name, caution)).sum();
-            if worth > 0.0 { worth.min(quote_tokens(item, line)) } else { 0.0 }
-        };
-        lines.all.iter().map(of_line).sum()
+    /// For each name that only this item shows. One look brings back all of a call's, so together they are worth one at most.
+    fn worth_of_names(&self, item: &Item, held: &Held, caution: f64) -> Worths {
+        let (lines, mut chances) = (&item.content.lines, Worths::default());
+        for &name in lines.all.iter().flat_map(|line| lines.names_of(line)).filter(|name| !held.names.contains(name)) {
+            chances.entry(name).or_insert_with(|| chance(&NAME_WEIGHTS, self.history.name_features(name, self.step)));
+        }
+        let expected: f64 = chances.values().sum();
+        let share = if is_list(item) { 1.0 } else { -(-expected).exp_m1() / expected };
+        chances.values_mut().for_each(|chance| *chance *= caution * NAME_WORTH * share);
+        chances
     }
 
     /// The lines that are worth more than their tokens, because they show names that the model may well use again.
-    fn quotes(&self, item: &Item, held: &mut Held, caution: f64) -> Vec<usize> {
+    fn quotes(&self, item: &Item, worths: &Worths, held: &mut Held) -> Vec<usize> {
         let lines = &item.content.lines;
         let is_worth_quoting = |&at: &usize| {
             let (line, names) = (&lines.all[at], lines.names_of(&lines.all[at]));
             let own = names.iter().filter(|name| !held.names.contains(name));
-            let worth: f64 = own.map(|name| self.worth_of_name(*name, caution)).sum();
+            let worth: f64 = own.filter_map(|name| worths.get(name)).sum();
             let is_quoted = worth > QUOTE_TOKENS as f64
                 && !matches!(line.part, Part::Replaced(_))
                 && !line.key.is_some_and(|key| self.history.is_replaced(key))
@@ -186,40 +179,18 @@ impl Context {
         };
         (0..lines.all.len()).filter(is_worth_quoting).collect()
     }
+}
 
-    /// The calls that stay whatever their chance: the user's answers, the plan, open failures, and the text of a new pointer.
-    fn protected(&self) -> FxHashSet<usize> {
-        let mut protected = FxHashSet::default();
-        let (mut checks, mut planners, mut pointed_to) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
-        let (mut failures, mut plan_file) = (0, None);
-        for item in self.items.iter().rev().filter(|item| item.kind == ItemKind::Call && !item.is_stub) {
-            let is_last_run = item.access == Purpose::Run
-                && checks.insert(item.label.split(' ').take(CHECK_WORDS).collect::<Vec<_>>());
-            let is_open_failure = is_last_run && item.is_error && failures < MOST_OPEN_FAILURES;
-            failures += usize::from(is_open_failure);
-            let is_other = item.access == Purpose::Other;
-            let is_plan = (is_other && item.is_named(PLANNING_WORDS) && planners.insert(&item.name))
-                || item.paths.iter().any(|file| is_plan_file(file) && *plan_file.get_or_insert(file) == file);
-            let is_answer = is_other && item.is_named(ASKING_WORDS);
-            // The next phase has yet to show what it needs of them.
-            let is_handed_on =
-                self.step < self.handed_on.1 + STUB_STEPS && self.handed_on.0.contains(&item.content.call);
-            if is_open_failure || is_handed_on || is_plan || is_answer || pointed_to.contains(&&item.content.call) {
-                protected.insert(item.id);
-            }
-            pointed_to.extend(item.content.points_to.as_ref().filter(|_| !self.is_old_call(item)));
-        }
-        protected
-    }
+/// A name counts once, and for no more than it would cost to quote its line.
+fn worth_of_quoting(item: &Item, worths: &Worths) -> f64 {
+    let (lines, mut left) = (&item.content.lines, worths.clone());
+    let of_line = |line: &Line| {
+        let worth: f64 = lines.names_of(line).iter().filter_map(|name| left.remove(name)).sum();
+        if worth > QUOTE_TOKENS as f64 { worth.min(quote_tokens(item, line)) } else { worth }
+    };
+    lines.all.iter().map(of_line).sum()
 }
 
 fn quote_tokens(item: &Item, line: &Line) -> f64 {
     (estimate(stubs::text_of(item, line)) + QUOTE_TOKENS) as f64
-}
-
-/// Such as `PLAN.md` or `docs/plans/search.md`.
-fn is_plan_file(file: &str) -> bool {
-    let is_planning = |word: &str| PLANNING_WORDS.iter().any(|planning| word.eq_ignore_ascii_case(planning));
-    file.ends_with(".md")
-        && (path::name(file).split(['-', '_', '.']).any(is_planning) || is_planning(path::name(path::parent(file))))
 }

@@ -9,6 +9,7 @@ mod item;
 pub mod lines;
 mod list;
 mod plan;
+mod protected;
 pub mod reads;
 mod rewrite;
 mod stubs;
@@ -23,6 +24,7 @@ use crate::shell::{Place, path};
 use chance::History;
 use item::Content;
 use lines::Part;
+use protected::HandedOn;
 
 #[derive(Debug, Default)]
 pub struct Context {
@@ -34,8 +36,7 @@ pub struct Context {
     history: History,
     /// The first step at which a shed is weighed again.
     next_look: usize,
-    /// The calls that the last hand-off kept for the next phase, and its step.
-    handed_on: (Vec<String>, usize),
+    handed_on: HandedOn,
 }
 
 impl Context {

@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::Context;
 use super::cost::{CacheState, Prefixes};
 use super::item::{Item, ItemKind};
+use super::protected::HandedOn;
 use super::rewrite::{ContextEdit, Fate, ReplacedCounts, Rewrite};
 use super::stubs::{Archive, ArchiveFile};
 
@@ -133,7 +134,8 @@ impl Context {
             ContextChange::HandOff { items, added_tokens, requests } => {
                 let later = self.items.iter().skip(*items.first()?);
                 let kept = later.filter(|item| item.kind == ItemKind::Call && items.binary_search(&item.id).is_err());
-                self.handed_on = (kept.map(|item| item.content.call.clone()).collect(), self.step);
+                self.handed_on =
+                    HandedOn { calls: kept.map(|item| item.content.call.clone()).collect(), step: self.step };
                 let priced =
                     self.price(self.fates_of_hand_off(items, archive.is_some()), *added_tokens, cache, archive)?;
                 let gain = cache.read(priced.saved) * requests.unwrap_or_else(|| cache.requests_left());
