@@ -179,18 +179,34 @@ fn the_list_names_what_was_done_and_quotes_what_the_model_has_used() {
     let mut source = read("src/parser.rs");
     source.3 += "pub fn parse_header(text: &str) -> Header {\nfn never_mentioned_again_1() {\n";
     let mut tests = run("cargo test", false);
-    tests.3 += "12 passed\n";
+    tests.3 += "12 passed\nDone in 3s\n";
     let searches = (0..4).map(|at| ("grep", "pattern", format!("parse_header {at}"), String::new(), false));
     let calls: Vec<Call> =
         searches.chain([source, tests, ("write", "path", "/app/new.rs".into(), "Done".into(), false)]).collect();
     let text = texts_of(&shed(&mut long_after(&calls)));
     for wanted in [
-        "\nchanged new.rs\nran cargo test → abc-1.log:17, last line: 12 passed\n",
+        "\nchanged new.rs\nran cargo test → abc-1.log:17 | 12 passed\n",
         "\nread src/parser.rs\n  151: pub fn parse_header(",
     ] {
         assert!(text.contains(wanted), "{wanted} is not in {text}");
     }
     assert!(!text.contains("never_mentioned"));
+}
+
+#[test]
+fn a_run_leaves_its_verdict() {
+    for (ending, fails, verdict) in [
+        (" 55 pass\n 0 fail\nRan 55 tests", false, " | 55 pass | 0 fail"),
+        ("[main 1a2b3c4] Mend it\n 2 files changed", false, " | [main 1a2b3c4] Mend it"),
+        ("FAIL\tpkg/a\nok\tpkg/b", false, " | FAIL\tpkg/a"),
+        ("a.c:3: error: no\nCommand exited with code 2", true, " | a.c:3: error: no | Command exited with code 2"),
+        ("Waiting for the debugger", false, ""),
+    ] {
+        let mut first = run("make all one", fails);
+        first.3 += ending;
+        let text = texts_of(&shed(&mut long_after(&[first, run("make all two", false)])));
+        assert!(text.contains(&format!("abc-1.log:1{verdict}\n")), "{ending}");
+    }
 }
 
 #[test]
@@ -247,7 +263,7 @@ fn any_hand_off_leaves_a_sound_history() {
                 is_changed |= result.is_some();
             }
         }
-        assert!(edit_of("u").is_none() && texts_of(&plan).matches(MARKER).count() == 1);
+        assert!(edit_of("u").is_none() && texts_of(&plan).matches(MARKER).count() == 2);
     }
     assert!(made > 150);
 }

@@ -82,6 +82,11 @@ impl History {
         self.replaced.contains(&key)
     }
 
+    /// Whether the model or the user has written the name.
+    pub(super) fn was_used(&self, name: &Name) -> bool {
+        self.names.get(name).is_some_and(|it| it.uses > 0)
+    }
+
     pub(super) fn last_use_of_files(&self, item: &Item) -> usize {
         item.paths.iter().filter_map(|path| self.files.get(path)).fold(item.step, |last, &step| last.max(step))
     }

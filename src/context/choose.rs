@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Context;
 use super::chance::{EDIT_WEIGHTS, NAME_WEIGHTS, chance};
 use super::item::{Item, ItemKind, MARKER, Purpose};
-use super::lines::{Line, Name, Part, names_in};
+use super::lines::{Line, Name, Part, is_declaration, names_in};
 use super::list::is_list;
 use super::rewrite::Fate;
 use super::stubs;
@@ -16,12 +16,15 @@ const RECENT_STEPS: usize = 3;
 /// Until this age a call stays, with a stub for its result. Then it goes whole.
 const STUB_STEPS: usize = 8;
 /// It is worth holding this many tokens to spare the model one edit from memory, and one look-up of a name.
-const EDIT_WORTH: f64 = 9000.0;
+const EDIT_WORTH: f64 = 10_000.0;
 const NAME_WORTH: f64 = 1400.0;
 /// What a stub, or a call's line in the list, takes in any case; and a line's number and indent.
 const STUB_TOKENS: usize = 60;
 const LISTED_TOKENS: usize = 20;
 const QUOTE_TOKENS: usize = 3;
+const LONGEST_QUOTE_BYTES: usize = 160;
+/// An edit keeps a shorter text that it replaced.
+const TRIMMED_FROM_TOKENS: usize = 80;
 
 #[derive(Debug, Default)]
 pub struct Choice {
@@ -30,6 +33,13 @@ pub struct Choice {
     /// How many turns the model is expected to spend on reading back, and how many tokens it will read.
     pub detours: f64,
     pub tokens_read_back: f64,
+}
+
+impl Choice {
+    fn expect(&mut self, item: &Item, chance: f64) {
+        self.detours += chance;
+        self.tokens_read_back += chance * item.tokens as f64;
+    }
 }
 
 /// In tokens.
@@ -84,7 +94,7 @@ impl Context {
             };
             let is_in_use = own_lines > 0 && self.history.last_use_of_files(item) + RECENT_STEPS > self.step;
             let names = self.worth_of_names(item, &held, caution);
-            let worth = caution * EDIT_WORTH * edit_chance + worth_of_quoting(item, &names);
+            let worth = caution * EDIT_WORTH * edit_chance + self.worth_of_quoting(item, &names);
             let is_young = self.step - item.step < STUB_STEPS || !has_archive;
             let replaced_tokens = item.values(stubs::REPLACED_KEYS).map(estimate).sum::<usize>();
             let freed =
@@ -92,12 +102,11 @@ impl Context {
             if item.is_stub && is_young {
                 held.add(item, true);
             } else if !item.is_stub && (is_in_use || (worth >= freed as f64 && (is_young || own_lines > 0))) {
-                let trims = replaced_tokens > STUB_TOKENS && !item.is_error;
+                let trims = replaced_tokens >= TRIMMED_FROM_TOKENS && !item.is_error;
                 choice.fates[item.id] = if trims { Fate::Trim } else { Fate::Keep };
                 held.add(item, !trims);
             } else {
-                choice.detours += edit_chance;
-                choice.tokens_read_back += edit_chance * item.tokens as f64;
+                choice.expect(item, edit_chance);
                 // A stub keeps its call, and the list names the files.
                 if is_young || !item.paths.is_empty() {
                     names_in(&item.label, |name| _ = held.names.insert(name));
@@ -107,6 +116,8 @@ impl Context {
         }
         for (item, is_young, names) in leaving {
             let quotes = self.quotes(item, &names, &mut held);
+            let missed = names.iter().filter(|(name, _)| !held.names.contains(name)).map(|(_, worth)| worth);
+            choice.expect(item, missed.sum::<f64>() / (caution * NAME_WORTH));
             choice.fates[item.id] = if is_young { Fate::Stub(quotes) } else { Fate::Drop(quotes) };
         }
         choice
@@ -165,13 +176,10 @@ impl Context {
         let lines = &item.content.lines;
         let is_worth_quoting = |&at: &usize| {
             let (line, names) = (&lines.all[at], lines.names_of(&lines.all[at]));
-            let own = names.iter().filter(|name| !held.names.contains(name));
-            let worth: f64 = own.filter_map(|name| worths.get(name)).sum();
-            let is_quoted = worth > QUOTE_TOKENS as f64
-                && !matches!(line.part, Part::Replaced(_))
-                && !line.key.is_some_and(|key| self.history.is_replaced(key))
-                && worth > quote_tokens(item, line)
-                && !stubs::text_of(item, line).contains(MARKER);
+            let worth: f64 =
+                names.iter().filter(|name| !held.names.contains(name)).filter_map(|name| worths.get(name)).sum();
+            let is_quoted =
+                worth > QUOTE_TOKENS as f64 && worth > quote_tokens(item, line) && self.stands_alone(item, line);
             if is_quoted {
                 held.names.extend(names);
             }
@@ -179,16 +187,31 @@ impl Context {
         };
         (0..lines.all.len()).filter(is_worth_quoting).collect()
     }
-}
 
-/// A name counts once, and for no more than it would cost to quote its line.
-fn worth_of_quoting(item: &Item, worths: &Worths) -> f64 {
-    let (lines, mut left) = (&item.content.lines, worths.clone());
-    let of_line = |line: &Line| {
-        let worth: f64 = lines.names_of(line).iter().filter_map(|name| left.remove(name)).sum();
-        if worth > QUOTE_TOKENS as f64 { worth.min(quote_tokens(item, line)) } else { worth }
-    };
-    lines.all.iter().map(of_line).sum()
+    /// Whether a line tells a reader something without its neighbours: a declaration, a search's hit, a line of a report,
+    /// or the use of a name that the model works with.
+    fn stands_alone(&self, item: &Item, line: &Line) -> bool {
+        let text = stubs::text_of(item, line);
+        let is_gone =
+            matches!(line.part, Part::Replaced(_)) || line.key.is_some_and(|key| self.history.is_replaced(key));
+        let is_used = || item.content.lines.names_of(line).iter().any(|name| self.history.was_used(name));
+        let is_code = matches!(item.access, Purpose::Read | Purpose::Change | Purpose::Run) && !item.is_stub;
+        text.len() <= LONGEST_QUOTE_BYTES
+            && !is_gone
+            && !text.contains(MARKER)
+            && (!is_code || is_declaration(text) || is_used())
+    }
+
+    /// A name counts once, and for no more than it would cost to quote its line.
+    fn worth_of_quoting(&self, item: &Item, worths: &Worths) -> f64 {
+        let (lines, mut left) = (&item.content.lines, worths.clone());
+        let of_line = |line: &Line| {
+            let worth: f64 = lines.names_of(line).iter().filter_map(|name| left.remove(name)).sum();
+            let can_quote = worth > QUOTE_TOKENS as f64 && self.stands_alone(item, line);
+            if can_quote { worth.min(quote_tokens(item, line)) } else { worth }
+        };
+        lines.all.iter().map(of_line).sum()
+    }
 }
 
 fn quote_tokens(item: &Item, line: &Line) -> f64 {

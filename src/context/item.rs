@@ -130,6 +130,8 @@ pub(super) struct Content {
     pub seconds: f64,
     pub call: String,
     pub arguments: Vec<(String, String)>,
+    /// Its `paths` as the model is told them.
+    pub files: Vec<String>,
     /// For a call, the result.
     pub text: String,
     pub images: usize,
@@ -206,13 +208,14 @@ impl Item {
             _ => (Purpose::Other, Vec::new()),
         };
         let paths: Vec<String> = files.iter().map(|file| absolute(file, place)).collect();
-        self.label = if paths.is_empty() {
-            let values = self.content.arguments.iter().map(|(_, value)| value.as_str());
-            one_line(command.map_or_else(|| values.collect(), |command| vec![without_cd(command)]))
-        } else {
-            let shown = paths.iter().map(|it| path::below(&place.cwd, it).unwrap_or(it));
-            shown.collect::<Vec<_>>().join(", ").replace(char::is_control, " ")
+        let shown = paths.iter().map(|it| path::below(&place.cwd, it).unwrap_or(it).replace(char::is_control, " "));
+        let shown: Vec<String> = shown.collect();
+        self.label = match (&shown[..], command) {
+            ([file], _) if access != Purpose::Run => file.clone(),
+            (_, Some(command)) => one_line(vec![without_cd(command)]),
+            _ => one_line(self.content.arguments.iter().map(|(_, value)| value.as_str()).collect()),
         };
+        self.content.files = shown;
         let has_instructions = |file: &String| {
             INSTRUCTION_FILES.contains(&path::name(file)) || (file.contains("/skills/") && file.ends_with(".md"))
         };
@@ -238,7 +241,13 @@ fn purpose_of(command: &str) -> (Purpose, Vec<String>) {
     let files: Vec<String> =
         sources.iter().copied().filter(prints_files).flat_map(|it| &it.arguments).filter(is_file).cloned().collect();
     if sources.is_empty() || !sources.iter().all(|source| prints_files(source) || source.shows_content()) {
-        (Purpose::Run, Vec::new())
+        // The usual way to write a file from the shell.
+        let written =
+            command.split("cat >").skip(1).filter_map(|rest| rest.trim_start_matches('>').split_whitespace().next());
+        (
+            Purpose::Run,
+            written.map(|file| file.trim_matches(['"', '\'']).to_string()).filter(|file| is_file(&file)).collect(),
+        )
     } else if files.is_empty() {
         (Purpose::Search, files)
     } else {

@@ -14,6 +14,11 @@ const FILE_ENDINGS: &[&str] = &[
     "php", "py", "rb", "rs", "sh", "sql", "swift", "toml", "ts", "tsx", "vue", "yaml", "yml",
 ];
 
+const DECLARING_WORDS: &[&str] = &[
+    "#", "##", "###", "async", "class", "const", "def", "enum", "export", "fn", "fun", "func", "function", "impl",
+    "interface", "internal", "private", "protected", "pub", "public", "static", "struct", "trait", "type", "var",
+];
+
 /// The hash of a name. Its lowest bit says whether the name has a digit in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name(u64);
@@ -74,6 +79,11 @@ impl Lines {
     pub fn names_of(&self, line: &Line) -> &[Name] {
         &self.names[line.names.clone()]
     }
+}
+
+/// Whether a line of code declares something, or one of Markdown is a heading.
+pub fn is_declaration(line: &str) -> bool {
+    without_place(line).split_whitespace().next().is_some_and(|word| DECLARING_WORDS.contains(&word))
 }
 
 /// Without the `path:12:` of grep or the number that `nl` puts first.

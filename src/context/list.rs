@@ -5,18 +5,24 @@ use rustc_hash::FxHashMap;
 use super::item::{Item, MARKER, Purpose};
 use super::lines::Part;
 use super::stubs::{self, Archive};
+use super::verdict::verdict;
 use crate::report::counted;
 
 const OPENING: &str = "Old calls were taken out of your context";
 const PLACE: &str = " → ";
 /// Each verb, in the order of the list, with how many of its newest rows stay. A row with quoted lines always does.
 /// Changes come first, since a compaction's summary is made from the start of a result only.
-const VERBS: [(&str, usize); 6] =
-    [("changed", 60), ("ran", 12), ("called", 6), ("read", 30), ("searched", 0), ("tried", 0)];
-const FAILED: &str = " (failed)";
+const VERBS: [(&str, usize); 5] = [("changed", 60), ("ran", 12), ("called", 4), ("read", 30), ("searched", 0)];
+const FAILED: &str = " (failed at the time)";
+
+/// The result of the call that carries the list is its own stub, and then the list.
+pub fn split(item: &Item) -> Option<(&str, &str)> {
+    let (stub, list) = item.content.text.split_once("\n\n").filter(|_| item.is_stub)?;
+    list.strip_prefix(MARKER)?.trim_start().starts_with(OPENING).then_some((stub, list))
+}
 
 pub fn is_list(item: &Item) -> bool {
-    item.content.text.strip_prefix(MARKER).is_some_and(|rest| rest.trim_start().starts_with(OPENING))
+    split(item).is_some()
 }
 
 #[derive(Default)]
@@ -38,25 +44,33 @@ impl List {
         if is_list(call) {
             return self.add_list(call, quotes);
         }
-        let verb = match call.access {
-            Purpose::Change | Purpose::Read if call.is_error => "tried".into(),
-            Purpose::Change => "changed".into(),
-            Purpose::Read => "read".into(),
-            Purpose::Search => "searched".into(),
-            Purpose::Run => "ran".into(),
-            Purpose::Other => format!("called {}", call.name),
+        let subject = match (call.access, &call.paths[..]) {
+            // A read or an edit that failed has changed nothing, and says nothing.
+            (Purpose::Change | Purpose::Read, _) if call.is_error => return,
+            (Purpose::Change, [_]) => return self.add_file("changed", &call.label, stubs::quoted(call, quotes)),
+            (Purpose::Read, [_]) => return self.add_file("read", &call.label, stubs::quoted(call, quotes)),
+            (Purpose::Run, _) => "ran".into(),
+            (Purpose::Other, _) => format!("called {}", call.name),
+            _ => "searched".into(),
         };
-        let mut heading = format!("{verb} {}{}", call.label, if call.is_error { FAILED } else { "" });
-        heading.extend(archive.place_of(call).filter(|_| call.paths.is_empty()).map(|place| format!("{PLACE}{place}")));
-        heading.extend(stubs::ending(call).map(|ending| format!(", last line: {ending}")));
+        for file in &call.content.files {
+            self.add_file(if call.access == Purpose::Read { "read" } else { "changed" }, file, Vec::new());
+        }
+        let mut heading = format!("{subject} {}{}", call.label, if call.is_error { FAILED } else { "" });
+        heading.extend(archive.place_of(call).map(|place| format!("{PLACE}{place}")));
+        heading.extend(verdict(call).iter().flat_map(|line| [" | ", line]));
         let mut lines = stubs::quoted(call, quotes);
         lines.retain(|line| !heading.contains(line.trim_start()));
         self.push(Row { heading, quotes: lines, is_wanted: !quotes.is_empty() });
     }
 
+    fn add_file(&mut self, verb: &str, file: &str, quotes: Vec<String>) {
+        self.push(Row { heading: format!("{verb} {file}"), quotes, is_wanted: false });
+    }
+
     pub fn text(&self, folder: &str) -> String {
         let mut lines = vec![format!(
-            "{MARKER} {OPENING}, this one too. Listed are the files that they changed or read and the latest \
+            "{MARKER} {OPENING}. Listed are the files that they changed or read and the latest \
              commands. Read a file again before you edit it. All calls and outputs are in the logs in {folder}/, \
              at the line after →. Indented are scattered single lines, as they were then.]"
         )];
@@ -100,7 +114,11 @@ impl List {
         let read = subject.strip_prefix("changed ").and_then(|file| self.places.remove(&format!("read {file}")));
         let earlier = self.places.insert(changed.clone().unwrap_or_else(|| subject.into()), self.rows.len());
         for at in earlier.into_iter().chain(read) {
-            row.quotes.splice(..0, std::mem::take(&mut self.rows[at]).quotes);
+            let earlier = std::mem::take(&mut self.rows[at]);
+            // An earlier run's lines would pass for this one's.
+            if !row.heading.starts_with("ran ") {
+                row.quotes.splice(..0, earlier.quotes);
+            }
         }
         self.rows.push(Row { heading: changed.unwrap_or(row.heading), ..row });
     }

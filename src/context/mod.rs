@@ -13,6 +13,7 @@ mod protected;
 pub mod reads;
 mod rewrite;
 mod stubs;
+mod verdict;
 
 pub use choose::Observation;
 pub use item::{ContextBlock, ContextMessage, Item, ItemKind, MARKER, Purpose, Speaker};

@@ -20,8 +20,8 @@ const LEAST_HAND_OFF_TOKENS: f64 = 2000.0;
 const WAITING_SHARE: f64 = 0.5;
 /// The conversation may end at once, so the first shed risks no more than this share of what it has cost.
 const FIRST_STAKE: f64 = 0.05;
-/// The chance of an edit stands for the names that will be missed as well.
-const REGRET_FACTOR: f64 = 1.5;
+/// The share of the expected reading back that counts against a shed. The rest would be due after a later one too.
+const REGRET_SHARE: f64 = 0.6;
 /// Choosing takes a millisecond or two, so after a shed was found too dear the next look waits.
 const STEPS_BETWEEN_LOOKS: usize = 2;
 /// A shed takes a compaction's place only if it leaves the context below this share of the limit.
@@ -142,7 +142,9 @@ impl Context {
                 (priced.saved >= LEAST_HAND_OFF_TOKENS && gain >= priced.price).then_some((priced, None))?
             }
             ContextChange::Shed { is_asked: true, .. } => {
-                let priced = self.price(self.choose(level.caution(), archive.is_some()).fates, 0.0, cache, archive)?;
+                // Who asks wants room.
+                let choice = self.choose(level.caution() * ShedLevel::Bold.caution(), archive.is_some());
+                let priced = self.price(choice.fates, 0.0, cache, archive)?;
                 (priced.saved > 0.0).then_some((priced, Some(ShedTrigger::User)))?
             }
             ContextChange::Shed { limit: Some(limit), .. } => {
@@ -202,7 +204,7 @@ impl Context {
         }
         self.next_look = self.step + STEPS_BETWEEN_LOOKS;
         let choice = self.choose(level.caution(), archive.is_some());
-        let regret = REGRET_FACTOR * (choice.detours * cache.extra_turn() + cache.write(choice.tokens_read_back));
+        let regret = REGRET_SHARE * (choice.detours * cache.extra_turn() + cache.write(choice.tokens_read_back));
         self.price(choice.fates, 0.0, cache, archive).filter(|it| pays(it.saved, it.price, regret))
     }
 

@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 use super::Context;
 use super::item::{Item, ItemKind, Purpose, argument_tokens};
-use super::list::{List, is_list};
+use super::list::{List, is_list, split};
 use super::stubs::{self, Archive};
 use crate::shell::path;
 use crate::tokens::estimate;
@@ -128,7 +128,12 @@ impl Context {
                 list.add(call, quotes, &rewrite.archive);
             }
         }
-        let list = carrier.map(|carrier| (carrier, list.text(path::parent(archive_path))));
+        let list = carrier.map(|id| {
+            let call = &self.items[id];
+            let earlier = split(call).map_or(call.content.text.as_str(), |(stub, _)| stub);
+            let stub = if call.is_stub { earlier.into() } else { stubs::stub(call, &[], &rewrite.archive) };
+            (id, format!("{stub}\n\n{}", list.text(path::parent(archive_path))))
+        });
         let mut loose = Loose::default();
         for message in self.items.chunk_by(|a, b| a.entry == b.entry) {
             rewrite.add_message(message, &fates, list.as_ref(), &mut loose);
@@ -192,7 +197,7 @@ impl Rewrite {
                 Fate::Stub(quotes) => Some(stubs::stub(item, quotes, &self.archive)),
                 Fate::Drop(_) => list,
             };
-            let shortened = stubs::shortened_arguments(item, result.is_none());
+            let shortened = stubs::shortened_arguments(item, result.is_none(), &self.archive);
             let mut values: Vec<&str> = item.content.arguments.iter().map(|(_, value)| value.as_str()).collect();
             shortened.iter().for_each(|(at, value)| values[*at] = value);
             self.tokens += argument_tokens(values.into_iter()) + result.as_ref().map_or(item.result_tokens, estimate);

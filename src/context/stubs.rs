@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use super::item::{Item, MARKER, Purpose};
 use super::lines::{Line, Part};
+use super::verdict::verdict;
 use crate::report::counted;
 use crate::shell::path;
 
@@ -14,10 +15,7 @@ const BODY_KEYS: &[&str] = &["content", "oldText", "newText"];
 /// A longer argument is cut to its start. A path or a usual command is shorter.
 const LONGEST_ARGUMENT_BYTES: usize = 400;
 const ARGUMENT_START_BYTES: usize = 160;
-const LONGEST_BODY_BYTES: usize = 80;
-const LONGEST_ENDING_BYTES: usize = 100;
-/// Pi's own last line of a failed command.
-const EXIT_STATUS: &str = "Command exited with code";
+const LONGEST_BODY_BYTES: usize = 200;
 
 pub fn text_of<'a>(item: &'a Item, line: &Line) -> &'a str {
     let text = match line.part {
@@ -39,13 +37,16 @@ pub fn quoted(item: &Item, quotes: &[usize]) -> Vec<String> {
 }
 
 /// The arguments that change, by their index. With `only_replaced`, an edit keeps the text that it wrote.
-pub fn shortened_arguments(item: &Item, only_replaced: bool) -> Vec<(usize, String)> {
+pub fn shortened_arguments(item: &Item, only_replaced: bool, archive: &Archive) -> Vec<(usize, String)> {
     let shorten = |key: &str, value: &str| {
         let lines = || counted(line_count(value), "line");
         if value.contains(MARKER) || (only_replaced && !REPLACED_KEYS.contains(&key)) {
             None
         } else if item.access == Purpose::Change && BODY_KEYS.contains(&key) {
-            (value.len() > LONGEST_BODY_BYTES).then(|| format!("{MARKER} {}]", lines()))
+            // With no stub beside it, the marker itself says where the text is.
+            let section = archive.sections.get(&item.id).filter(|_| only_replaced);
+            let place = section.map(|it| format!(", in {} from line {}", archive.path, it.first_line));
+            (value.len() > LONGEST_BODY_BYTES).then(|| format!("{MARKER} {}{}]", lines(), place.unwrap_or_default()))
         } else {
             let start = &value[..value.floor_char_boundary(ARGUMENT_START_BYTES)];
             (value.len() > LONGEST_ARGUMENT_BYTES).then(|| format!("{start}… {MARKER} the rest of {}]", lines()))
@@ -74,21 +75,12 @@ pub fn stub(item: &Item, quotes: &[usize], archive: &Archive) -> String {
             }
         }
     };
+    let verdict: Vec<String> = verdict(item).iter().map(|line| format!("  {line}")).collect();
     let mut lines = quoted(item, quotes);
-    if let Some(ending) = ending(item).map(|ending| format!("  {ending}")) {
-        lines.retain(|line| *line != ending);
-        lines.push(ending);
-    }
+    lines.retain(|line| !verdict.contains(line));
+    lines.extend(verdict);
     let heading = format!("{MARKER} {account}{}]", if lines.is_empty() { "" } else { " Some of its lines:" });
     [vec![heading], lines].concat().join("\n")
-}
-
-/// The last line of a run, which mostly says how it went.
-pub fn ending(item: &Item) -> Option<&str> {
-    let mut lines = item.content.text.lines().rev().map(str::trim);
-    let says_something = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with(EXIT_STATUS);
-    let last = lines.find(says_something).filter(|_| item.access == Purpose::Run)?;
-    Some(last).filter(|last| last.len() <= LONGEST_ENDING_BYTES && !last.contains(MARKER))
 }
 
 fn line_count(text: &str) -> usize {
