@@ -16,7 +16,7 @@ const RECENT_STEPS: usize = 3;
 /// Until this age a call stays, with a stub for its result. Then it goes whole.
 const STUB_STEPS: usize = 8;
 /// It is worth holding this many tokens to spare the model one edit from memory, and one look-up of a name.
-const EDIT_WORTH: f64 = 10_000.0;
+const EDIT_WORTH: f64 = 11_000.0;
 const NAME_WORTH: f64 = 1400.0;
 /// What a stub, or a call's line in the list, takes in any case; and a line's number and indent.
 const STUB_TOKENS: usize = 60;
