@@ -92,6 +92,7 @@ test("on Anthropic, a second shed reads from the cache what the first one settle
   await pi.play("More.", ...reads(14, 40), "Seen.");
   await pi.play("/toolflow shed");
   await pi.play("More.", "Seen.");
-  const { read: cached, total } = pi.sent.at(-1).usage;
-  assert.ok(cached > essay.length / 4 && cached < total, `${cached} of ${total}`);
+  const first = pi.sent.findIndex(({ body }) => JSON.stringify(body).includes("Old calls were taken out"));
+  const least = Math.min(...pi.sent.slice(first + 1).map(({ usage }) => usage.read));
+  assert.ok(least > essay.length / 4, `${least} tokens were read`);
 });

@@ -49,7 +49,8 @@ test("a long conversation sheds in rare batches, a short one or a switched-off o
   assert.deepEqual([has(request, "f9.ts"), has(request, "f59.ts")], [false, true]);
   assert.match(request, /Read them all.*And the rest.*\\nread f20\.ts/);
   assert.ok(pi.branch().some(({ message }) => message?.content[0]?.text === FILES["f9.ts"]));
-  assert.equal((await pi.call("read", { path: "f9.ts" })).text, FILES["f9.ts"]);
+  await pi.play("Again.", read("f9.ts"));
+  assert.equal(pi.sent.at(-1).messages.at(-1).content[0].text, FILES["f9.ts"]);
 
   const off = await start(t, { settings: { toolflow: { shed: { enabled: false } } } });
   await off.play("Read them all.", ...reads(0, 60));
@@ -125,7 +126,7 @@ test("pins and sheds follow /reload, /tree, resume and fork, and a pointer goes 
 
 test("a pause that outlasts the cache makes a shed free", async (t) => {
   const pi = await start(t, { model: { cost: { input: 1, cacheRead: 0.02, cacheWrite: 1.25, output: 5 } } });
-  await pi.play("Look.", ...reads(0, 18));
+  await pi.play("Look.", reads(0, 12), ...reads(12, 20));
   await pi.next();
   assert.deepEqual(pi.sheds(), []);
   t.mock.timers.enable({ apis: ["Date"], now: Date.now() + 2 * 3600_000 });

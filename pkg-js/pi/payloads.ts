@@ -39,7 +39,7 @@ export class CacheMark {
     this.#sent = now;
     const marked = [...(tools ?? []), ...system, ...blocks].filter((block) => block.cache_control);
     const differing = isEdited ? before.findIndex((outline, at) => outline !== now[at]) : -1;
-    const end = differing >= 0 ? differing : blocks.findIndex(({ type = "" }) => SHEDDABLE.includes(type));
+    const end = differing >= 0 ? differing : blocks.indexOf(firstUnsettled(messages) as Block);
     const target = blocks.slice(0, Math.max(0, end)).findLast(({ type = "" }) => MARKABLE.includes(type));
     if (!target || target.cache_control || !blocks.some((block) => block.cache_control)) return;
     if (marked.length >= MOST_MARKS) {
@@ -49,6 +49,13 @@ export class CacheMark {
     }
     target.cache_control = marked.at(-1)?.cache_control;
   }
+}
+
+/** The first block that a shed may change. It leaves a text that it has moved before, which ends in a blank line. */
+function firstUnsettled(messages: Block[]): Block | undefined {
+  const isSheddable = ({ type = "" }: Block) => SHEDDABLE.includes(type);
+  const { content } = messages.find(({ content }) => Array.isArray(content) && content.some(isSheddable)) ?? {};
+  return Array.isArray(content) ? content.find(({ text }) => !text?.endsWith("\n\n")) : undefined;
 }
 
 /** Enough to tell a block from its stub, without reading it. */
