@@ -16,17 +16,24 @@ export class Runtime {
   /** Notes a decision, while the debug log is on. Never give it file contents, commands or prompts. */
   debug: ((topic: string, facts: Record<string, string | number | boolean | string[] | undefined>) => void) | undefined;
   #built: (Configuration & { engine: Engine; isUsed?: true }) | undefined;
+  #session: ExtensionContext | undefined;
+  #validation: NodeJS.Timeout | undefined;
   #unavailable: EngineUnavailable | undefined;
   readonly #told = new Set<string>();
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     pi.on("session_start", (_event, ctx) => {
-      this.#built = undefined;
-      // With nothing to validate, the module stays unloaded and start-up pays nothing for it.
-      if (this.userSettings === undefined) return;
-      const problems = this.attempt(ctx, "the settings could not be read", () => this.#build().problems);
-      if (problems?.length) this.warnOnce(ctx, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
+      [this.#built, this.#session] = [undefined, ctx];
+      // The engine validates the settings, and start-up does not wait for it. With no user to tell, its first use will do.
+      if (!ctx.hasUI || this.userSettings === undefined) return;
+      this.#validation = setTimeout(() =>
+        this.attempt(ctx, "the settings could not be read", () => this.#build()),
+      ).unref();
+    });
+    pi.on("session_shutdown", () => {
+      clearTimeout(this.#validation);
+      this.#session = undefined;
     });
   }
 
@@ -97,6 +104,10 @@ export class Runtime {
       if (this.#built) return this.#built;
       const engine = createEngine(this.userSettings);
       this.#built = { engine, ...engine.configuration() };
+      const { problems } = this.#built;
+      if (this.#session && problems.length > 0) {
+        this.warnOnce(this.#session, "settings", ["ignored in settings.json:", ...problems].join("\n  "));
+      }
       return this.#built;
     } catch (error) {
       if (error instanceof EngineUnavailable) this.#unavailable = error;
