@@ -8,10 +8,12 @@ function demo(...args) {
   // Node's test runner runs no files when it finds itself inside another.
   const env = { ...process.env, NODE_TEST_CONTEXT: undefined, FORCE_COLOR: undefined };
   const output = execFileSync(process.execPath, ["dev/demo/run.ts", ...args], { cwd: PACKAGE, env, encoding: "utf8" });
-  const parts = /== Without.*?([\d,]+) tokens ==\n(.*)\n\n== With .*?([\d,]+) tokens ==\n(.*)\n\n.*fewer/s.exec(output);
+  const parts = /== Without.*?([\d,]+) tokens ==\n(.*)\n\n== With .*?([\d,]+) tokens ==\n(.*?)\n\n[^\n]*fewer/s.exec(
+    output,
+  );
   assert.ok(parts, output);
   const [plainTokens, digestTokens] = [parts[1], parts[3]].map((count) => Number(count.replaceAll(",", "")));
-  return { plain: parts[2], digest: parts[4], plainTokens, digestTokens };
+  return { output, plain: parts[2], digest: parts[4], plainTokens, digestTokens };
 }
 
 test("the demo shows a real failure both ways, and counts what it shows", () => {
@@ -23,8 +25,14 @@ test("the demo shows a real failure both ways, and counts what it shows", () => 
   assert.ok(digestTokens < plainTokens);
 });
 
-test("the demo says where it abridges, and still counts the whole", () => {
-  const { plain, plainTokens } = demo();
+test("the demo says where it abridges, and goes on to a shed and an undo", () => {
+  const { output, plain, plainTokens } = demo();
   assert.match(plain, /The demo hides \d+ lines/);
   assert.ok(plainTokens > 5 * countTokens(plain));
+  const [shed, whole] = /holds ([\d,]+) tokens.* sends ([\d,]+)/
+    .exec(output)
+    .slice(1)
+    .map((it) => it.replace(",", ""));
+  assert.ok(Number(shed) < Number(whole));
+  assert.match(output, /after the call ==\n\(clean\).*after \/undo:\n M src\/cart\.js\n\?\? notes\.md\n$/s);
 });
