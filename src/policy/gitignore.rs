@@ -10,14 +10,16 @@ use rustc_hash::FxHashMap;
 use super::Guard;
 use crate::shell::path;
 
+type Patterns = Option<Rc<Gitignore>>;
+
 thread_local! {
     /// By their text, and whether case is ignored. Compiling a long file takes milliseconds, and every call needs it.
-    static COMPILED: RefCell<FxHashMap<(String, bool), Option<Rc<Gitignore>>>> = RefCell::default();
+    static COMPILED: RefCell<FxHashMap<(String, bool), Patterns>> = RefCell::default();
 }
 
 #[derive(Default)]
 pub(super) struct IgnoreFiles {
-    by_folder: RefCell<FxHashMap<String, Option<Rc<Gitignore>>>>,
+    by_folder: RefCell<FxHashMap<String, Patterns>>,
     is_cwd_ignored: OnceCell<bool>,
     tracked: OnceCell<Vec<String>>,
 }
@@ -62,7 +64,7 @@ impl Guard<'_> {
         }
     }
 
-    fn patterns_in(&self, folder: &str) -> Option<Rc<Gitignore>> {
+    fn patterns_in(&self, folder: &str) -> Patterns {
         let texts =
             [".git/info/exclude", ".gitignore"].iter().filter_map(|name| self.disk.read(&path::join(folder, name)));
         let text =
@@ -74,7 +76,7 @@ impl Guard<'_> {
     }
 }
 
-fn compile(text: &str, ignores_case: bool) -> Option<Rc<Gitignore>> {
+fn compile(text: &str, ignores_case: bool) -> Patterns {
     let mut builder = GitignoreBuilder::new(".");
     builder.case_insensitive(ignores_case).ok()?;
     for line in text.lines() {

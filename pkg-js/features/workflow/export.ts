@@ -4,10 +4,10 @@ import { hash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { contentOf, stateOf } from "../../core/changes/states.ts";
 import { toEngine } from "../../core/disk.ts";
 import { Displaced } from "../../core/store/displaced.ts";
 import { askTask } from "../../core/stored-task.ts";
-import { versionOf } from "../../core/versions.ts";
 import type { Task } from "../../engine.ts";
 import { inert, print } from "../../pi/output.ts";
 import type { Runner } from "./runner.ts";
@@ -23,17 +23,19 @@ export async function exportBlueprint({ flow, workspace }: Runner, argument: str
   const { task } = flow;
   if (!task?.text) throw new Error("there is no task to export. /toolflow <task> starts one.");
   const file = join(ctx.cwd, NAME);
-  const present = versionOf(toEngine(file));
-  if (present?.stats.isDirectory()) throw new Error(`${NAME} is a folder.`);
+  const read = (path = toEngine(file), state = stateOf(path, "project")) =>
+    state && { ...state.version, content: contentOf(path, state) };
+  const present = read();
+  if (present?.kind === "folder") throw new Error(`${NAME} is a folder.`);
 
   let kept = "";
-  if (present && !(present.stats.isFile() && isOurs(`${present.content}`))) {
+  if (present && !(present.kind === "file" && isOurs(`${present.content}`))) {
     const problem = `${NAME} exists, and is not as ToolFlow wrote it.`;
     if (!isConfirmed && !ctx.hasUI) throw new Error(`${problem} Add --yes to replace it; a copy is kept.`);
     const mayReplace = isConfirmed || (await ctx.ui.confirm(`Replace ${NAME}?`, `${problem} A copy is kept.`));
     if (!mayReplace) return print(ctx, `${NAME} is unchanged.`);
-    const latest = versionOf(toEngine(file)) ?? present;
-    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file), { mode: latest.stats.mode, content: latest.content }, "before an export")}`;
+    const latest = read() ?? present;
+    kept = ` The earlier file is at ${new Displaced(workspace.root).keep(toEngine(file), latest, "before an export")}`;
   }
   // What changed after the task ended is not the task's doing.
   const changed = flow.running ? (await workspace.progress(ctx))?.changed : undefined;
