@@ -18,7 +18,7 @@ const LEADING_VERBS: &[&str] =
 /// Names that plainly read, as a whole.
 const READING_NAMES: &[&str] = &[
     "status", "log", "logs", "diff", "diff_staged", "diff_unstaged", "blame", "stat", "info", "tree", "directory_tree",
-    "docs", "hover", "definition", "goto_definition", "references", "symbols", "document_symbols", "workspace_symbols",
+    "docs", "lsp_hover", "definition", "goto_definition", "references", "symbols", "document_symbols", "workspace_symbols",
     "diagnostics", "screenshot", "take_screenshot", "snapshot", "think", "sequentialthinking", "sequential_thinking",
     "question", "questionnaire", "todo", "websearch", "webfetch", "scrape", "resolve_library_id", "query_docs",
 ];
@@ -46,6 +46,9 @@ impl Access {
     pub fn by_name(name: &str) -> Self {
         let words = words(name);
         let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
+        if READING_NAMES.contains(&words.join("_").as_str()) {
+            return Self::Reads;
+        }
         let server = name.rsplit("__").nth(1).unwrap_or_default();
         let is_subject = |word: &str| SUBJECTS.contains(&word) || word.eq_ignore_ascii_case(server);
         let is_verb = |word: &str| READING_VERBS.contains(&word) || LEADING_VERBS.contains(&word);
