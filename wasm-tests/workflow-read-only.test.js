@@ -165,3 +165,39 @@ test("a doubtful tool is a question, but nobody is asked about what the phase re
   assert.match(results[1].text, /resolve_issue does not say that it only reads.*did not allow it/s);
   assert.equal(results[2].text, "ran");
 });
+
+const AS_USER = ["-c", "user.name=T", "-c", "user.email=t@example.test"];
+const GIT = `git ${AS_USER.join(" ")}`;
+
+test("unasked, the call's own git work goes back whole, beside another worktree too", async (t) => {
+  const cwd = project(SMALL_PROJECT);
+  git(cwd, "worktree", "add", "-q", join(project({}, false), "tree"), "-b", "aside");
+  const pi = await review(t, { cwd, ui: false });
+  const before = state(cwd);
+  for (const command of [
+    `echo n > n; git add -A; ${GIT} commit -qm bot; git tag v1`,
+    "git switch -qc other",
+    `echo n > notes.md; ${GIT} stash -q`,
+  ]) {
+    const [result] = await pi.play("Go on", opaque(command));
+    assert.match(result.text, /That has been undone/, command);
+    assert.deepEqual(state(cwd), before, command);
+  }
+});
+
+test("the user's commit stays with its files, even if the call commits too", async (t) => {
+  for (const more of ["true", `${GIT} commit -q --allow-empty -m bot`]) {
+    const pi = await review(t, { ui: false });
+    const waiting = pi.play(
+      "Go on",
+      opaque(`touch on.log; until [ -e off.log ]; do sleep 0.02; done; ${more}; rm notes.md`),
+    );
+    while (!existsSync(join(pi.cwd, "on.log"))) await setTimeout(10);
+    put(pi.cwd, { "answer.txt": "Mine\n" });
+    git(pi.cwd, ...AS_USER, "commit", "-qam", "Mine");
+    put(pi.cwd, { "off.log": "" });
+    assert.match((await waiting)[0].text, /Only part of that was undone:\n- Git's state stays/);
+    assert.match(git(pi.cwd, "log", "--format=%s"), /^Mine$/m);
+    assert.deepEqual(["answer.txt", "notes.md"].map(pi.file), ["Mine\n", "Notes\n"]);
+  }
+});

@@ -17,6 +17,7 @@ pub mod protected;
 mod query;
 mod record;
 mod report;
+mod repository;
 mod scope;
 mod text;
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use super::protected::{self, Account, Finding, FromGit, Handled};
+use super::repository::{RepositoryChange, RepositoryFinding};
 use super::*;
 use crate::policy::Guard;
 
@@ -42,6 +43,7 @@ pub enum ChangesQuery {
         from_git: Vec<FromGit>,
     },
     Account(Vec<Handled>),
+    Repository(Box<RepositoryChange>),
 }
 
 #[derive(Serialize, Tsify)]
@@ -62,6 +64,7 @@ pub enum ChangesAnswer {
     Diff(String),
     Judge(Vec<Finding>),
     Account(Account),
+    Repository(RepositoryFinding),
 }
 
 impl ChangesQuery {
@@ -83,6 +86,7 @@ impl ChangesQuery {
             Self::Describe(plan) => Answer::Describe(describe(guard, &plan, blobs)),
             Self::Diff { plan, is_for_model } => Answer::Diff(diff(guard, &plan, is_for_model, blobs)),
             Self::Judge { comparison, from_git } => Answer::Judge(protected::judge(guard, &comparison, &from_git)),
+            Self::Repository(change) => Answer::Repository(change.judge()),
             Self::Account(handled) => Answer::Account(protected::account(guard, &handled)),
         })
     }

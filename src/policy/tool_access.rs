@@ -18,9 +18,10 @@ const LEADING_VERBS: &[&str] =
 /// Names that plainly read, as a whole.
 const READING_NAMES: &[&str] = &[
     "status", "log", "logs", "diff", "diff_staged", "diff_unstaged", "blame", "stat", "info", "tree", "directory_tree",
-    "docs", "lsp_hover", "definition", "goto_definition", "references", "symbols", "document_symbols", "workspace_symbols",
-    "diagnostics", "screenshot", "take_screenshot", "snapshot", "think", "sequentialthinking", "sequential_thinking",
-    "question", "questionnaire", "todo", "websearch", "webfetch", "scrape", "resolve_library_id", "query_docs",
+    "docs", "lsp_hover", "definition", "goto_definition", "references", "symbols", "document_symbols",
+    "workspace_symbols", "diagnostics", "screenshot", "take_screenshot", "snapshot", "think", "sequentialthinking",
+    "sequential_thinking", "question", "questionnaire", "todo", "websearch", "webfetch", "scrape",
+    "resolve_library_id", "query_docs",
 ];
 /// First words that say what a tool works on, and not what it does.
 const SUBJECTS: &[&str] = &[

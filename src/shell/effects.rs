@@ -5,6 +5,9 @@ use tsify::Tsify;
 
 use super::{Disk, pattern};
 
+/// A larger file is taken to change, since regex-lite reads only a few megabytes a second.
+const MAX_SEARCHED_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 #[tsify(rename = "PathChange")]
@@ -47,7 +50,7 @@ impl Effect {
     /// Whether the file would come out as it is. This reads it, so ask only about paths that matter.
     pub fn changes_nothing(&self, disk: &dyn Disk) -> bool {
         let Some(regex) = self.only_where.as_deref().and_then(pattern::regex) else { return false };
-        disk.read(&self.path).is_some_and(|text| !regex.is_match(&text))
+        disk.read(&self.path).is_some_and(|text| text.len() <= MAX_SEARCHED_BYTES && !regex.is_match(&text))
     }
 }
 

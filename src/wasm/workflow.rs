@@ -3,7 +3,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::disk::HostDisk;
-use crate::workflow::{Task, TaskAnswer, TaskQuery};
+use crate::workflow::{TaskAnswer, TaskQuery};
 
 fn refused(reason: String) -> JsError {
     JsError::new(&reason)
@@ -14,10 +14,5 @@ impl Engine {
     /// Answers one query about tasks.
     pub fn task(&self, query: Ts<TaskQuery>, disk: &HostDisk) -> Result<Ts<TaskAnswer>, JsError> {
         Ok(query.to_rust()?.answer(&self.settings.workflow, self.context.items(), disk).map_err(refused)?.into_ts()?)
-    }
-
-    #[wasm_bindgen(js_name = wayOut)]
-    pub fn way_out(&self, task: Ts<Task>) -> Result<String, JsError> {
-        Ok(task.to_rust()?.way_out())
     }
 }

@@ -85,6 +85,7 @@ pub enum TaskQuery {
         root: String,
     },
     Pipeline(Task),
+    WayOut(Task),
     Status {
         task: Option<Task>,
         mounted: Vec<String>,
@@ -116,6 +117,7 @@ pub enum TaskAnswer {
     Outcome(TaskOutcome),
     Flaws(Vec<Flaw>),
     Pipeline(String),
+    WayOut(String),
     Status(String),
     Blueprint(String),
 }
@@ -153,6 +155,7 @@ impl TaskQuery {
                     &Project { files: files.split_terminator('\0').collect(), read: &read },
                 ))
             }
+            Self::WayOut(task) => Answer::WayOut(task.way_out()),
             Self::Pipeline(task) => Answer::Pipeline(task.pipeline()),
             Self::Status { task, mounted, withheld } => Answer::Status(status(task.as_ref(), &mounted, &withheld)),
             Self::Blueprint { task, changed } => Answer::Blueprint(blueprint(&task, changed.as_deref())),

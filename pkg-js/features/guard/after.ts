@@ -1,11 +1,11 @@
 // The guard's policy after a call: the engine finds the damage to protected files, and this puts it right.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Compared } from "../../core/changes/compared.ts";
+import { historyOf } from "../../core/changes/git-history.ts";
 import { displace } from "../../core/changes/remedy.ts";
 import type { Note } from "../../core/stages.ts";
 import type { FileChange, Finding, Handled } from "../../engine.ts";
 import { confirmUnbidden, messageOf } from "../../pi/output.ts";
-import { historyOf } from "./git.ts";
 
 const CHOICES =
   "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";

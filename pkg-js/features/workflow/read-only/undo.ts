@@ -1,18 +1,15 @@
 // A read-only phase's policy after a call: a mere deletion is undone at once, and anything else may be the user's own
 // work and is asked about.
-import { rmSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Compared } from "../../../core/changes/compared.ts";
+import { RepositoryWatch } from "../../../core/changes/repository.ts";
 import { isWithin } from "../../../core/changes/states.ts";
 import type { ChangePolicy } from "../../../core/changes/watcher.ts";
-import { toNative } from "../../../core/disk.ts";
 import type { Call, Note } from "../../../core/stages.ts";
-import { Displaced } from "../../../core/store/displaced.ts";
-import { restore as restoreFile, versionOf } from "../../../core/versions.ts";
-import type { Plan } from "../../../engine.ts";
-import { confirmUnbidden } from "../../../pi/output.ts";
+import { askTask } from "../../../core/stored-task.ts";
+import type { FileChange, Plan } from "../../../engine.ts";
+import { confirmUnbidden, messageOf } from "../../../pi/output.ts";
 import type { Flow } from "../flow.ts";
-import { type GitFiles, GitState } from "./git-state.ts";
 
 const MOST_LISTED = 8;
 const VERBS: Record<string, string> = { A: "created", D: "deleted", M: "changed" };
@@ -20,19 +17,20 @@ const REASON = "as a call in a read-only phase left it";
 
 export class ReadOnlyUndo implements ChangePolicy {
   readonly #flow: Flow;
-  #gitState: GitState | undefined;
-  #gitFiles: GitFiles | undefined;
+  #repository: RepositoryWatch | undefined;
   #isWatching = false;
 
   constructor(flow: Flow) {
     this.#flow = flow;
   }
 
-  begin(call: Call, ctx: ExtensionContext): void {
-    if (this.#isWatching || !this.#flow.phase?.readOnly || call.origin === "toolflow") return;
-    this.#gitState ??= new GitState(this.#flow.host.changes.project(ctx).root);
-    this.#gitFiles = this.#gitState.read(this.#gitFiles);
+  async begin(call: Call, ctx: ExtensionContext): Promise<void> {
+    if (!this.#flow.phase?.readOnly || call.origin === "toolflow") return;
     this.#isWatching = true;
+    const { opaque, gitChanges, packageWork } = call.analysis();
+    if (!opaque && gitChanges.length + packageWork.length === 0) return;
+    this.#repository ??= await RepositoryWatch.start(this.#flow.host.changes.project(ctx));
+    this.#repository.trace(call);
   }
 
   async judge(compared: Compared, asker: ExtensionContext | undefined): Promise<Note | undefined> {
@@ -40,15 +38,20 @@ export class ReadOnlyUndo implements ChangePolicy {
     this.#isWatching = false;
     const { text, restored = 0 } = (await this.#undo(compared, asker)) ?? {};
     const { task, host } = this.#flow;
-    return text ? { user: text, model: task ? `${text}\n${host.engine.wayOut(task)}` : text, restored } : undefined;
+    return text
+      ? { user: text, model: task ? `${text}\n${askTask(host, "wayOut", task)}` : text, restored }
+      : undefined;
   }
 
   async #undo(compared: Compared, asker: ExtensionContext | undefined) {
     const { project, hasNeighbourCommand } = compared;
-    const { steps, left } = forbidden(compared);
-    const gitFiles = this.#gitFiles ?? new Map();
-    const inGit = this.#gitState?.changedSince(gitFiles) ?? [];
-    if (steps.length + left.length + inGit.length === 0) return undefined;
+    const watch = this.#repository;
+    this.#repository = undefined;
+    const git = await watch?.compare();
+    const { steps: files, left } = forbidden(compared);
+    const settings = gitSettingsIn(compared);
+    const steps = [...files, ...settings];
+    if (steps.length + left.length === 0 && !git) return undefined;
     const reversed = steps.map(({ before, after, path }) => ({
       path,
       ...(after && { before: after }),
@@ -56,48 +59,54 @@ export class ReadOnlyUndo implements ChangePolicy {
     }));
     const { changed, reasons } = project.ask("describe", { steps: reversed, left });
     const list = listed([
+      ...(git?.lines ?? []),
       ...changed.map((line) => `${VERBS[line.charAt(0)]}${line.slice(1)}`),
-      ...[...left.map(({ path }) => path), ...inGit].map((path) => `changed ${project.shown(path)}`),
+      ...left.map(({ path }) => `changed ${project.shown(path)}`),
     ]);
     const head = `This phase is read-only, but while this call or one beside it ran, something:\n${list}`;
+    if (git && !git.isByCall) compared.disown(git.covers);
     if (hasNeighbourCommand && !asker)
       return { text: `${head}\nAnother Pi ran a command here meanwhile, so nothing was undone.` };
 
-    const movedRefs = inGit.some((path) => path.includes("/refs/heads/"));
-    const isAsked = asker && (hasNeighbourCommand || inGit.length > 0 || steps.some(({ after }) => after));
+    const notByCall = git && !git.isByCall && !asker ? "the call's own git commands do not account for it" : undefined;
+    let whyGitStays = git?.obstacle ?? notByCall;
+    const outsideGit = files.filter(({ path }) => !git?.covers(path));
+    const isAsked =
+      asker && (whyGitStays ? outsideGit.length > 0 : git || hasNeighbourCommand || steps.some(({ after }) => after));
     if (isAsked) {
       const who = hasNeighbourCommand ? "Another Pi ran a command here meanwhile." : "Choose No if that was you.";
       const question = "The project changed in a read-only phase. Put it back?";
-      const risk = movedRefs ? "\nYes takes any new commit off its branch." : "";
+      const risk = git && !whyGitStays ? "\nYes takes any new commit off its branch." : "";
       if (!(await confirmUnbidden(asker, question, `${list}\n${who}${risk}`)))
         return { text: `${head}\nThe user chose to keep that.` };
     }
 
-    const { restored, copies, failures } = await compared.remedy(steps, Boolean(isAsked), REASON);
-    for (const [at, { path }] of left.entries()) failures.set(path, reasons[at] ?? "");
-    for (const path of inGit) {
-      const [earlier, present] = [gitFiles.get(path), versionOf(path)];
-      if (present)
-        copies.set(
-          path,
-          new Displaced(project.repository).keep(path, { mode: present.stats.mode, content: present.content }, REASON),
-        );
-      if (earlier) restoreFile(path, earlier);
-      else rmSync(toNative(path), { force: true });
+    if (git && !whyGitStays) {
+      await git.undo().catch((error) => {
+        project.host.recover(error);
+        whyGitStays = messageOf(error);
+      });
     }
-    const stays = listed([...failures].map(([path, cause]) => `${project.shown(path)} stays: ${cause}`));
-    const outcome =
-      failures.size === 0
-        ? "That has been undone. "
-        : `${restored.size > 0 ? "Only part of that was" : "That was not"} undone:\n${stays}\n`;
+    const { restored, copies, failures } = await compared.remedy(
+      whyGitStays ? outsideGit : steps,
+      Boolean(isAsked),
+      REASON,
+    );
+    for (const [at, { path }] of left.entries()) failures.set(path, reasons[at] ?? "");
+    const stays = [...failures].map(([path, cause]) => `${project.shown(path)} stays: ${cause}`);
+    if (whyGitStays) stays.unshift(`Git's state stays, with the files that belong to it: ${whyGitStays}`);
+    const isGitUndone = git !== undefined && !whyGitStays;
+    const part = restored.size > 0 || isGitUndone ? "Only part of that was" : "That was not";
+    const outcome = stays.length === 0 ? "That has been undone. " : `${part} undone:\n${listed(stays)}\n`;
     const kept =
       copies.size > 1
         ? "/toolflow displaced lists the versions kept."
         : `The displaced version is at ${[...copies.values()][0]}`;
-    const commits = movedRefs ? "\ngit reflog still has any commit that this took off a branch." : "";
+    const commits =
+      isGitUndone && git.transaction ? "\ngit reflog still has any commit that this took off a branch." : "";
     return {
       text: `${head}\n${outcome}${copies.size > 0 ? kept : ""}`.trimEnd() + commits,
-      restored: restored.size + inGit.length,
+      restored: restored.size,
     };
   }
 }
@@ -112,6 +121,16 @@ function forbidden({ project, comparison, accepted }: Compared): Plan {
   if (observations.length === 0) return { steps: [], left: [] };
   const { changes, left } = project.ask("attribute", { comparison: { ...comparison, observations }, moves: [] });
   return { steps: changes, left };
+}
+
+/** The repository's configuration and hooks, which are plain files. */
+function gitSettingsIn({ project, comparison, accepted }: Compared): FileChange[] {
+  const folder = project.tree.checkouts.get(project.root)?.commonFolder;
+  const isSetting = (path: string) =>
+    path === `${folder}/config` || isWithin(`${folder}/hooks`, path) || isWithin(`${folder}/info`, path);
+  return comparison.observations.flatMap(({ change, class: pathClass, isForeign }) =>
+    pathClass === "protected" && isSetting(change.path) && !isForeign && !accepted.has(change.path) ? change : [],
+  );
 }
 
 function listed(lines: string[]): string {

@@ -1,6 +1,6 @@
 // What git knows about a protected file.
 import { posix } from "node:path";
-import { ask, statsOf, toEngine } from "../../core/disk.ts";
+import { ask, statsOf, toEngine } from "../disk.ts";
 
 /** The refs that exist while git waits for a conflict to be resolved. */
 const MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
@@ -67,11 +67,4 @@ export function historyOf(path: string, earlierOf: ContentOf): { followsGit: boo
   if (isFound()) return { followsGit: true, isOrphaned: false };
   const followsGit = isFound("--reflog");
   return { followsGit, isOrphaned: followsGit && !statsOf(path) };
-}
-
-/** Whether git may have brought a new file back. Known content alone may be a plain copy, unless git `isSuspect`. */
-export function mayComeFromGit(path: string, isSuspect: boolean): boolean {
-  const [git, name] = gitNear(path);
-  if (git(["ls-files", "--", name])) return true;
-  return holdsContent(git, name) && (isSuspect || git([...SEARCH, "--reflog", "--", name]) !== "");
 }
