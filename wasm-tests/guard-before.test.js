@@ -58,8 +58,8 @@ test("only the user can lift the guard, from one path, for one session", async (
 test("settings add and exempt globs, and a bad one is named", async (t) => {
   const guard = { protect: ["[oops", "*.pem"], exempt: ["api/.env"] };
   const pi = await openProject(t, { ui: {}, files: { "key.pem": "k" }, settings: { toolflow: { guard } } });
-  assert.match(pi.notices[0], /toolflow\.guard\.protect\[0\]: "\[oops" is not a valid glob/);
   assert.match((await pi.bash("rm key.pem")).text, /settings protect "\*\.pem"/);
+  assert.match(pi.notices[0], /toolflow\.guard\.protect\[0\]: "\[oops" is not a valid glob/);
   assert.match((await pi.bash("rm .env")).text, REFUSED);
   await pi.bash("rm api/.env");
   assert.equal(pi.read("api/.env"), undefined);

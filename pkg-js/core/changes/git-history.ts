@@ -1,70 +1,61 @@
-// What git knows about a protected file.
+// Whether git's history accounts for a changed file, as it does after a switch, a merge or a stash.
 import { posix } from "node:path";
-import { ask, statsOf, toEngine } from "../disk.ts";
+import type { FromGit } from "../../engine.ts";
+import { toEngine } from "../disk.ts";
+import { git } from "./git.ts";
+import { lstat } from "./states.ts";
 
 /** The refs that exist while git waits for a conflict to be resolved. */
 const MERGING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
 /** A stash is a merge, which is searched only with `-m`. */
 const SEARCH = ["log", "--all", "--full-history", "-m", "-s", "-1", "--format=%h"];
 
-type Git = (args: string[], input?: Buffer) => string | undefined;
+type Ask = (args: string[], input?: Uint8Array) => Promise<string | undefined>;
 type ContentOf = (path: string) => Buffer | undefined;
 
-function gitIn(folder: string): Git {
-  return (args, input) => ask(folder, "git", ["--literal-pathspecs", ...args], input)?.trim();
+/** Undefined unless git holds what the file was, and what it is now came from git too. */
+export async function cameFromGit(path: string, earlierOf: ContentOf): Promise<FromGit | undefined> {
+  const repository = await repositoryOf(path, earlierOf);
+  if (!repository) return undefined;
+  const { ask, name, isCleared } = repository;
+  if (isCleared && name === ".git") return { path, isOrphaned: false };
+  const earlier = earlierOf(path);
+  if (!earlier || !(isCleared || (await accountsForPresent(ask, name)))) return undefined;
+  const blob = await ask(["hash-object", "--stdin", `--path=${name}`], earlier);
+  const isFound = (...more: string[]) => ask([...SEARCH, ...more, `--find-object=${blob}`, "--", name]);
+  if (await isFound()) return { path, isOrphaned: false };
+  return (await isFound("--reflog")) ? { path, isOrphaned: !lstat(path) } : undefined;
 }
 
-/** Git in the nearest folder that exists, and the path's name from there. */
-function gitNear(path: string): [Git, string] {
-  let folder = posix.dirname(path);
-  while (!statsOf(folder)?.isDirectory() && folder !== "/") folder = posix.dirname(folder);
-  return [gitIn(folder), posix.relative(folder, path)];
+function askIn(folder: string, ...options: string[]): Ask {
+  return async (args, input) =>
+    (await git(folder, ["--literal-pathspecs", ...options, ...args], { input: input ?? "" }))?.toString().trim();
 }
 
-/** If the path lay in a worktree or submodule that git has cleared away: git in its repository, and the path's name there. */
-function gitOfClearedFolder(path: string, earlierOf: ContentOf): [Git, string] | undefined {
-  for (
-    let folder = posix.dirname(path);
-    !statsOf(`${folder}/.git`) && folder !== posix.dirname(folder);
-    folder = posix.dirname(folder)
-  ) {
+/** The path may have lain in a worktree or submodule that git has cleared away, whose repository remains. */
+async function repositoryOf(path: string, earlierOf: ContentOf) {
+  for (let folder = posix.dirname(path); folder !== posix.dirname(folder); folder = posix.dirname(folder)) {
+    const name = posix.relative(folder, path);
+    if (lstat(`${folder}/.git`)) return { ask: askIn(folder), name, isCleared: false };
     const pointer = /^gitdir: (.+)/.exec(earlierOf(`${folder}/.git`)?.toString() ?? "")?.[1];
     if (pointer === undefined) continue;
     const record = posix.resolve(folder, toEngine(pointer));
-    const name = posix.relative(folder, path);
-    if (posix.basename(posix.dirname(record)) === "worktrees")
-      return statsOf(record) ? undefined : [gitIn(posix.resolve(record, "../..")), name];
+    const isWorktree = posix.basename(posix.dirname(record)) === "worktrees";
+    const ask = askIn(isWorktree ? posix.resolve(record, "../..") : record, "--git-dir=.", "--work-tree=.");
     // `git submodule deinit` keeps the repository, and makes it forget its folder.
-    const git = gitIn(record);
-    return record.includes("/modules/") && statsOf(record) && !git(["config", "core.worktree"])
-      ? [git, name]
-      : undefined;
+    const isForgotten = async () =>
+      record.includes("/modules/") && lstat(record) && !(await ask(["config", "core.worktree"]));
+    return (isWorktree ? !lstat(record) : await isForgotten()) ? { ask, name, isCleared: true } : undefined;
   }
   return undefined;
 }
 
-function holdsContent(git: Git, name: string): boolean {
-  return git(["cat-file", "-e", git(["hash-object", "--", name]) ?? ""]) !== undefined;
-}
-
-function accountsForPresent(git: Git, name: string): boolean {
-  const status = git(["status", "--porcelain", "--ignored", "--", name]);
+async function accountsForPresent(ask: Ask, name: string): Promise<boolean> {
+  const status = await ask(["status", "--porcelain", "--ignored", "--untracked-files=all", "--", name]);
   if (status === undefined || /^[!?]/.test(status)) return false;
+  if (status === "") return true;
   // The content is known after `git stash pop`.
-  return status === "" || holdsContent(git, name) || MERGING.some((ref) => git(["rev-parse", "-q", "--verify", ref]));
-}
-
-/** Whether git's history holds what the file was and accounts for what it is now, and whether only by a reflog. */
-export function historyOf(path: string, earlierOf: ContentOf): { followsGit: boolean; isOrphaned: boolean } {
-  const removed = gitOfClearedFolder(path, earlierOf);
-  const [git, name] = removed ?? gitNear(path);
-  if (removed && name === ".git") return { followsGit: true, isOrphaned: false };
-  const earlier = earlierOf(path);
-  const isAccounted = earlier && (removed || accountsForPresent(git, name));
-  const blob = isAccounted && git(["hash-object", "--stdin", `--path=${name}`], earlier);
-  const isFound = (...more: string[]) =>
-    Boolean(blob && git([...SEARCH, ...more, `--find-object=${blob}`, "--", name]));
-  if (isFound()) return { followsGit: true, isOrphaned: false };
-  const followsGit = isFound("--reflog");
-  return { followsGit, isOrphaned: followsGit && !statsOf(path) };
+  const blob = await ask(["hash-object", "--", name]);
+  if (blob && (await ask(["cat-file", "-e", blob])) !== undefined) return true;
+  return (await Promise.all(MERGING.map((ref) => ask(["rev-parse", "-q", "--verify", ref])))).some(Boolean);
 }

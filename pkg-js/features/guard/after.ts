@@ -1,19 +1,27 @@
 // The guard's policy after a call: the engine finds the damage to protected files, and this puts it right.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Compared } from "../../core/changes/compared.ts";
-import { historyOf } from "../../core/changes/git-history.ts";
+import { cameFromGit } from "../../core/changes/git-history.ts";
 import { displace } from "../../core/changes/remedy.ts";
 import type { Note } from "../../core/stages.ts";
-import type { FileChange, Finding, Handled } from "../../engine.ts";
+import type { FileChange, Finding, FromGit, Handled } from "../../engine.ts";
 import { confirmUnbidden, messageOf } from "../../pi/output.ts";
 
 const CHOICES =
   "Yes restores the earlier version. Choose No if you saved it yourself. The other version is kept either way.";
 
-export async function judge(compared: Compared, asker: ExtensionContext | undefined): Promise<Note | undefined> {
+/** A read-only phase gives its own account of what git has changed, and may yet put that back. */
+export async function judge(
+  compared: Compared,
+  asker: ExtensionContext | undefined,
+  isReadOnly: boolean,
+): Promise<Note | undefined> {
   const { project, comparison } = compared;
   const changes = new Map(comparison.observations.map(({ change }) => [change.path, change]));
-  const handled = findingsOf(compared, changes).map((finding): Handled => ({ finding, isRestored: false }));
+  const isLeftToPhase = ({ path, remedy, isDeleted }: Finding) =>
+    isReadOnly && remedy === "report" && !isDeleted && path.startsWith(`${project.root}/.git/`);
+  const findings = (await findingsOf(compared, changes)).filter((finding) => !isLeftToPhase(finding));
+  const handled = findings.map((finding): Handled => ({ finding, isRestored: false }));
   if (handled.length === 0) return undefined;
 
   function keepEarlier(one: Handled): void {
@@ -54,7 +62,7 @@ export async function judge(compared: Compared, asker: ExtensionContext | undefi
   return project.ask("account", handled);
 }
 
-function findingsOf({ project, comparison }: Compared, changes: Map<string, FileChange>): Finding[] {
+async function findingsOf({ project, comparison }: Compared, changes: Map<string, FileChange>): Promise<Finding[]> {
   if (comparison.observations.every(({ class: it }) => it === "project" || it === "ignored")) return [];
   const findings = project.ask("judge", { comparison, fromGit: [] });
   if (findings.length === 0) return findings;
@@ -65,9 +73,10 @@ function findingsOf({ project, comparison }: Compared, changes: Map<string, File
     const content = project.blobs.read(changes.get(path)?.before?.id ?? "");
     return content && Buffer.from(content);
   };
-  const fromGit = findings.flatMap(({ path }) => {
-    const history = certain.has(path) ? undefined : historyOf(path, earlierOf);
-    return history?.followsGit ? { path, isOrphaned: history.isOrphaned } : [];
-  });
+  const fromGit: FromGit[] = [];
+  for (const { path } of findings.filter(({ path }) => !certain.has(path))) {
+    const found = await cameFromGit(path, earlierOf);
+    if (found) fromGit.push(found);
+  }
   return project.ask("judge", { comparison, fromGit });
 }

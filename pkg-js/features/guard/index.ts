@@ -27,6 +27,9 @@ export function register(host: Host): void {
     settings = undefined;
   });
   host.pipeline.add({ name: "the guard", verdict });
-  host.changes.policies.push({ judge: async (compared, asker) => (isOff() ? undefined : judge(compared, asker)) });
+  host.changes.policies.push({
+    judge: async (compared, asker) =>
+      isOff() ? undefined : judge(compared, asker, host.phase.current?.readOnly === true),
+  });
   addCommands(host);
 }
