@@ -20,7 +20,7 @@ pub enum RouterEvent {
     Register(ToolRegistration),
     /// A task starts, or outside one a prompt.
     StartTask,
-    Route(Request),
+    Route(Box<Request>),
     Pin(String),
     Unpin(String),
     /// A call of `mount_tools`.

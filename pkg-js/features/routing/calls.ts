@@ -12,9 +12,7 @@ export function watchCalls({ host, mounting, journal, safely }: Parts): void {
     if (toolName !== "codemode" || !mounting.isOn) return;
     const words = new Set(JSON.stringify(input).match(/\w+/g));
     const active = new Set(pi.getActiveTools());
-    const names = mounting.catalog
-      .names("direct")
-      .filter((name) => !active.has(name) && words.has(name.replace(/\W/g, "_")));
+    const names = mounting.catalog.direct.filter((name) => !active.has(name) && words.has(name.replace(/\W/g, "_")));
     if (names.length === 0) return;
     mounting.refresh();
     journal.modelMounted(mounting.send({ load: { names } }).tools);

@@ -12,6 +12,8 @@ const RESOURCE_TOOLS = new Set(["list_mcp_resources", "list_mcp_resource_templat
 export class Catalog {
   #all: ToolInfo[];
   readonly tools: { info: ToolInfo; exposure: Exposure }[];
+  /** The names of those that Pi declares unless routing unmounts them. */
+  readonly direct: string[];
   /** False when `--tools` or `--exclude-tools` leaves the model no way to get a tool back. */
   readonly hasLoader: boolean;
 
@@ -30,6 +32,7 @@ export class Catalog {
       const isCodemode = namespace ? configured.isCodemode(namespace.name, name) : configured.areAllCodemode();
       if (isCodemode) tool.exposure = "codemode";
     }
+    this.direct = this.tools.filter(({ exposure }) => exposure === "direct").map(({ info }) => info.name);
   }
 
   /** Pi hands out the same objects until a tool is registered again. */
@@ -47,10 +50,6 @@ export class Catalog {
     // One look at the tools is asked about several times.
     this.#all = all;
     return true;
-  }
-
-  names(exposure: Exposure): string[] {
-    return this.tools.filter((tool) => tool.exposure === exposure).map(({ info }) => info.name);
   }
 
   /** Whether the text of the extra tools is shorter than `characters`. */

@@ -169,9 +169,13 @@ export class Mounting {
     if (this.isOn) {
       if (this.#claimed?.state === this.state && this.#claimed.revision === loadout.revision) return;
       if (!this.isRouting) this.send({ adopt: { declared: this.declared, called: [...this.called] } });
+      const built = this.#build();
+      const isCurrent = built.revision === loadout.revision;
       this.#claim(MOUNTS, { mount: this.state.mounted });
-      this.#claim(BASE, { unmount: this.#built?.catalog?.names("direct") ?? [], require: this.index ? [LOADER] : [] });
+      this.#claim(BASE, { unmount: built.catalog?.direct ?? [], require: this.index ? [LOADER] : [] });
       this.#claimed = { state: this.state, revision: loadout.revision };
+      // Routing's own claims switch nothing off.
+      if (isCurrent) built.revision = loadout.revision;
     } else if (isSettled || !this.state.isEnabled || !this.#isWanted) {
       this.withdraw();
     }
@@ -185,7 +189,7 @@ export class Mounting {
     const { tools } = this.explain({ text: task.text, phase: phaseOf(task)?.name, startsPhase: true });
     return {
       mount: tools.map(({ name }) => name),
-      unmount: this.catalog.names("direct"),
+      unmount: this.catalog.direct,
       require: this.state.index ? [LOADER] : [],
     };
   }
