@@ -83,7 +83,7 @@ test("every example of settings is valid", () => {
     const engine = createEngine(toolflow);
     const problems = [
       ...engine.configuration().problems,
-      ...engine.router(JSON.stringify(toolRouter ?? null)).problems([]),
+      ...engine.router(JSON.stringify(toolRouter ?? null)).report({}).problems,
     ];
     assert.deepEqual(
       problems.filter((problem) => !/installed/.test(problem)),
