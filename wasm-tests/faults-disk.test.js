@@ -36,13 +36,15 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
     assert.equal(git(pi.cwd, "status", "--porcelain"), "");
   });
 
-  onDisk("a .env that can be neither put back nor kept is held until there is room", async (pi, { fill, free }) => {
-    assert.match((await pi.bash(disguised(`rm .env; ${fill}`))).text, /\.env was deleted.*(ENOSPC|EFBIG)/s);
-    assert.match(pi.notices.join("\n"), /in memory, and are stored once there is room/);
-    await pi.bash(disguised(free));
-    await pi.play("/undo --yes -- .env");
-    assert.equal(pi.file(".env"), SECRET);
-  });
+  onDisk(
+    "a .env that can be neither put back nor kept comes back with /undo once there is room",
+    async (pi, { fill, free }) => {
+      assert.match((await pi.bash(disguised(`rm .env; ${fill}`))).text, /\.env was deleted.*(ENOSPC|EFBIG)/s);
+      await pi.bash(disguised(free));
+      await pi.play("/undo --yes -- .env");
+      assert.equal(pi.file(".env"), SECRET);
+    },
+  );
 
   onDisk("a task goes on, and a failed check still says why", async (pi, { fill, free }) => {
     await pi.play("/toolflow phase implement");

@@ -82,11 +82,6 @@ const CASES = {
     "git status -s | diff - ../status; git show :b.txt | grep -x staged; grep -x later b.txt",
   ],
   "what the agent staged": ["", [["git mv b.txt c.txt", "echo n > n; git add n"], UNDO], CLEAN],
-  "the agent's commit stays, and its edit goes": [
-    "",
-    ["echo X > b.txt; git commit -qam mine", UNDO],
-    "git log -1 | grep mine; grep -x b b.txt; git diff --cached --quiet",
-  ],
   "a stash": ["echo mine >> b.txt; echo n > n", ["git stash -qu", UNDO], "grep -x mine b.txt; test -f n"],
   "a reset past a commit": [
     "echo two > b.txt; git commit -qam two",
@@ -204,6 +199,18 @@ test("owners, and files outside the project", {
   assert.equal(pi.sh("stat -c %u:%g b.txt app.txt; cat ../shared; ls -A ~"), "12:34\n12:34\nkept\n.gitconfig\ncode\n");
 });
 
+test("the agent's committed edit goes, and a commit made while a script ran stays with its files", async (t) => {
+  const pi = await openAt(t, "echo draft >> app.txt");
+  await pi.play(
+    "Go on",
+    bash("echo X > b.txt; git commit -qm agent b.txt"),
+    opaque("echo mine >> app.txt; git commit -qam user; touch new"),
+  );
+  await pi.play(UNDO);
+  assert.equal(pi.sh("git log --format=%s; git status -s; cat b.txt"), "user\nagent\nstart\n M b.txt\nb\n");
+  assert.doesNotMatch(pi.notices.join("\n"), /discarded/);
+});
+
 test("a prompt is summed up, shown and previewed, and nothing changes unless the user agrees", async (t) => {
   const asked = [];
   const pi = await openAt(t, "", { ui: { confirm: async (...question) => void asked.push(question.join("\n")) } });
@@ -285,7 +292,7 @@ test("a large checkout costs no copies, and git finds its changes", async (t) =>
   );
   await pi.play("Go on", opaque("true"));
   assert.deepEqual(fs.globSync(join(stores, "checkpoints/*/blobs/*")), []);
-  await pi.play("Go on", opaque("echo 9 > many/x0000; git add -A; git commit -qm hidden; rm many/x0001"));
+  await pi.play("Go on", opaque("echo 9 > many/x0000; git add -A; rm many/x0001"));
   await pi.play(UNDO);
   assert.deepEqual(["many/x0000", "many/x0001"].map(pi.file), ["1\n", "2\n"]);
 });

@@ -130,7 +130,9 @@ fn caveats(guard: &Guard, left: &[Left]) -> Vec<String> {
     }
     let line = |(reason, names): (&ReasonLeft, Vec<String>)| {
         let cause = match reason {
-            ReasonLeft::FromGit => return "Files that git brought in by a pull, a merge or a switch stay.".into(),
+            ReasonLeft::FromGit => {
+                return "Files from a pull, a merge, a switch or a commit that may not be the agent's stay.".into();
+            }
             ReasonLeft::HeadMoved(commit) => {
                 let (commit, place) = (commit.get(..SHORT_COMMIT).unwrap_or(commit), &names[0]);
                 let place = if place == "." { String::new() } else { format!(" in {place}") };

@@ -17,21 +17,23 @@ export async function gitWorkIn({ tree, blobs }: Project, { gitStates, analyses 
     const after = tree.checkouts.get(checkout.root) === checkout ? await gitStateOf(checkout) : before;
     if (after === before) continue;
     const observations = all.filter(({ change }) => tree.checkoutOf(change.path) === checkout);
-    const moves = await movesAlong(
-      checkout,
-      before.head === after.head ? [] : stepsBetween(before, after, subcommands),
-    );
-    // A merge that stopped at a conflict has brought files in, though HEAD does not show it.
-    for (const { change, isNamed, uncommitted } of after.isMerging && !before.isMerging ? observations : []) {
+    const steps = before.head === after.head ? [] : stepsBetween(before, after, subcommands);
+    const moves = await movesAlong(checkout, steps);
+    // The user may have committed while a script ran.
+    const isCommitKnown = subcommands.some((name) => COMMITTING.test(name));
+    const inOthersCommits = await filesIn(checkout, isCommitKnown ? [] : steps.filter(({ kind }) => kind === "commit"));
+    for (const { change, isNamed, uncommitted } of observations) {
       const { path, before: from, after: to } = change;
-      const move = {
+      // A merge that stopped at a conflict has brought files in, though HEAD does not show it.
+      const isMerged = after.isMerging && !before.isMerging && !uncommitted && after.staged.has(path);
+      if (isNamed || !(isMerged || inOthersCommits.has(path))) continue;
+      moves.set(path, {
         path,
         ...(from && { from: from.id }),
         ...(to && { to: to.id }),
         isReset: false,
-        followsCommit: false,
-      };
-      if (!isNamed && !uncommitted && after.staged.has(path)) moves.set(path, move);
+        followsCommit: true,
+      });
     }
     await checkout.follow(after.head);
     const staging = stagingBetween(checkout, before, after);
@@ -77,6 +79,11 @@ function stepsBetween(before: GitState, after: GitState, subcommands: string[]) 
     else steps.push({ kind, from: last?.to ?? before.head ?? EMPTY_TREE, to });
   }
   return steps.filter(({ from, to }) => to && from !== to);
+}
+
+async function filesIn({ root, pathOf }: Checkout, steps: Step[]): Promise<Set<string>> {
+  const diffs = await Promise.all(steps.map(({ from, to }) => gitDiff(root, ["diff-tree", from, to])));
+  return new Set(diffs.flat().map(({ name }) => pathOf(name)));
 }
 
 async function movesAlong(checkout: Checkout, steps: Step[]): Promise<Map<string, GitMove>> {
