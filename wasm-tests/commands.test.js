@@ -30,7 +30,7 @@ test("print mode writes the whole log and the savings to standard output", async
   const { stdout, stderr, status } = await cli.print(...prompts);
   assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
   assert.ok(stdout.startsWith(numbered(log)));
-  assert.match(stdout.slice(numbered(log).length), /^Digests in this session: 1 .*\nDone\.\n$/s);
+  assert.match(stdout.slice(numbered(log).length), /^ToolFlow has saved .*\nDigests in this session: 1 .*\nDone\.\n$/s);
   assertModelSawNoCommand(cli);
 });
 
@@ -67,7 +67,7 @@ test("JSON mode keeps standard output for events", async () => {
     "Thanks.",
   );
   for (const line of stdout.trimEnd().split("\n")) assert.ok(JSON.parse(line).type);
-  assert.ok(stderr.startsWith(`${numbered(buildLog("build", 300))}Digests in this session: 1`), stderr);
+  assert.ok(stderr.startsWith(`${numbered(buildLog("build", 300))}ToolFlow has saved`), stderr);
   assertModelSawNoCommand(cli);
 });
 
@@ -97,7 +97,7 @@ test("logs counts back from the latest, and bad arguments are named", async () =
     ["stats now", /stats takes no argument/],
     ["reset all", /reset takes no argument/],
     ["lgos", /no such subcommand\. Did you mean logs\?[^\n]*$/],
-    ["", /^\/toolflow logs \[n\].*\n\/toolflow stats.*\n\/toolflow reset/s],
+    ["", /^\/toolflow logs \[n\].*\n\/toolflow reset.*\n\/toolflow stats/s],
   ];
   const prompts = ["/toolflow logs", ...runs, ...cases.map(([typed]) => `/toolflow ${typed}`)];
   const [atFirst, ...notices] = noticesOf(await cli.rpc(prompts));
@@ -151,8 +151,10 @@ test("in the terminal, subcommands and logs complete, and answers show in the ch
   await ask(failingRun(cli.cwd, "second"));
 
   type("/toolflow ");
-  await waitFor(/logs +View the latest.*\n +stats +Show/);
+  await waitFor(/logs +View the latest.*\n +allow +Lift/);
   type("st");
+  await waitFor("→ start");
+  press("Down", "Down");
   await waitFor((screen) => /→ stats/.test(screen) && !screen.includes("View the latest"));
   press("Tab");
   await waitFor(/^\/toolflow stats/m);

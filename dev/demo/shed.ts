@@ -1,19 +1,20 @@
-// The model reads its way through ToolFlow's own TypeScript, without ToolFlow and with it.
-import { globSync } from "node:fs";
+// The model reads its way through ToolFlow's own engine, without ToolFlow and with it.
+import { globSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { contentText } from "@earendil-works/pi-ai";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { openPi, PACKAGE } from "../testkit/pi.ts";
 import { conclude, copyOf, grouped, show } from "./show.ts";
 
-const FILES = 70;
+const FILES = 40;
+const LEAST_BYTES = 8000;
 const SHOWN_LINES = 8;
 
 /** The tool results in the last request. */
 async function resultsSent(packages: string[]): Promise<string[]> {
-  const cwd = copyOf(join(PACKAGE, "pkg-js/features"));
+  const cwd = copyOf(join(PACKAGE, "src"));
   const pi = await openPi({ cwd, packages });
-  const paths = globSync("**/*.ts", { cwd }).sort().slice(0, FILES);
+  const paths = globSync("**/*.rs", { cwd }).filter((path) => statSync(join(cwd, path)).size >= LEAST_BYTES).sort().slice(0, FILES);
   await pi.ask(
     "Get to know this code.",
     paths.map((path) => ({ tool: "read", input: { path } })),

@@ -1,5 +1,6 @@
 // The disk as the engine asks about it.
 import { spawnSync } from "node:child_process";
+import { channel } from "node:diagnostics_channel";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -14,10 +15,14 @@ const ANSWER_TIMEOUT_MS = 3000;
 
 export const { composed, toEngine, toNative } = spellingOn(process.platform);
 
+/** Tells the debug log of the errors that `orNothing` drops. */
+export const droppedErrors = channel("toolflow:dropped-error");
+
 export function orNothing<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
-  } catch {
+  } catch (error) {
+    droppedErrors.publish(error);
     return undefined;
   }
 }

@@ -59,7 +59,15 @@ export class Board {
     pi.on("agent_end", () => this.#rest());
     pi.on("agent_settled", () => this.#runs.catchUp());
     pi.on("session_shutdown", () => clearTimeout(this.#timer));
-    host.pipeline.add(countWrittenLines);
+    host.pipeline.add({
+      name: "the rows",
+      watch(call, ctx) {
+        // Pi counts a call as started while the user is still being asked about it.
+        const row = calls.get(call.toolCallId);
+        if (row) row.startedAt = performance.now();
+        return countWrittenLines(call, ctx.cwd);
+      },
+    });
   }
 
   changed(call: Call, isNew: boolean): void {

@@ -29,7 +29,6 @@ export function register(host: Host): void {
         const isNew = !context.state.compact;
         context.state.compact ??= { tool, mode };
         const call: Call = Object.assign(context.state.compact, { theme, context });
-        if (context.executionStarted) call.startedAt ??= performance.now();
         if (isNew) calls.set(context.toolCallId, call);
         board?.changed(call, isNew);
         return context.lastComponent ?? { render: (width) => board?.draw(call, width) ?? NO_LINES, invalidate() {} };

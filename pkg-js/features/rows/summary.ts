@@ -47,7 +47,10 @@ export function summaryLine(group: Facts[], look: Look, spinner: string, hint: s
   const { showArgOnSummary: when } = display;
   // While it runs, the argument says what is being waited for.
   const isShown = when === "always" || (when !== "never" && (kinds.length === 1 || spinner));
-  const latest = group.findLast(({ state }) => state === "running") ?? group.at(-1);
+  const running = group.findLast(({ state }) => state === "running");
+  // A mark of failure must not stand beside a call that passed.
+  const failed = display.showErrorMark && group.findLast(({ items }) => items.at(-1)?.failure);
+  const latest = running ?? (failed || group.at(-1));
   const argument = (isShown && latest?.items.at(-1)?.argument) || "";
   const free = width - visibleWidth(head + tail);
   const hintWidth = visibleWidth(hint) + 1;

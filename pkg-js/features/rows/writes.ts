@@ -3,21 +3,18 @@ import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { LineChanges } from "../../core/outcome.ts";
-import type { Stages } from "../../core/stages.ts";
+import type { Call } from "../../core/stages.ts";
 
 const LARGEST_FILE = 2 << 20;
 
-export const countWrittenLines: Stages = {
-  name: "the rows",
-  async watch({ toolName, origin, input, outcome }, ctx) {
+export async function countWrittenLines({ toolName, origin, input, outcome }: Call, cwd: string): Promise<void> {
     if (toolName !== "write" || origin !== "model") return;
-    const path = resolve(ctx.cwd, String(input.path).replace(/^~(?=\/)/, homedir));
+    const path = resolve(cwd, String(input.path).replace(/^~(?=\/)/, homedir));
     // A file that cannot be read counts as a new one.
     const file = await stat(path).catch(() => undefined);
     const before = file?.isFile() && file.size <= LARGEST_FILE && (await readFile(path, "utf8").catch(() => ""));
     if (before) outcome.lines = compare(before, String(input.content));
-  },
-};
+}
 
 /** `stored` is the outcome's count, or `details.toolflowLines`, the first stored format of it. */
 export function writtenLinesOf(args: { content?: unknown } | undefined, stored: LineChanges | undefined): LineChanges {
