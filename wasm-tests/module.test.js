@@ -19,7 +19,9 @@ test("the stamp changes with a source", () => {
 
 test("no two of the engine's types share a name, since TypeScript would merge them", () => {
   const names = readFileSync(join(PACKAGE, "pkg-js/wasm/toolflow.d.cts"), "utf8").match(/(?<=^export \w+ )[A-Z]\w+/gm);
-  assert.deepEqual(names, [...new Set(names)]);
+  // The engine's queries add their typed overloads to its class in that way.
+  const types = names.filter((name) => name !== "Engine");
+  assert.deepEqual(types, [...new Set(types)]);
 });
 
 test("the module holds no path of the machine that built it", () => {

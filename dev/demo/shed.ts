@@ -14,7 +14,10 @@ const SHOWN_LINES = 8;
 async function resultsSent(packages: string[]): Promise<string[]> {
   const cwd = copyOf(join(PACKAGE, "src"));
   const pi = await openPi({ cwd, packages });
-  const paths = globSync("**/*.rs", { cwd }).filter((path) => statSync(join(cwd, path)).size >= LEAST_BYTES).sort().slice(0, FILES);
+  const paths = globSync("**/*.rs", { cwd })
+    .filter((path) => statSync(join(cwd, path)).size >= LEAST_BYTES)
+    .sort()
+    .slice(0, FILES);
   await pi.ask(
     "Get to know this code.",
     paths.map((path) => ({ tool: "read", input: { path } })),

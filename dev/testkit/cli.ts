@@ -64,6 +64,12 @@ export function createCli(options: CliOptions = {}) {
       rest = lines.pop() ?? "";
       for (const record of lines.map((line) => JSON.parse(line))) {
         records.push(record);
+        if (record.type === "extension_ui_request" && record.method === "select") {
+          // The first choice of every question is No.
+          pi.stdin.write(
+            `${JSON.stringify({ type: "extension_ui_response", id: record.id, value: record.options[0] })}\n`,
+          );
+        }
         // A command can start a run too, and then Pi answers it only after the run has begun.
         if (["agent_start", "agent_settled"].includes(record.type)) isRunning = record.type === "agent_start";
         const startsNoRun = record.type === "response" && record.data?.disposition !== "started" && !isRunning;

@@ -3,19 +3,16 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::policy::{Guard, Rule, is_build_output};
+use crate::policy::{CACHE_MARKERS, Guard, Rule, is_build_output};
 use crate::shell::path;
 
 /// What tools make again by themselves, also in projects that do not bother to ignore it.
 const CACHES: &[&str] = &["node_modules", ".venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
-/// A folder that holds one of these is a cache or a virtual environment.
-const CACHE_MARKERS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg"];
 /// Builds fill these, but people keep things there too.
 const SCRATCH_FOLDERS: &[&str] = &["tmp", "temp", "logs"];
 /// What the user's editor or desktop writes at any time.
 const EDITOR_ENDS: &[&str] = &[".DS_Store", ".idea", ".swp", ".swo", ".swx"];
 const SYSTEM_FOLDERS: &[&str] = &["/dev", "/proc", "/sys"];
-const TEMPORARY_FOLDERS: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/folders"];
 const DATABASE_ENDS: &[&str] = &[".db", ".sqlite", ".sqlite3", ".duckdb", ".mdb", ".rdb", ".ldb"];
 const DATABASE_LOG_ENDS: &[&str] = &["-wal", "-shm", "-journal", ".wal"];
 
@@ -112,9 +109,7 @@ fn class_in_repository(inner: &str, is_folder: bool) -> PathClass {
 
 /// A temporary folder that holds the project is no place for scratch files alone.
 fn is_temporary(guard: &Guard, path: &str) -> bool {
-    let configured: Vec<_> = ["TMPDIR", "TEMP"].iter().filter_map(|name| guard.disk.variable(name)).collect();
-    let temporary = configured.iter().map(|folder| guard.place.join("/", folder));
-    let mut folders = temporary.chain(TEMPORARY_FOLDERS.iter().chain(SYSTEM_FOLDERS).map(|folder| folder.to_string()));
+    let mut folders = guard.temporary_folders().into_iter().chain(SYSTEM_FOLDERS.iter().map(ToString::to_string));
     let holds = |folder: &str, path: &str| path::below(folder, path).is_some();
     folders.any(|folder| holds(&folder, path) && !holds(&folder, guard.top()) && !holds(&folder, &guard.place.home))
 }

@@ -12,7 +12,7 @@ const CACHE_FOLDERS: &[&str] = &[
 ];
 const HOME_CACHES: &[&str] = &[".cargo/registry", ".cargo/git", ".m2/repository", ".nuget/packages", "go/pkg"];
 /// A file by which a program marks its folder.
-pub(super) const MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+pub const CACHE_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 /// Folders that builds, tests and package managers fill, and can fill again.
 const BUILD_FOLDERS: &[&str] = &[
     "build", "_build", "dist", "out", "target", "bin", "obj", "coverage", "htmlcov", "tmp", ".tmp", "temp", "logs",
@@ -48,15 +48,20 @@ impl Guard<'_> {
     /// Whether the path lies in a folder that a program has marked as its cache or its virtual environment.
     pub(super) fn is_marked(&self, path: &str) -> bool {
         let mut folders = path::ancestors(path).take_while(|folder| ![self.root.as_str(), &self.home].contains(folder));
-        folders.any(|folder| MARKERS.iter().any(|marker| self.disk.entry(&path::join(folder, marker)).is_some()))
+        folders.any(|folder| CACHE_MARKERS.iter().any(|marker| self.disk.entry(&path::join(folder, marker)).is_some()))
+    }
+
+    /// The system's, and those that the environment names.
+    pub fn temporary_folders(&self) -> Vec<String> {
+        let variables =
+            TEMPORARY_VARIABLES.iter().filter_map(|name| self.disk.variable(name)).filter(|it| !it.is_empty());
+        let named = TEMPORARY_FOLDERS.iter().map(ToString::to_string).chain(variables);
+        named.map(|it| real_path(self.disk, &self.place.join(&self.root, &it), true)).collect()
     }
 
     /// Whether a folder outside the project is temporary, a cache, or another repository's build output.
     pub(super) fn is_disposable(&self, folder: &str) -> bool {
-        let variables =
-            TEMPORARY_VARIABLES.iter().filter_map(|name| self.disk.variable(name)).filter(|it| !it.is_empty());
-        let named = TEMPORARY_FOLDERS.iter().map(ToString::to_string).chain(variables);
-        let temporary: Vec<_> = named.map(|it| real_path(self.disk, &self.place.join(&self.root, &it), true)).collect();
+        let temporary = self.temporary_folders();
         if temporary.iter().chain([&self.home]).any(|kept| self.within(folder, kept).is_some()) {
             return false;
         }

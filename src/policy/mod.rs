@@ -10,7 +10,7 @@ mod settings;
 mod tool_access;
 mod verdict;
 
-pub use generated::is_build_output;
+pub use generated::{CACHE_MARKERS, is_build_output};
 pub use irreversible::{MAX_KEPT_BYTES, MAX_KEPT_FILE_BYTES, MAX_KEPT_FILES};
 pub(crate) use messages::{MAX_LINES, allowances, distinct};
 pub use messages::{Operation, Question, Refusal, explanation};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::GuardSettings;
-use super::generated::MARKERS;
+use super::generated::CACHE_MARKERS;
 use super::gitignore::IgnoreFiles;
 use super::irreversible::{FORCE_PUSH, MAX_KEPT_FILE_BYTES};
 use super::settings::Glob;
@@ -263,7 +263,7 @@ impl<'a> Guard<'a> {
             return Vec::new();
         }
         let entries = self.disk.list(folder);
-        let is_generated = entries.iter().any(|(name, _)| MARKERS.contains(&name.as_str()));
+        let is_generated = entries.iter().any(|(name, _)| CACHE_MARKERS.contains(&name.as_str()));
         if is_generated && folder != self.root { Vec::new() } else { entries }
     }
 

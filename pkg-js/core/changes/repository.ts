@@ -22,7 +22,7 @@ export interface RepositoryDifference extends RepositoryFinding {
   /** Whether a path is part of what git did, and so must stay if git's state does. */
   covers(path: string): boolean;
   /** All of it, or else it throws. */
-  undo(): Promise<void>;
+  undo(): Promise<{ stashesLeft: number }>;
 }
 
 export class RepositoryWatch {
@@ -102,8 +102,8 @@ export class RepositoryWatch {
     return { ...finding, covers: (path) => paths.has(path), undo: () => this.#undo(after, finding) };
   }
 
-  async #undo(after: RefState, { transaction, newStashes }: RepositoryFinding): Promise<void> {
-    if (!this.#top) return;
+  async #undo(after: RefState, { transaction, newStashes }: RepositoryFinding) {
+    if (!this.#top) return { stashesLeft: 0 };
     const { checkout, refs: before, index } = this.#top;
     const run = (args: string[], input = "") => git(checkout.root, args, { input });
     const pointHead = ({ branch, head = "" }: RefState) =>
@@ -133,7 +133,9 @@ export class RepositoryWatch {
     fs.utimesSync(lock, 1, 1);
     fs.renameSync(lock, file);
     if (!index) fs.rmSync(file);
-    for (let left = newStashes; left > 0; left--) await run(["stash", "drop", "-q"]);
+    let stashesLeft = newStashes;
+    while (stashesLeft > 0 && (await run(["stash", "drop", "-q"]))) stashesLeft--;
+    return { stashesLeft };
   }
 }
 

@@ -1,6 +1,7 @@
 // The opt-in log of decisions, a JSON object a line. What features give it is names and verdicts, never content.
 import { chmodSync, renameSync, statSync } from "node:fs";
 import { type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
+import { droppedErrors } from "../../core/disk.ts";
 import type { Host } from "../../core/host.ts";
 import { appendLines, storePath } from "../../core/store/files.ts";
 import { messageOf } from "../../pi/output.ts";
@@ -26,6 +27,9 @@ export function openDebugLog(host: Host, ctx: ExtensionContext): () => void {
   };
   host.debug("session", { pi: VERSION, mode: ctx.mode, phase: host.phase.current?.name });
 
+  const noteDropped = (error: unknown) => host.debug?.("dropped error", { code: Object(error).code });
+  droppedErrors.subscribe(noteDropped);
+
   let declared = new Set<string>();
   const listeners = [
     // The reason is left out, since it quotes the prompt.
@@ -45,6 +49,7 @@ export function openDebugLog(host: Host, ctx: ExtensionContext): () => void {
   ];
   return () => {
     host.debug = undefined;
+    droppedErrors.unsubscribe(noteDropped);
     for (const stop of listeners) stop();
   };
 }

@@ -21,7 +21,7 @@ export function register(host: Host): void {
       if (!ctx.ui.getEditorText().startsWith("/t")) return undefined;
       stop();
       // If it fails, the command says so.
-      load().catch(() => {});
+      load().catch((error) => host.recover(error));
       return undefined;
     });
   });

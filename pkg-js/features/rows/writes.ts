@@ -8,12 +8,12 @@ import type { Call } from "../../core/stages.ts";
 const LARGEST_FILE = 2 << 20;
 
 export async function countWrittenLines({ toolName, origin, input, outcome }: Call, cwd: string): Promise<void> {
-    if (toolName !== "write" || origin !== "model") return;
-    const path = resolve(cwd, String(input.path).replace(/^~(?=\/)/, homedir));
-    // A file that cannot be read counts as a new one.
-    const file = await stat(path).catch(() => undefined);
-    const before = file?.isFile() && file.size <= LARGEST_FILE && (await readFile(path, "utf8").catch(() => ""));
-    if (before) outcome.lines = compare(before, String(input.content));
+  if (toolName !== "write" || origin !== "model") return;
+  const path = resolve(cwd, String(input.path).replace(/^~(?=\/)/, homedir));
+  // A file that cannot be read counts as a new one.
+  const file = await stat(path).catch(() => undefined);
+  const before = file?.isFile() && file.size <= LARGEST_FILE && (await readFile(path, "utf8").catch(() => ""));
+  if (before) outcome.lines = compare(before, String(input.content));
 }
 
 /** `stored` is the outcome's count, or `details.toolflowLines`, the first stored format of it. */

@@ -81,12 +81,10 @@ export class ReadOnlyUndo implements ChangePolicy {
         return { text: `${head}\nThe user chose to keep that.` };
     }
 
-    if (git && !whyGitStays) {
-      await git.undo().catch((error) => {
-        project.host.recover(error);
-        whyGitStays = messageOf(error);
-      });
-    }
+    const undone = await (whyGitStays ? undefined : git)?.undo().catch((error) => {
+      project.host.recover(error);
+      whyGitStays = messageOf(error);
+    });
     const { restored, copies, failures } = await compared.remedy(
       whyGitStays ? outsideGit : steps,
       Boolean(isAsked),
@@ -95,6 +93,7 @@ export class ReadOnlyUndo implements ChangePolicy {
     for (const [at, { path }] of left.entries()) failures.set(path, reasons[at] ?? "");
     const stays = [...failures].map(([path, cause]) => `${project.shown(path)} stays: ${cause}`);
     if (whyGitStays) stays.unshift(`Git's state stays, with the files that belong to it: ${whyGitStays}`);
+    if (undone?.stashesLeft) stays.push("A new stash stays: git could not drop it");
     const isGitUndone = git !== undefined && !whyGitStays;
     const part = restored.size > 0 || isGitUndone ? "Only part of that was" : "That was not";
     const outcome = stays.length === 0 ? "That has been undone. " : `${part} undone:\n${listed(stays)}\n`;
