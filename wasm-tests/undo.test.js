@@ -148,6 +148,11 @@ const CASES = {
     ],
     "test -x app.txt; test \"$(git diff -U0 | grep '^[-+][^-+]' | xargs)\" = '-line 4 +mine +too'",
   ],
+  "lines that return where the user has added others": [
+    "echo MINE1 >> b.txt",
+    ["git checkout -q -- .", "user: echo MINE2 >> b.txt", UNDO],
+    'test "$(xargs < b.txt)" = "b MINE1 MINE2"',
+  ],
   "a conflict leaves one file, and the next undo goes on": [
     "",
     ["echo 1 > one", "echo X > b.txt; echo n > n; rm app.txt", "user: echo mine > b.txt; echo mine >> n", UNDO, UNDO],
@@ -248,6 +253,45 @@ test("user and model are told at once when the user's work is discarded, and onl
   assert.deepEqual(told.slice(harmless.length), ["app.txt", "notes"]);
   await pi.play(`${/\/undo -- .+/.exec(pi.notices[0])[0]} --yes`);
   assert.match(pi.file("app.txt"), /mine\n$/);
+});
+
+test("what an undo brings back is the user's again, and the warning stays in the session", async (t) => {
+  for (const reloads of [[], ["/undo -y"], ["/redo -y"]]) {
+    const pi = await openAt(t, "mkdir scratch; echo n > scratch/n; echo d > my.local");
+    await pi.play("Go on", bash("git clean -qfd; echo X >> app.txt"));
+    pi.sh("sed -i 1s/.*/mine/ app.txt");
+    for (const command of ["/undo -y", "/redo -y", "/undo --yes"]) {
+      if (reloads.includes(command)) await pi.session.reload();
+      await pi.play(command);
+    }
+    const [{ text }] = await pi.play("Go on", bash("rm -rf scratch my.local app.txt"));
+    assert.deepEqual(/work in (.+?)\. Unless/.exec(text)[1].split(", ").sort(), ["app.txt", "my.local", "scratch/n"]);
+    const reports = pi.session.sessionManager.getBranch().filter((entry) => entry.customType === "toolflow-report");
+    assert.match(JSON.stringify(reports), /discarded.*scratch\/n.*discarded.*my\.local/);
+    assert.doesNotMatch(pi.sent.at(-1).text, /To have it back/);
+  }
+});
+
+test("a conflict keeps one copy however often it is tried, and undo and redo say that nothing happened", async (t) => {
+  const pi = await openAt(t);
+  const answer = async (command) => pi.play(command).then(() => pi.notices.at(-1));
+  assert.match(await answer("/redo"), /nothing to redo: no undo/);
+  await pi.play("Go on", bash("echo X > b.txt"));
+  pi.sh("echo mine > b.txt");
+  const first = await answer(UNDO);
+  assert.match(first, /^No file was changed.*earlier version is at .*passes over/s);
+  assert.match(await answer("/redo"), /^There is nothing to redo: the last undo changed no file/);
+  assert.equal(await answer(UNDO), first);
+});
+
+test("an ignored file that a call names is on the disk while the call runs", async (t) => {
+  const agent = scratchFolder("agent");
+  ownStores(t, agent);
+  const pi = await openAt(t, "echo rows > my.local; mkdir data; echo more > data/my.db; sleep 0.1");
+  const ids = pi.sh("git hash-object my.local data/my.db").trim().split("\n");
+  await pi.play("Go on", opaque("true"));
+  const [{ text }] = await pi.play("Go on", bash(`rm -r my.local data; ls -R ${agent}`));
+  for (const id of ids) assert.ok(text.includes(id), text);
 });
 
 test("a file that a program has open, or that is too large to keep, is named and left", async (t) => {

@@ -11,6 +11,7 @@ import { type Message, textOf } from "../pi/messages.ts";
 import { messageOf, warn } from "../pi/output.ts";
 import { type CallOutcome, withDetails } from "./outcome.ts";
 import type { Policy } from "./policy.ts";
+import { warnToStay } from "./reports.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Call, Note, Refusal, Stages } from "./stages.ts";
 
@@ -184,8 +185,9 @@ export class Pipeline {
   }
 
   #tell({ outcome }: Call, notes: Note[], ctx: ExtensionContext): void {
-    const forUser = notes.flatMap(({ user }) => user ?? []);
+    const forUser = notes.flatMap(({ user, stays }) => (user && !stays ? user : []));
     if (forUser.length > 0) warn(ctx, forUser.join("\n"));
+    for (const { user, stays } of notes) if (user && stays) warnToStay(this.#runtime.pi, ctx, user);
     for (const { model, restored } of notes) {
       if (model) this.#untold.push(this.maskText(model, ctx));
       if (restored) outcome.restored = (outcome.restored ?? 0) + restored;

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { EntryRenderer, ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Line, Report, Tone } from "../engine.ts";
-import { print } from "../pi/output.ts";
+import { print, warn } from "../pi/output.ts";
 import { counted, fit, plain } from "../ui/lines.ts";
 import { withNarrowTables } from "../ui/table.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -38,6 +38,13 @@ export function showMasked({ pi, pipeline }: Masking, ctx: ExtensionContext, { l
 /** For an answer that will be needed again. Pi's next notice would take its place, and a resume would lose it. */
 export function printToStay(pi: ExtensionAPI, ctx: ExtensionContext, text: string): Promise<void> {
   return showReport(pi, ctx, { lines: text.split("\n").map((line) => ({ spans: [["plain", line]] })) });
+}
+
+/** Stored in every mode, since any session may be resumed in the terminal. Only there does the entry show by itself. */
+export function warnToStay(pi: ExtensionAPI, ctx: ExtensionContext, text: string): void {
+  if (ctx.mode !== "tui") warn(ctx, text);
+  const lines = text.split("\n").map((line): Line => ({ spans: [["warning", line]] }));
+  pi.appendEntry<Stored>(REPORT_ENTRY, { version: VERSION, lines });
 }
 
 export const drawReport: EntryRenderer<Stored> = ({ data }, { expanded, keyHint }, theme) => {

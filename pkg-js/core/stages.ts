@@ -30,6 +30,8 @@ export interface Refusal {
 export interface Note {
   model?: string;
   user?: string;
+  /** The user will need it again, so it stays in the chat, after a resume too. */
+  stays?: boolean;
   /** How many files were put back. */
   restored?: number;
 }

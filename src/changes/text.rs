@@ -46,17 +46,26 @@ pub(super) fn line_counts(old: &[u8], new: &[u8]) -> (usize, usize) {
     edits(old, new).iter().fold((0, 0), |(added, removed), edit| (added + edit.new.len(), removed + edit.old.len()))
 }
 
-/// `base` with the edits of both sides, or `None` if they overlap. Unlike in git, edits of neighbouring lines merge.
+/// `base` with the edits of both sides, or `None` if they overlap. Unlike in git, edits of neighbouring lines merge,
+/// and lines that both add at one place all stay, `theirs` first.
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
     if ![base, ours, theirs].into_iter().all(is_text) {
         return None;
     }
-    let mut all = edits(base, ours);
-    all.extend(edits(base, theirs));
+    let mut all = edits(base, theirs);
+    all.extend(edits(base, ours));
     all.sort_by_key(|edit| (edit.old.start, edit.old.end));
     all.dedup();
-    // Two insertions at one place have no order.
-    if all.windows(2).any(|pair| pair[1].old.start < pair[0].old.end || pair[0].old == pair[1].old) {
+    // Lines that the user has typed again, or that an earlier attempt brought back, must not double.
+    all.dedup_by(|second, first| {
+        let is_repeated =
+            first.old.is_empty() && first.old == second.old && first.new.iter().zip(&second.new).all(|(a, b)| a == b);
+        if is_repeated && second.new.len() > first.new.len() {
+            std::mem::swap(first, second);
+        }
+        is_repeated
+    });
+    if all.windows(2).any(|pair| pair[1].old.start < pair[0].old.end) {
         return None;
     }
     let base: Vec<_> = lines(base).collect();

@@ -32,6 +32,8 @@ export class Authorship {
   readonly byOthers = new Map<string, number>();
   readonly #own = new Map<string, FileState>();
   readonly #edited = new Map<string, Edited>();
+  /** Every version that a call has left, by id and path, since a restore may bring any of them back. */
+  readonly #leftByCalls = new Map<string, Edited>();
   /** When calls ran, in order. */
   readonly #calls: [start: number, end: number][] = [];
 
@@ -71,10 +73,13 @@ export class Authorship {
 
   noteEdit(path: string, edited: Edited): void {
     this.#edited.set(path, edited);
+    if (edited.last) this.#leftByCalls.set(edited.last.id + path, edited);
   }
 
+  /** A version that no call is known to have left is the user's: their own, a merge, or one from before a resume. */
   noteRestore(path: string, last: Version | undefined): void {
-    this.#edited.set(path, { uncommitted: undefined, ...this.#edited.get(path), last });
+    const known = last && this.#leftByCalls.get(last.id + path);
+    this.#edited.set(path, { uncommitted: last, ...known, last });
   }
 
   /** A scan also finds what calls and restores have done since the one before. */

@@ -36,8 +36,9 @@ export function capture(project: Project, paths: Map<string, Reach>, storesAll =
       const isSkipped = pathClass === "disposable" && reach !== "exact";
       hasSkipped ||= isSkipped;
       if (isSkipped || states.has(path)) continue;
-      const isKept =
-        known && !isUnread(known) && (known.content ? !storesAll : blobs.touch(known.version.id, known.stamp.size));
+      // An ignored file that a scan only holds in memory would be lost if Pi were killed during the call.
+      const mayStayHeld = known?.content && pathClass === "protected" && !storesAll;
+      const isKept = known && !isUnread(known) && (mayStayHeld || blobs.touch(known.version.id, known.stamp.size));
       const state = stateOf(path, contentClass(pathClass), isKept ? known : undefined);
       if (!state) continue;
       states.set(path, state);

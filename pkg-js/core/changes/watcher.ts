@@ -95,6 +95,7 @@ export class Watcher {
     const list = names.join(", ") + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "");
     const command = paths.length === 1 ? `/undo -- ${/\s/.test(list) ? `"${list}"` : list}` : "/undo";
     return {
+      stays: true,
       user: `The agent's call discarded uncommitted work that was not its own: ${list}. To have it back: ${command}`,
       model: `ToolFlow: this call discarded the user's uncommitted work in ${list}. Unless that was asked for, tell the user, who gets it back with ${command}`,
     };

@@ -1,9 +1,9 @@
 // Versions of files that ToolFlow took out of a project, or that a call overwrote. They are private to the user:
 // `<agent folder>/toolflow/displaced/<time>-<random>/` holds `about.json` and, in `content/`, the file under its own name.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { statsOf, toEngine, toNative } from "../disk.ts";
+import { orNothing, statsOf, toEngine, toNative } from "../disk.ts";
 import { namesIn, readRecord, secondsSince, storePath } from "./files.ts";
 import type { Collection } from "./retention.ts";
 
@@ -59,6 +59,12 @@ export class Displaced {
       }
     }
     throw failure ?? new Error("every place for it lies within the project");
+  }
+
+  /** The path of a copy that has this very content, if there is one. */
+  find(path: string, content: Uint8Array): string | undefined {
+    const isSame = (copy: string) => orNothing(() => readFileSync(copy).equals(content));
+    return this.list().find((about) => about.path === toNative(path) && isSame(about.copy))?.copy;
   }
 
   /** This project's versions, the newest first. */

@@ -4,6 +4,7 @@ import { append, storeRecord } from "../../core/changes/journal.ts";
 import { displace } from "../../core/changes/remedy.ts";
 import { carryOut, planRestore } from "../../core/changes/restore.ts";
 import type { Host } from "../../core/host.ts";
+import { Displaced } from "../../core/store/displaced.ts";
 import type { Description, Plan, RestoreCause, SelectedChanges } from "../../engine.ts";
 import { confirmUnbidden, messageOf } from "../../pi/output.ts";
 import { counted } from "../../ui/lines.ts";
@@ -68,11 +69,12 @@ export async function restore(
   if (!project.blobs.flush([id, ...replaced]))
     throw new Error(`${messageOf(project.blobs.failure)}. Nothing was changed.`);
   const earlier = plan.left.flatMap(({ path, earlier }) => (earlier ? { path, earlier } : [])).slice(0, MOST_DISPLACED);
-  const copies = earlier.flatMap(({ path, earlier }) =>
-    project.blobs.read(earlier.id)
-      ? displace(project, path, earlier, "as it was before a change that could not be taken back")
-      : [],
-  );
+  const copies = earlier.flatMap(({ path, earlier }) => {
+    const content = project.blobs.read(earlier.id);
+    if (!content) return [];
+    const reason = "as it was before a change that could not be taken back";
+    return new Displaced(project.repository).find(path, content) ?? displace(project, path, earlier, reason);
+  });
   append(host, { kind: "restore", id, ...entry });
   const failures = await carryOut(project, plan.steps);
   if (![...failures.values()].some((cause) => NO_ROOM.includes(cause))) append(host, { kind: "finished" });

@@ -7,12 +7,15 @@ import { type Choice, choose, readWords } from "./choice.ts";
 import { confirm, previewOf, restore, textOf } from "./restoring.ts";
 
 const NOT_COVERED = "Build output, and what scripts changed outside the project, is never taken back.";
+const PASSED_OVER =
+  "The next /undo passes over these changes, to earlier ones if there are any. To try these again: /redo, then /undo.";
+const NOTHING_UNDONE = "the last undo changed no file. /undo now tries it again";
 
 export async function rollback(host: Host, typed: string, ctx: ExtensionCommandContext): Promise<void> {
   const { name, paths, hasYes } = readWords(typed, ctx.cwd);
   if (!ctx.isIdle()) throw new Error("the agent is at work. Wait for it, or press Esc first.");
   const isRedo = name === "undo";
-  if (isRedo && paths.length > 0) throw new Error("a rollback is reversed whole, so no paths can be named.");
+  if (isRedo && paths.length > 0) throw new Error("an undo is reversed whole, so no paths can be named.");
   const choice = isRedo ? await lastRestore(host, ctx) : await choose(host, name, paths, ctx);
   if (!choice) {
     const what = paths.length > 0 ? "to those paths" : "in this session. For an earlier one, /resume it";
@@ -39,10 +42,14 @@ export async function rollback(host: Host, typed: string, ctx: ExtensionCommandC
   const entry = { cause: isRedo ? "redo" : "rollback", undoes: selection.records, paths, moment } as const;
   const { id, lines, hasFailed } = await restore(host, preview, entry, ctx);
   if (movesTask) lines.push(...(phases?.follow(visit, id, ctx) ?? []));
-  if (!isRedo)
-    lines.push(
-      hasSteps ? `${NOT_COVERED}\n/redo reverses this, and /undo goes further back.` : "/undo goes further back.",
-    );
+  if (hasSteps) {
+    if (!isRedo) lines.push(NOT_COVERED, "/redo reverses this, and /undo goes further back.");
+  } else if (!isRedo) {
+    if (preview.plan.left.length > 0) lines.push(PASSED_OVER);
+  } else if (preview.plan.left.length === 0) {
+    const cause = selection.changes.length > 0 ? `the files are already as they were ${moment}` : NOTHING_UNDONE;
+    lines[0] = `There is nothing to redo: ${cause}.`;
+  }
   if (hasFailed) warn(ctx, lines.join("\n"));
   else await printToStay(host.pi, ctx, lines.join("\n"));
 }
@@ -53,6 +60,6 @@ async function lastRestore(host: Host, ctx: ExtensionCommandContext): Promise<Ch
   const checkpoint = changes.phases?.lastRestore();
   const selection =
     (await changes.select(ctx, "lastRestore")) ?? (checkpoint && (await changes.select(ctx, { since: checkpoint })));
-  if (!selection) throw new Error("there is no rollback to undo.");
-  return { selection, moment: "before the last rollback" };
+  if (!selection) throw new Error("there is nothing to redo: no undo in this session is left to reverse.");
+  return { selection, moment: "before the last undo" };
 }
