@@ -40,6 +40,11 @@ for (const [name, makeDisk] of Object.entries(DISKS)) {
     "a .env that can be neither put back nor kept comes back with /undo once there is room",
     async (pi, { fill, free }) => {
       assert.match((await pi.bash(disguised(`rm .env; ${fill}`))).text, /\.env was deleted.*(ENOSPC|EFBIG)/s);
+      // The record of the open call goes when the call ends, which may make just enough room.
+      const stores = join(pi.cwd, "../agent/toolflow/checkpoints");
+      const blobs = fs.globSync("*/blobs/*", { cwd: stores });
+      const isStored = blobs.some((blob) => fs.readFileSync(join(stores, blob), "utf8") === SECRET);
+      assert.equal(/in memory, and are stored once there is room/.test(pi.notices.join("\n")), !isStored);
       await pi.bash(disguised(free));
       await pi.play("/undo --yes -- .env");
       assert.equal(pi.file(".env"), SECRET);
