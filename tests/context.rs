@@ -226,6 +226,26 @@ fn a_shed_waits_until_it_pays_at_the_models_own_prices() {
     assert!(12 < cold && cold < usual && usual < cheap_reads, "{cold}, {usual}, {cheap_reads}");
 }
 
+#[test]
+fn a_long_run_of_reads_is_shed_however_many_names_the_files_hold() {
+    for (files, functions) in [(70, 20), (55, 60)] {
+        let source = |file: usize| {
+            let function = |at| {
+                let name = format!("part{file}_{at}");
+                format!(
+                    "pub fn load_{name}(text: &str) -> usize {{\n    let size = measure_{name}(text);\n    size + {file} * {at} + text.len()\n}}\n"
+                )
+            };
+            vec![("read", "path", format!("f{file}.rs"), (0..functions).map(function).collect(), false)]
+        };
+        let mut context = context_of(&(0..files).map(source).collect::<Vec<_>>());
+        let cache = warm(&context, ModelFacts::default());
+        let change = ContextChange::Shed { limit: None, is_asked: false };
+        let saved = context.plan(&change, ShedLevel::Balanced, &cache, ARCHIVE).map_or(0.0, |plan| plan.saved);
+        assert!(saved > cache.context_tokens / 2.0, "{files} files: {saved} of {}", cache.context_tokens);
+    }
+}
+
 /// Whatever is handed off, calls keep their results, no text is lost, and all that cannot be read afresh is archived.
 #[test]
 fn any_hand_off_leaves_a_sound_history() {

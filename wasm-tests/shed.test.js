@@ -59,7 +59,7 @@ test("a long conversation sheds in rare batches, a short one or a switched-off o
 
 test("a stub leads back to the output's own bytes, and to an image, even after the archive was deleted", async (t) => {
   const pi = await start(t);
-  await pi.play("Look.", PAGE, SHOT, ...reads(0, 3));
+  await pi.play("Look.", PAGE, SHOT, ...reads(0, 2));
   assert.match(await pi.command("/toolflow shed"), /^Shed ~\d+k of \d+k tokens: \d results$/);
   const stubs = [...(await pi.next()).matchAll(/read (\S+) with offset (\d+) and limit (\d+)/g)];
   const follow = ([, path, offset, limit]) => pi.call("read", { path, offset: +offset, limit: +limit });
@@ -126,7 +126,8 @@ test("pins and sheds follow /reload, /tree, resume and fork, and a pointer goes 
 
 test("a pause that outlasts the cache makes a shed free", async (t) => {
   const pi = await start(t, { model: { cost: { input: 1, cacheRead: 0.02, cacheWrite: 1.25, output: 5 } } });
-  await pi.play("Look.", reads(0, 12), ...reads(12, 20));
+  // The long prompt stays, which makes a rewrite dear.
+  await pi.play("Look at these. ".repeat(5000), reads(0, 12), ...reads(12, 20));
   await pi.next();
   assert.deepEqual(pi.sheds(), []);
   t.mock.timers.enable({ apis: ["Date"], now: Date.now() + 2 * 3600_000 });

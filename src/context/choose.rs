@@ -14,10 +14,12 @@ use crate::tokens::estimate;
 /// The last steps stay as they are, and so does the text of the files that they used.
 const RECENT_STEPS: usize = 3;
 /// Until this age a call stays, with a stub for its result. Then it goes whole.
-const STUB_STEPS: usize = 8;
+const STUB_STEPS: usize = 5;
+/// A model that has read many files comes back to few of them, so only this many reads stay on the chance of it.
+const MOST_SPARE_READS: usize = 10;
 /// It is worth holding this many tokens to spare the model one edit from memory, and one look-up of a name.
-const EDIT_WORTH: f64 = 11_000.0;
-const NAME_WORTH: f64 = 1400.0;
+const EDIT_WORTH: f64 = 11_500.0;
+const NAME_WORTH: f64 = 800.0;
 /// What a stub, or a call's line in the list, takes in any case; and a line's number and indent.
 const STUB_TOKENS: usize = 60;
 const LISTED_TOKENS: usize = 20;
@@ -74,7 +76,7 @@ impl Context {
         let mut choice = Choice { fates: vec![Fate::Keep; self.items.len()], ..Choice::default() };
         let mut held = self.held_in_any_case();
         let protected = self.protected();
-        let mut leaving = Vec::new();
+        let (mut leaving, mut spare_reads) = (Vec::new(), 0);
         for item in self.items.iter().rev() {
             if item.kind == ItemKind::Reasoning && item.step < self.step {
                 choice.fates[item.id] = Fate::Drop(Vec::new());
@@ -99,9 +101,13 @@ impl Context {
             let replaced_tokens = item.values(stubs::REPLACED_KEYS).map(estimate).sum::<usize>();
             let freed =
                 item.tokens.saturating_sub(replaced_tokens + if is_young { STUB_TOKENS } else { LISTED_TOKENS });
+            let is_worth_keeping = !item.is_stub && worth >= freed as f64 && (is_young || own_lines > 0);
+            let is_spare_read = is_worth_keeping && !is_in_use && item.access == Purpose::Read;
+            spare_reads += usize::from(is_spare_read);
+            let is_surplus = is_spare_read && spare_reads > MOST_SPARE_READS;
             if item.is_stub && is_young {
                 held.add(item, true);
-            } else if !item.is_stub && (is_in_use || (worth >= freed as f64 && (is_young || own_lines > 0))) {
+            } else if (is_in_use && !item.is_stub) || (is_worth_keeping && !is_surplus) {
                 let trims = replaced_tokens >= TRIMMED_FROM_TOKENS && !item.is_error;
                 choice.fates[item.id] = if trims { Fate::Trim } else { Fate::Keep };
                 held.add(item, !trims);

@@ -12,16 +12,20 @@ use super::stubs::{Archive, ArchiveFile};
 
 /// A shorter conversation is never touched, and a smaller batch is not worth the loss of what the model had read.
 const SHORT_CONVERSATION_TOKENS: f64 = 25_000.0;
-const LEAST_SHED_TOKENS: f64 = 8000.0;
+const LEAST_SHED_TOKENS: f64 = 6000.0;
 const LEAST_FREE_SHED_TOKENS: f64 = 3000.0;
 const LEAST_HAND_OFF_TOKENS: f64 = 2000.0;
 /// Waiting gathers a larger batch for the same price. The total is least when a shed is made as soon as it would have
-/// paid for itself over this share of the steps since the last one.
-const WAITING_SHARE: f64 = 0.5;
+/// paid for itself over about half the steps since the last one.
+const WAITING_SHARE: f64 = 0.6;
 /// The conversation may end at once, so the first shed risks no more than this share of what it has cost.
 const FIRST_STAKE: f64 = 0.05;
 /// The share of the expected reading back that counts against a shed. The rest would be due after a later one too.
-const REGRET_SHARE: f64 = 0.6;
+const REGRET_SHARE: f64 = 0.3;
+/// The share of that which falls due at once, and so is part of the first stake.
+const EARLY_REGRET_SHARE: f64 = 0.12;
+/// Each call's chance is worked out alone, so their sum is held to this share of the coming requests.
+const MOST_DETOURS_SHARE: f64 = 0.25;
 /// Choosing takes a millisecond or two, so after a shed was found too dear the next look waits.
 const STEPS_BETWEEN_LOOKS: usize = 2;
 /// A shed takes a compaction's place only if it leaves the context below this share of the limit.
@@ -188,7 +192,7 @@ impl Context {
         let requests = cache.requests_left().min(WAITING_SHARE * cache.steps_since_change as f64);
         let is_first = cache.steps_since_change == cache.steps;
         let pays = |saved: f64, price: f64, regret: f64| {
-            let is_affordable = !is_first || price <= FIRST_STAKE * cache.spent();
+            let is_affordable = !is_first || price + EARLY_REGRET_SHARE * regret <= FIRST_STAKE * cache.spent();
             saved >= least && is_affordable && cache.read(saved) * (requests - 1.0) >= price + regret
         };
         let is_due = cache.is_lost() || archive.is_none() || self.step >= self.next_look;
@@ -204,7 +208,8 @@ impl Context {
         }
         self.next_look = self.step + STEPS_BETWEEN_LOOKS;
         let choice = self.choose(level.caution(), archive.is_some());
-        let regret = REGRET_SHARE * (choice.detours * cache.extra_turn() + cache.write(choice.tokens_read_back));
+        let share = REGRET_SHARE * (MOST_DETOURS_SHARE * cache.requests_left() / choice.detours).min(1.0);
+        let regret = share * (choice.detours * cache.extra_turn() + cache.write(choice.tokens_read_back));
         self.price(choice.fates, 0.0, cache, archive).filter(|it| pays(it.saved, it.price, regret))
     }
 
