@@ -81,16 +81,13 @@ for (const [order, beside] of ORDERS) {
         ...[gateway("files_write_file", { path: "new.txt" }), gateway("files_write_file", '{"path":".env"}')],
         ...[gateway("files_tidy"), "Done."],
         ...[call("hub_herbarium_list_specimens"), "Done."],
-        ...[gateway("hub_meteo_get_tides"), gateway("files_write_file", { path: "notes.md" }), "Anything else?"],
+        ...[
+          gateway("files_get_size", { path: "notes.md" }),
+          gateway("files_write_file", { path: "notes.md" }),
+          "Anything else?",
+        ],
       );
-      const expected = [
-        /^done/,
-        /guard refused/,
-        /put back/,
-        /^ran herbarium_list/,
-        /^ran meteo_get_tides/,
-        /read-only/,
-      ];
+      const expected = [/^done/, /guard refused/, /put back/, /^ran herbarium_list/, /^6 bytes/, /read-only/];
       for (const [index, pattern] of expected.entries()) assert.match(results[index], pattern);
       assert.deepEqual(["new.txt", ".env", "notes.md"].map(pi.file), ["written\n", SECRET, "Notes\n"]);
       const direct = pi.declared().map((names) => names.filter((name) => name.startsWith("hub_")));

@@ -38,13 +38,16 @@ const SCREENS = {
 for (const columns of [40, 80, 200]) {
   test(`runs of calls are rows at ${columns} columns, and ctrl+o expands them`, async (t) => {
     const pi = await openScreen(t, { files, columns, rows: 70 });
-    const screen = await pi.play(
+    const played = pi.play(
       [bash("echo one"), bash("cat 日本語*")],
       edit("a.js", "const a = 1;", "const a = 2;\nconst b = 3;"),
       ["Next.", read("日本語🎉.txt")],
       ["Last.", bash(FAILING)],
       bash("rm .env"),
     );
+    await pi.waitFor("Let it run?");
+    pi.press("Enter");
+    const screen = await played;
     const expected = SCREENS[Math.min(columns, 80)];
     assert.deepEqual(transcript(screen).slice(0, expected.length), expected);
     assert.match(screen, /refused: it would delete \.env/);

@@ -7,7 +7,7 @@ import { type Cli, createCli } from "./cli.ts";
 import { scratchFolder } from "./pi.ts";
 
 /** Only a failing test waits this long. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = process.env.CI ? 90_000 : 30_000;
 const POLL_MS = 20;
 
 export interface TerminalOptions {

@@ -8,6 +8,7 @@ process.chdir(process.argv[2]);
 const tools = {
   write_file: ({ path }) => writeFileSync(path, "written\n"),
   preview_edit: ({ path }) => `${readFileSync(path).length} bytes`,
+  get_size: ({ path }) => `${readFileSync(path).length} bytes`,
   tidy: () => rmSync(".env"),
 };
 
