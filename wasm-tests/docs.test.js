@@ -35,15 +35,15 @@ test("the commands that the manual lists are those that exist, and it names no o
   const subcommands = ["help", ...found(pi.notices[0], /^\/toolflow (\w+)/gm)];
   const commands = [...pi.extensions[0].commands.keys()];
   const listed = PAGES.get("docs/commands.md");
-  assert.deepEqual(found(listed, /^\| `\/toolflow (\w+)/gm).sort(), subcommands.toSorted());
-  assert.deepEqual(found(listed, /^\| `\/([\w-]+)/gm).sort(), commands.toSorted());
+  assert.deepEqual(found(listed, /^`\/toolflow (\w+)/gm).sort(), subcommands.toSorted());
+  assert.deepEqual(found(listed, /^`\/([\w-]+)/gm).sort(), commands.toSorted());
 
   const unknown = (names, known) => names.filter((name) => !known.includes(name));
   assert.deepEqual(unknown(found(MANUAL + CODE, /\/toolflow ([a-z]+)\b(?=[` .,]*(?:`|<|\[))/g), subcommands), []);
   const others = ["minimal-toolcall-doctor", ...BUILTIN_SLASH_COMMANDS.map(({ name }) => name)];
   assert.deepEqual(unknown(found(MANUAL, /`\/([a-z][a-z-]+)[` ]/g), [...commands, ...others]), []);
   const { scripts } = JSON.parse(read("package.json"));
-  assert.deepEqual(unknown(found(MANUAL, /^(?:\| )?`?npm run ([\w:]+)/gm), Object.keys(scripts)), []);
+  assert.deepEqual(unknown(found(MANUAL, /^`?npm run ([\w:]+)/gm), Object.keys(scripts)), []);
 });
 
 test("the manual names every setting, and neither it nor a message names one that does not exist", () => {
@@ -65,7 +65,7 @@ test("the defaults in the settings' tables are the engine's", () => {
   let compared = 0;
   for (const section of PAGES.get("docs/settings.md").split(/^## /m)) {
     const parent = /^Under `(toolflow[.\w]*)`/m.exec(section)?.[1];
-    for (const [, key, shown] of section.matchAll(/^\| `([\w.]+)` +\| (.+?) +\|/gm)) {
+    for (const [, key, shown] of section.matchAll(/^`([\w.]+)` \| (.+?) \|/gm)) {
       assert.ok(SETTINGS.has(`${parent}.${key}`), `${parent}.${key}`);
       const literal = /^`(.+)`$/.exec(shown)?.[1] ?? /^[\d,]+$/.exec(shown)?.[0].replaceAll(",", "");
       if (literal === undefined) continue;
@@ -90,6 +90,12 @@ test("every example of settings is valid", () => {
       [],
     );
   }
+});
+
+test("the README and the manual stay short", () => {
+  const pages = [...PAGES].filter(([page]) => page === "README.md" || page.startsWith("docs"));
+  const words = pages.flatMap(([, text]) => text.match(/\S+/g)).length;
+  assert.ok(words < 12_000, `${words} words`);
 });
 
 test("every link leads somewhere, and the README to every page", () => {
