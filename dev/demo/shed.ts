@@ -6,8 +6,8 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { openPi, PACKAGE } from "../testkit/pi.ts";
 import { conclude, copyOf, grouped, show } from "./show.ts";
 
-const FILES = 40;
-const LEAST_BYTES = 8000;
+const FILES = 60;
+const LEAST_BYTES = 6000;
 const SHOWN_LINES = 8;
 
 /** The tool results in the last request. */

@@ -36,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let Ok(mut task) = Task::start("1", "Fix it", &settings.workflow) else { return };
     for turn in 0..8 {
-        let attempt = Attempt { summary: "Done.".into(), send_back: turn % 2 == 0, ..Attempt::default() };
+        let attempt = Attempt { summary: "Done.".into(), send_back: Some(turn % 2 == 0), ..Attempt::default() };
         task = task.step(Event::End(attempt)).task.step(Event::Approve).task;
         workflow::status(Some(&task), &[], &[]);
     }
