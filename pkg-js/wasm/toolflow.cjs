@@ -3,46 +3,6 @@ class FinalizationRegistry extends globalThis.FinalizationRegistry {
 }
 /* @ts-self-types="./toolflow.d.ts" */
 
-class Analytics {
-    static __wrap(ptr) {
-        const obj = Object.create(Analytics.prototype);
-        obj.__wbg_ptr = ptr;
-        AnalyticsFinalization.register(obj, obj.__wbg_ptr, obj);
-        return obj;
-    }
-    __destroy_into_raw() {
-        const ptr = this.__wbg_ptr;
-        this.__wbg_ptr = 0;
-        AnalyticsFinalization.unregister(this);
-        return ptr;
-    }
-    free() {
-        const ptr = this.__destroy_into_raw();
-        wasm.__wbg_analytics_free(ptr, 0);
-    }
-    /**
-     * Takes whole lines.
-     * @param {string} lines
-     */
-    feed(lines) {
-        const ptr0 = passStringToWasm0(lines, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.analytics_feed(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @returns {Statistics}
-     */
-    statistics() {
-        const ret = wasm.analytics_statistics(this.__wbg_ptr);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-}
-if (Symbol.dispose) Analytics.prototype[Symbol.dispose] = Analytics.prototype.free;
-exports.Analytics = Analytics;
-
 /**
  * One tool result on its way to a digest.
  */
@@ -111,94 +71,13 @@ class Engine {
         wasm.__wbg_engine_free(ptr, 0);
     }
     /**
-     * Whether the current phase lets this tool be called at all.
-     * @param {Task} task
-     * @param {PhaseTool} tool
-     * @returns {boolean}
+     * @param {ToolCall} call
+     * @param {Place} place
+     * @param {Disk} disk
+     * @returns {Analysis}
      */
-    admits(task, tool) {
-        const ret = wasm.engine_admits(this.__wbg_ptr, task, tool);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return ret[0] !== 0;
-    }
-    /**
-     * Counts the records made at `since` or later.
-     * @param {number} since
-     * @returns {Analytics}
-     */
-    analytics(since) {
-        const ret = wasm.engine_analytics(this.__wbg_ptr, since);
-        return Analytics.__wrap(ret);
-    }
-    /**
-     * @param {Task} task
-     * @param {string[] | null} [changed]
-     * @returns {string}
-     */
-    blueprint(task, changed) {
-        let deferred3_0;
-        let deferred3_1;
-        try {
-            var ptr0 = isLikeNone(changed) ? 0 : passArrayJsValueToWasm0(changed, wasm.__wbindgen_malloc);
-            var len0 = WASM_VECTOR_LEN;
-            const ret = wasm.engine_blueprint(this.__wbg_ptr, task, ptr0, len0);
-            var ptr2 = ret[0];
-            var len2 = ret[1];
-            if (ret[3]) {
-                ptr2 = 0; len2 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred3_0 = ptr2;
-            deferred3_1 = len2;
-            return getStringFromWasm0(ptr2, len2);
-        } finally {
-            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
-        }
-    }
-    /**
-     * @param {Task} task
-     * @param {Situation} situation
-     * @returns {string}
-     */
-    brief(task, situation) {
-        let deferred2_0;
-        let deferred2_1;
-        try {
-            const ret = wasm.engine_brief(this.__wbg_ptr, task, situation);
-            var ptr1 = ret[0];
-            var len1 = ret[1];
-            if (ret[3]) {
-                ptr1 = 0; len1 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred2_0 = ptr1;
-            deferred2_1 = len1;
-            return getStringFromWasm0(ptr1, len1);
-        } finally {
-            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
-        }
-    }
-    /**
-     * `clock` is the first call's local time.
-     * @param {ModelCall[]} calls
-     * @param {string} clock
-     * @returns {Report}
-     */
-    callsReport(calls, clock) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passArrayJsValueToWasm0(calls, wasm.__wbindgen_malloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(clock, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-            throw e;
-        }
-        const ret = wasm.engine_callsReport(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+    analyse(call, place, disk) {
+        const ret = wasm.engine_analyse(this.__wbg_ptr, call, place, disk);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
@@ -221,71 +100,36 @@ class Engine {
         return v2;
     }
     /**
-     * @param {Timeline} timeline
-     * @returns {string | undefined}
-     */
-    changedByOthers(timeline) {
-        const ret = wasm.engine_changedByOthers(this.__wbg_ptr, timeline);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        let v1;
-        if (ret[0] !== 0) {
-            v1 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v1;
-    }
-    /**
-     * The commands that ending the current phase runs, or for the baseline those of every phase.
-     * @param {Task} task
-     * @param {boolean} for_baseline
-     * @param {string} cwd
-     * @param {string} root
+     * Answers one query about what calls have changed.
+     * @param {ChangesQuery} query
+     * @param {GuardedProject} project
      * @param {Disk} disk
-     * @returns {string[]}
+     * @param {BlobStore} blobs
+     * @returns {ChangesAnswer}
      */
-    checks(task, for_baseline, cwd, root, disk) {
-        const val3 = +for_baseline;
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(cwd, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_checks(this.__wbg_ptr, task, val3, ptr0, len0, ptr1, len1, disk);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v4 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v4;
-    }
-    /**
-     * @param {string} answer
-     * @returns {ClosingWords | undefined}
-     */
-    closingWords(answer) {
-        const ptr0 = passStringToWasm0(answer, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_closingWords(this.__wbg_ptr, ptr0, len0);
+    changes(query, project, disk, blobs) {
+        const ret = wasm.engine_changes(this.__wbg_ptr, query, project, disk, blobs);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * @param {Context} context
-     * @param {Disk} disk
-     * @returns {Report}
+     * @returns {Configuration}
      */
-    contextReport(context, disk) {
-        const ret = wasm.engine_contextReport(this.__wbg_ptr, context, disk);
+    configuration() {
+        const ret = wasm.engine_configuration(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * @param {ContextRequest} request
+     * @returns {any}
+     */
+    context(request) {
+        const ret = wasm.engine_context(this.__wbg_ptr, request);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
@@ -304,126 +148,27 @@ class Engine {
         return ret[0] === 0 ? undefined : Digester.__wrap(ret[0]);
     }
     /**
-     * @param {DisplayFacts} display
-     * @returns {Report}
-     */
-    displayDoctor(display) {
-        const ret = wasm.engine_displayDoctor(this.__wbg_ptr, display);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {Installation} installation
-     * @returns {Report}
-     */
-    doctor(installation) {
-        const ret = wasm.engine_doctor(this.__wbg_ptr, installation);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * The names of the archives to delete.
-     * @param {ArchivedLog[]} logs
+     * The names that `typed`, which is none of them, may be a slip for.
+     * @param {string} typed
+     * @param {string[]} names
      * @returns {string[]}
      */
-    expiredLogs(logs) {
-        const ptr0 = passArrayJsValueToWasm0(logs, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_expiredLogs(this.__wbg_ptr, ptr0, len0);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v2;
-    }
-    /**
-     * `files` are the project's, relative to `root`, each ended by a zero byte.
-     * @param {string} diff
-     * @param {string} files
-     * @param {string} root
-     * @param {Disk} disk
-     * @returns {Flaw[]}
-     */
-    flaws(diff, files, root, disk) {
-        let ptr0, len0, ptr1, len1, ptr2, len2;
-        try {
-            ptr0 = passStringToWasm0(diff, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(files, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-            ptr2 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len2 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_flaws(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, disk);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v4 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v4;
-    }
-    /**
-     * @param {Place} place
-     * @param {Disk} disk
-     * @returns {Guard}
-     */
-    guard(place, disk) {
-        const ret = wasm.engine_guard(this.__wbg_ptr, place, disk);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return Guard.__wrap(ret[0]);
-    }
-    /**
-     * @param {number} dropped
-     * @param {number} added
-     * @param {number} kept
-     * @param {boolean} cache_breaks
-     * @returns {boolean}
-     */
-    isHandOffWorthwhile(dropped, added, kept, cache_breaks) {
-        const ret = wasm.engine_isHandOffWorthwhile(this.__wbg_ptr, dropped, added, kept, cache_breaks);
-        return ret !== 0;
-    }
-    /**
-     * Whether `typed` is `name`, or nearly.
-     * @param {string} typed
-     * @param {string} name
-     * @returns {boolean}
-     */
-    isSlip(typed, name) {
+    guesses(typed, names) {
         let ptr0, len0, ptr1, len1;
         try {
             ptr0 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr1 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
             len1 = WASM_VECTOR_LEN;
         } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        const ret = wasm.engine_isSlip(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-        return ret !== 0;
-    }
-    /**
-     * Whether what a session holds is a task.
-     * @param {Task} task
-     * @returns {boolean}
-     */
-    isTask(task) {
-        const ret = wasm.engine_isTask(this.__wbg_ptr, task);
-        return ret !== 0;
+        const ret = wasm.engine_guesses(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v3;
     }
     /**
      * @param {string} json
@@ -434,77 +179,6 @@ class Engine {
         const len0 = WASM_VECTOR_LEN;
         const ret = wasm.engine_jsonTokens(this.__wbg_ptr, ptr0, len0);
         return ret >>> 0;
-    }
-    /**
-     * @param {Task} task
-     * @param {Readings} readings
-     * @returns {Uint32Array}
-     */
-    keptReadings(task, readings) {
-        const ret = wasm.engine_keptReadings(this.__wbg_ptr, task, readings);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v1 = getArrayU32FromWasm0(ret[0], ret[1]).slice();
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
-    }
-    /**
-     * The line to append to the ledger, unless the session has made no request.
-     * @param {Happening[]} happenings
-     * @param {string} session
-     * @param {string} project
-     * @returns {string | undefined}
-     */
-    ledgerLine(happenings, session, project) {
-        let ptr0, len0, ptr1, len1, ptr2, len2;
-        try {
-            ptr0 = passArrayJsValueToWasm0(happenings, wasm.__wbindgen_malloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(session, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-            ptr2 = passStringToWasm0(project, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len2 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-            throw e;
-        }
-        const ret = wasm.engine_ledgerLine(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        let v4;
-        if (ret[0] !== 0) {
-            v4 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v4;
-    }
-    /**
-     * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
-     * @param {string} id
-     * @param {string} typed
-     * @returns {Task}
-     */
-    newTask(id, typed) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(id, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_newTask(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * Takes the `toolflow` key of Pi's settings as JSON text, whatever it holds.
@@ -519,181 +193,26 @@ class Engine {
         return this;
     }
     /**
-     * @param {string} id
-     * @param {string} name
-     * @returns {Task}
+     * @param {PolicyRequest} request
+     * @param {GuardedProject} project
+     * @param {Disk} disk
+     * @returns {PolicyAnswer}
      */
-    phaseByHand(id, name) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(id, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_phaseByHand(this.__wbg_ptr, ptr0, len0, ptr1, len1);
+    policy(request, project, disk) {
+        const ret = wasm.engine_policy(this.__wbg_ptr, request, project, disk);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * @param {Task} task
-     * @param {string} name
-     * @returns {number}
-     */
-    phaseNamed(task, name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_phaseNamed(this.__wbg_ptr, task, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return ret[0] >>> 0;
-    }
-    /**
-     * @returns {string[]}
-     */
-    phaseNames() {
-        const ret = wasm.engine_phaseNames(this.__wbg_ptr);
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
-    }
-    /**
-     * One line, such as `✓ Research → ● Implement → ○ Review`.
-     * @param {Task} task
-     * @returns {string}
-     */
-    pipeline(task) {
-        let deferred2_0;
-        let deferred2_1;
-        try {
-            const ret = wasm.engine_pipeline(this.__wbg_ptr, task);
-            var ptr1 = ret[0];
-            var len1 = ret[1];
-            if (ret[3]) {
-                ptr1 = 0; len1 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred2_0 = ptr1;
-            deferred2_1 = len1;
-            return getStringFromWasm0(ptr1, len1);
-        } finally {
-            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
-        }
-    }
-    /**
-     * What to send in place of a repeated read, if anything.
-     * @param {Repeat} repeat
-     * @returns {Pointer | undefined}
-     */
-    pointer(repeat) {
-        const ret = wasm.engine_pointer(this.__wbg_ptr, repeat);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * What was wrong with the settings, each with its path.
-     * @returns {string[]}
-     */
-    problems() {
-        const ret = wasm.engine_problems(this.__wbg_ptr);
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
-    }
-    /**
-     * @param {Preface} preface
+     * What a command shows the user.
+     * @param {ReportRequest} request
+     * @param {Disk} disk
      * @returns {Report}
      */
-    promptReport(preface) {
-        const ret = wasm.engine_promptReport(this.__wbg_ptr, preface);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {string} diff
-     * @param {string} root
-     * @param {Guard} guard
-     * @returns {string}
-     */
-    quotableDiff(diff, root, guard) {
-        let deferred3_0;
-        let deferred3_1;
-        try {
-            _assertClass(guard, Guard);
-            let ptr0, len0, ptr1, len1;
-            try {
-                ptr0 = passStringToWasm0(diff, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-                len0 = WASM_VECTOR_LEN;
-                ptr1 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-                len1 = WASM_VECTOR_LEN;
-            } catch (e) {
-                if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-                if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-                throw e;
-            }
-            const ret = wasm.engine_quotableDiff(this.__wbg_ptr, ptr0, len0, ptr1, len1, guard.__wbg_ptr);
-            deferred3_0 = ret[0];
-            deferred3_1 = ret[1];
-            return getStringFromWasm0(ret[0], ret[1]);
-        } finally {
-            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
-        }
-    }
-    /**
-     * @param {Task} task
-     * @param {string} tool
-     * @param {string[]} deeds
-     * @returns {string}
-     */
-    refusal(task, tool, deeds) {
-        let deferred4_0;
-        let deferred4_1;
-        try {
-            let ptr0, len0, ptr1, len1;
-            try {
-                ptr0 = passStringToWasm0(tool, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-                len0 = WASM_VECTOR_LEN;
-                ptr1 = passArrayJsValueToWasm0(deeds, wasm.__wbindgen_malloc);
-                len1 = WASM_VECTOR_LEN;
-            } catch (e) {
-                if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-                if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-                throw e;
-            }
-            const ret = wasm.engine_refusal(this.__wbg_ptr, task, ptr0, len0, ptr1, len1);
-            var ptr3 = ret[0];
-            var len3 = ret[1];
-            if (ret[3]) {
-                ptr3 = 0; len3 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred4_0 = ptr3;
-            deferred4_1 = len3;
-            return getStringFromWasm0(ptr3, len3);
-        } finally {
-            wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
-        }
-    }
-    /**
-     * @param {Task} task
-     * @param {string} name
-     * @returns {RollbackTarget}
-     */
-    rollbackTarget(task, name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_rollbackTarget(this.__wbg_ptr, task, ptr0, len0);
+    report(request, disk) {
+        const ret = wasm.engine_report(this.__wbg_ptr, request, disk);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
@@ -711,138 +230,40 @@ class Engine {
         return Router.__wrap(ret);
     }
     /**
-     * `ledger` is the stored file, which is missing when the ledger is switched off.
-     * @param {Happening[]} happenings
-     * @param {string} session
-     * @param {string} project
-     * @param {Uint8Array | number[] | null} [ledger]
-     * @returns {Report}
+     * @param {SecretsRequest} request
+     * @param {Disk} disk
+     * @returns {any}
      */
-    savingsReport(happenings, session, project, ledger) {
-        let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3;
-        try {
-            ptr0 = passArrayJsValueToWasm0(happenings, wasm.__wbindgen_malloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(session, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-            ptr2 = passStringToWasm0(project, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len2 = WASM_VECTOR_LEN;
-            ptr3 = isLikeNone(ledger) ? 0 : passArray8ToWasm0(ledger, wasm.__wbindgen_malloc);
-            len3 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr3) { wasm.__wbindgen_free(ptr3, len3 * 1, 1); }
-            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-            throw e;
-        }
-        const ret = wasm.engine_savingsReport(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3);
+    secrets(request, disk) {
+        const ret = wasm.engine_secrets(this.__wbg_ptr, request, disk);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * The settings in force, with every default filled in.
-     * @returns {Settings}
+     * @param {StoreRequest} request
+     * @returns {any}
      */
-    settings() {
-        const ret = wasm.engine_settings(this.__wbg_ptr);
+    store(request) {
+        const ret = wasm.engine_store(this.__wbg_ptr, request);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * Takes a tool's schema as JSON text, and the names of its properties in order.
-     * @param {string} schema
-     * @param {string[]} order
-     * @returns {Signature}
+     * Answers one query about tasks.
+     * @param {TaskQuery} query
+     * @param {Disk} disk
+     * @returns {TaskAnswer}
      */
-    signature(schema, order) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(schema, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passArrayJsValueToWasm0(order, wasm.__wbindgen_malloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_signature(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-        return Signature.__wrap(ret);
-    }
-    /**
-     * @param {Task} task
-     * @param {TaskEvent} event
-     * @returns {Step}
-     */
-    step(task, event) {
-        const ret = wasm.engine_step(this.__wbg_ptr, task, event);
+    task(query, disk) {
+        const ret = wasm.engine_task(this.__wbg_ptr, query, disk);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
-     * @param {ToolCall} call
-     * @param {Place} place
-     * @param {string} root
-     * @param {Guard} guard
-     * @returns {Suspect[] | undefined}
-     */
-    suspects(call, place, root, guard) {
-        _assertClass(guard, Guard);
-        const ptr0 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_suspects(this.__wbg_ptr, call, place, ptr0, len0, guard.__wbg_ptr);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        let v2;
-        if (ret[0] !== 0) {
-            v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        }
-        return v2;
-    }
-    /**
-     * @param {Task | null | undefined} task
-     * @param {string[]} mounted
-     * @param {string[]} withheld
-     * @returns {string}
-     */
-    taskStatus(task, mounted, withheld) {
-        let deferred4_0;
-        let deferred4_1;
-        try {
-            let ptr0, len0, ptr1, len1;
-            try {
-                ptr0 = passArrayJsValueToWasm0(mounted, wasm.__wbindgen_malloc);
-                len0 = WASM_VECTOR_LEN;
-                ptr1 = passArrayJsValueToWasm0(withheld, wasm.__wbindgen_malloc);
-                len1 = WASM_VECTOR_LEN;
-            } catch (e) {
-                if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-                if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-                throw e;
-            }
-            const ret = wasm.engine_taskStatus(this.__wbg_ptr, isLikeNone(task) ? 0 : addToExternrefTable0(task), ptr0, len0, ptr1, len1);
-            var ptr3 = ret[0];
-            var len3 = ret[1];
-            if (ret[3]) {
-                ptr3 = 0; len3 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred4_0 = ptr3;
-            deferred4_1 = len3;
-            return getStringFromWasm0(ptr3, len3);
-        } finally {
-            wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
-        }
     }
     /**
      * An estimate of what the text costs.
@@ -856,218 +277,36 @@ class Engine {
         return ret >>> 0;
     }
     /**
-     * @param {Task} task
-     * @param {PhaseTool[]} tools
-     * @returns {ToolClaim}
+     * Takes a tool's schema as JSON text, and the names of its properties in order.
+     * @param {string} schema
+     * @param {string[]} order
+     * @param {TypedArguments} typed
+     * @returns {Arguments}
      */
-    toolClaim(task, tools) {
-        const ptr0 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_toolClaim(this.__wbg_ptr, task, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {string} typed
-     * @param {string[]} tools
-     * @returns {string[]}
-     */
-    toolsMeant(typed, tools) {
+    toolArguments(schema, order, typed) {
         let ptr0, len0, ptr1, len1;
         try {
-            ptr0 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr0 = passStringToWasm0(schema, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
-            ptr1 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
+            ptr1 = passArrayJsValueToWasm0(order, wasm.__wbindgen_malloc);
             len1 = WASM_VECTOR_LEN;
         } catch (e) {
             if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        const ret = wasm.engine_toolsMeant(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v3;
-    }
-    /**
-     * @param {Task} task
-     * @returns {string}
-     */
-    wayOut(task) {
-        let deferred2_0;
-        let deferred2_1;
-        try {
-            const ret = wasm.engine_wayOut(this.__wbg_ptr, task);
-            var ptr1 = ret[0];
-            var len1 = ret[1];
-            if (ret[3]) {
-                ptr1 = 0; len1 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred2_0 = ptr1;
-            deferred2_1 = len1;
-            return getStringFromWasm0(ptr1, len1);
-        } finally {
-            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+        const ret = wasm.engine_toolArguments(this.__wbg_ptr, ptr0, len0, ptr1, len1, typed);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
         }
+        return takeFromExternrefTable0(ret[0]);
     }
 }
 if (Symbol.dispose) Engine.prototype[Symbol.dispose] = Engine.prototype.free;
 exports.Engine = Engine;
 
 /**
- * The guard of one project.
- */
-class Guard {
-    static __wrap(ptr) {
-        const obj = Object.create(Guard.prototype);
-        obj.__wbg_ptr = ptr;
-        GuardFinalization.register(obj, obj.__wbg_ptr, obj);
-        return obj;
-    }
-    __destroy_into_raw() {
-        const ptr = this.__wbg_ptr;
-        this.__wbg_ptr = 0;
-        GuardFinalization.unregister(this);
-        return ptr;
-    }
-    free() {
-        const ptr = this.__destroy_into_raw();
-        wasm.__wbg_guard_free(ptr, 0);
-    }
-    /**
-     * @param {Handled[]} handled
-     * @returns {Account}
-     */
-    account(handled) {
-        const ptr0 = passArrayJsValueToWasm0(handled, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.guard_account(this.__wbg_ptr, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
-     * @param {string} typed
-     * @returns {string}
-     */
-    allow(typed) {
-        let deferred3_0;
-        let deferred3_1;
-        try {
-            const ptr0 = passStringToWasm0(typed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            const len0 = WASM_VECTOR_LEN;
-            const ret = wasm.guard_allow(this.__wbg_ptr, ptr0, len0);
-            var ptr2 = ret[0];
-            var len2 = ret[1];
-            if (ret[3]) {
-                ptr2 = 0; len2 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred3_0 = ptr2;
-            deferred3_1 = len2;
-            return getStringFromWasm0(ptr2, len2);
-        } finally {
-            wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
-        }
-    }
-    /**
-     * @param {ToolCall} call
-     * @returns {Verdict}
-     */
-    check(call) {
-        const ret = wasm.guard_check(this.__wbg_ptr, call);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {Novelty} novelty
-     * @param {Actors[]} actors
-     * @returns {boolean}
-     */
-    isAgentsWork(novelty, actors) {
-        const ptr0 = passArrayJsValueToWasm0(actors, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.guard_isAgentsWork(this.__wbg_ptr, novelty, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return ret[0] !== 0;
-    }
-    /**
-     * @param {Difference[]} differences
-     * @param {Actors[]} actors
-     * @returns {Finding[]}
-     */
-    judge(differences, actors) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passArrayJsValueToWasm0(differences, wasm.__wbindgen_malloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passArrayJsValueToWasm0(actors, wasm.__wbindgen_malloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-            if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-            throw e;
-        }
-        const ret = wasm.guard_judge(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v3;
-    }
-    /**
-     * How long displaced versions are kept.
-     * @returns {number}
-     */
-    keepDays() {
-        const ret = wasm.guard_keepDays(this.__wbg_ptr);
-        return ret >>> 0;
-    }
-    /**
-     * The folder whose files are protected.
-     * @returns {string}
-     */
-    root() {
-        let deferred1_0;
-        let deferred1_1;
-        try {
-            const ret = wasm.guard_root(this.__wbg_ptr);
-            deferred1_0 = ret[0];
-            deferred1_1 = ret[1];
-            return getStringFromWasm0(ret[0], ret[1]);
-        } finally {
-            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
-        }
-    }
-    /**
-     * @param {string} folder
-     * @returns {Folder}
-     */
-    survey(folder) {
-        const ptr0 = passStringToWasm0(folder, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.guard_survey(this.__wbg_ptr, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-}
-if (Symbol.dispose) Guard.prototype[Symbol.dispose] = Guard.prototype.free;
-exports.Guard = Guard;
-
-/**
- * One session's catalog and mounts. Its methods are described in `routing`.
+ * One session's catalog and mounts.
  */
 class Router {
     static __wrap(ptr) {
@@ -1087,368 +326,31 @@ class Router {
         wasm.__wbg_router_free(ptr, 0);
     }
     /**
-     * @param {string} name
-     * @returns {string | undefined}
+     * Changes nothing.
+     * @param {RouterQuery} query
+     * @returns {RouterReport}
      */
-    admit(name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_admit(this.__wbg_ptr, ptr0, len0);
-        let v2;
-        if (ret[0] !== 0) {
-            v2 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v2;
-    }
-    /**
-     * @param {string[]} names
-     */
-    adopt(names) {
-        const ptr0 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.router_adopt(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @param {string[]} strategies
-     * @returns {string[]}
-     */
-    consulted(strategies) {
-        const ptr0 = passArrayJsValueToWasm0(strategies, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_consulted(this.__wbg_ptr, ptr0, len0);
-        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v2;
-    }
-    /**
-     * @param {string} name
-     * @returns {number | undefined}
-     */
-    costOf(name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_costOf(this.__wbg_ptr, ptr0, len0);
-        return ret[0] === 0 ? undefined : ret[1];
-    }
-    /**
-     * @param {Request} request
-     * @returns {Decision}
-     */
-    explain(request) {
-        const ret = wasm.router_explain(this.__wbg_ptr, request);
+    report(query) {
+        const ret = wasm.router_report(this.__wbg_ptr, query);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * @returns {number}
+     * @param {RouterEvent} event
+     * @returns {RouterUpdate}
      */
-    get extraTokens() {
-        const ret = wasm.router_extraTokens(this.__wbg_ptr);
-        return ret >>> 0;
-    }
-    /**
-     * @param {string} name
-     * @returns {Loaded | undefined}
-     */
-    fallBack(name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_fallBack(this.__wbg_ptr, ptr0, len0);
+    update(event) {
+        const ret = wasm.router_update(this.__wbg_ptr, event);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @returns {string | undefined}
-     */
-    index() {
-        const ret = wasm.router_index(this.__wbg_ptr);
-        let v1;
-        if (ret[0] !== 0) {
-            v1 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v1;
-    }
-    /**
-     * @returns {boolean}
-     */
-    get isEnabled() {
-        const ret = wasm.router_isEnabled(this.__wbg_ptr);
-        return ret !== 0;
-    }
-    /**
-     * @returns {boolean}
-     */
-    get isOn() {
-        const ret = wasm.router_isOn(this.__wbg_ptr);
-        return ret !== 0;
-    }
-    /**
-     * @returns {boolean}
-     */
-    get keepsRecords() {
-        const ret = wasm.router_keepsRecords(this.__wbg_ptr);
-        return ret !== 0;
-    }
-    /**
-     * @param {string} name
-     * @returns {Loaded | undefined}
-     */
-    loadCalled(name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_loadCalled(this.__wbg_ptr, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {Wanted} wanted
-     * @returns {Loaded}
-     */
-    load(wanted) {
-        const ret = wasm.router_load(this.__wbg_ptr, wanted);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * As JSON text, like `mountsJson`: each prompt asks, and one string crosses far faster than many.
-     * @returns {string}
-     */
-    mountedJson() {
-        let deferred2_0;
-        let deferred2_1;
-        try {
-            const ret = wasm.router_mountedJson(this.__wbg_ptr);
-            var ptr1 = ret[0];
-            var len1 = ret[1];
-            if (ret[3]) {
-                ptr1 = 0; len1 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred2_0 = ptr1;
-            deferred2_1 = len1;
-            return getStringFromWasm0(ptr1, len1);
-        } finally {
-            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
-        }
-    }
-    /**
-     * @returns {string}
-     */
-    mountsJson() {
-        let deferred2_0;
-        let deferred2_1;
-        try {
-            const ret = wasm.router_mountsJson(this.__wbg_ptr);
-            var ptr1 = ret[0];
-            var len1 = ret[1];
-            if (ret[3]) {
-                ptr1 = 0; len1 = 0;
-                throw takeFromExternrefTable0(ret[2]);
-            }
-            deferred2_0 = ptr1;
-            deferred2_1 = len1;
-            return getStringFromWasm0(ptr1, len1);
-        } finally {
-            wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
-        }
-    }
-    /**
-     * @param {string} name
-     * @param {boolean} is_pinned
-     * @returns {string[]}
-     */
-    pin(name, is_pinned) {
-        const val2 = +is_pinned;
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_pin(this.__wbg_ptr, ptr0, len0, val2);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v3;
-    }
-    /**
-     * @param {string[]} strategies
-     * @returns {string[]}
-     */
-    problems(strategies) {
-        const ptr0 = passArrayJsValueToWasm0(strategies, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_problems(this.__wbg_ptr, ptr0, len0);
-        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v2;
-    }
-    /**
-     * @param {string} name
-     */
-    refund(name) {
-        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.router_refund(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @param {ToolRegistration} registration
-     */
-    register(registration) {
-        const ret = wasm.router_register(this.__wbg_ptr, registration);
-        if (ret[1]) {
-            throw takeFromExternrefTable0(ret[0]);
-        }
-    }
-    resetSpending() {
-        wasm.router_resetSpending(this.__wbg_ptr);
-    }
-    /**
-     * @param {Mounts} mounts
-     */
-    restore(mounts) {
-        const ret = wasm.router_restore(this.__wbg_ptr, mounts);
-        if (ret[1]) {
-            throw takeFromExternrefTable0(ret[0]);
-        }
-    }
-    /**
-     * @returns {number}
-     */
-    get retentionDays() {
-        const ret = wasm.router_retentionDays(this.__wbg_ptr);
-        return ret >>> 0;
-    }
-    /**
-     * @param {Request} request
-     * @returns {Decision}
-     */
-    route(request) {
-        const ret = wasm.router_route(this.__wbg_ptr, request);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @returns {ToolRow[]}
-     */
-    rows() {
-        const ret = wasm.router_rows(this.__wbg_ptr);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
-    }
-    /**
-     * @param {ToolSpec[]} tools
-     */
-    setCatalog(tools) {
-        const ptr0 = passArrayJsValueToWasm0(tools, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.router_setCatalog(this.__wbg_ptr, ptr0, len0);
-        if (ret[1]) {
-            throw takeFromExternrefTable0(ret[0]);
-        }
-    }
-    /**
-     * @param {string[]} names
-     */
-    setOff(names) {
-        const ptr0 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.router_setOff(this.__wbg_ptr, ptr0, len0);
     }
 }
 if (Symbol.dispose) Router.prototype[Symbol.dispose] = Router.prototype.free;
 exports.Router = Router;
-
-/**
- * One tool's fields. Its methods are described in `manual`.
- */
-class Signature {
-    static __wrap(ptr) {
-        const obj = Object.create(Signature.prototype);
-        obj.__wbg_ptr = ptr;
-        SignatureFinalization.register(obj, obj.__wbg_ptr, obj);
-        return obj;
-    }
-    __destroy_into_raw() {
-        const ptr = this.__wbg_ptr;
-        this.__wbg_ptr = 0;
-        SignatureFinalization.unregister(this);
-        return ptr;
-    }
-    free() {
-        const ptr = this.__destroy_into_raw();
-        wasm.__wbg_signature_free(ptr, 0);
-    }
-    /**
-     * @param {string} line
-     * @returns {Completion[]}
-     */
-    complete(line) {
-        const ptr0 = passStringToWasm0(line, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.signature_complete(this.__wbg_ptr, ptr0, len0);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v2;
-    }
-    /**
-     * @returns {Field[]}
-     */
-    fields() {
-        const ret = wasm.signature_fields(this.__wbg_ptr);
-        if (ret[3]) {
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
-    }
-    /**
-     * @param {string[]} answers
-     * @returns {Arguments}
-     */
-    fill(answers) {
-        const ptr0 = passArrayJsValueToWasm0(answers, wasm.__wbindgen_malloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.signature_fill(this.__wbg_ptr, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-    /**
-     * @param {string} line
-     * @returns {Arguments}
-     */
-    parse(line) {
-        const ptr0 = passStringToWasm0(line, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.signature_parse(this.__wbg_ptr, ptr0, len0);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return takeFromExternrefTable0(ret[0]);
-    }
-}
-if (Symbol.dispose) Signature.prototype[Symbol.dispose] = Signature.prototype.free;
-exports.Signature = Signature;
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
@@ -1524,6 +426,9 @@ function __wbg_get_imports() {
             getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
         },
+        __wbg___wbindgen_rethrow_a0e796669af9dabd: function(arg0) {
+            throw arg0;
+        },
         __wbg___wbindgen_string_get_034cf9622094c65b: function(arg0, arg1) {
             const obj = arg1;
             const ret = typeof(obj) === 'string' ? obj : undefined;
@@ -1593,6 +498,16 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
+        __wbg_instanceof_Map_de06b8b9d80efd7e: function(arg0) {
+            let result;
+            try {
+                result = arg0 instanceof Map;
+            } catch (_) {
+                result = false;
+            }
+            const ret = result;
+            return ret;
+        },
         __wbg_instanceof_Uint8Array_12e63a09294277d5: function(arg0) {
             let result;
             try {
@@ -1650,6 +565,10 @@ function __wbg_get_imports() {
             const ret = new Map();
             return ret;
         },
+        __wbg_new_ee9d55ad95a2c721: function(arg0, arg1) {
+            const ret = new WebAssembly.RuntimeError(getStringFromWasm0(arg0, arg1));
+            return ret;
+        },
         __wbg_next_36e14f37bad54402: function() { return handleError(function (arg0) {
             const ret = arg0.next();
             return ret;
@@ -1660,6 +579,13 @@ function __wbg_get_imports() {
         },
         __wbg_prototypesetcall_b166d12b7c89fd45: function(arg0, arg1, arg2) {
             Uint8Array.prototype.set.call(getArrayU8FromWasm0(arg0, arg1), arg2);
+        },
+        __wbg_read_d2e71fd19a912d10: function(arg0, arg1, arg2, arg3) {
+            const ret = arg1.read(getStringFromWasm0(arg2, arg3));
+            var ptr1 = isLikeNone(ret) ? 0 : passArray8ToWasm0(ret, wasm.__wbindgen_malloc);
+            var len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
         __wbg_read_d449a94ed002c75b: function(arg0, arg1, arg2, arg3) {
             const ret = arg1.read(getStringFromWasm0(arg2, arg3));
@@ -1689,19 +615,40 @@ function __wbg_get_imports() {
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
+        __wbg_write_d7d2c2571ce3b703: function(arg0, arg1, arg2, arg3) {
+            var v0 = getArrayU8FromWasm0(arg2, arg3).slice();
+            wasm.__wbindgen_free(arg2, arg3 * 1, 1);
+            const ret = arg1.write(v0);
+            const ptr2 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            const len2 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len2, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr2, true);
+        },
         __wbindgen_generic_0000000000000001: function(arg0) {
             // Cast intrinsic for `F64 -> Externref`.
             const ret = arg0;
             return ret;
         },
-        __wbindgen_generic_0000000000000002: function(arg0, arg1) {
+        __wbindgen_generic_0000000000000002: function(arg0) {
+            // Cast intrinsic for `I64 -> Externref`.
+            const ret = arg0;
+            return ret;
+        },
+        __wbindgen_generic_0000000000000003: function(arg0, arg1) {
             // Cast intrinsic for `Ref(String) -> Externref`.
             const ret = getStringFromWasm0(arg0, arg1);
             return ret;
         },
-        __wbindgen_generic_0000000000000003: function(arg0) {
+        __wbindgen_generic_0000000000000004: function(arg0) {
             // Cast intrinsic for `U64 -> Externref`.
             const ret = BigInt.asUintN(64, arg0);
+            return ret;
+        },
+        __wbindgen_generic_0000000000000005: function(arg0, arg1) {
+            var v0 = getArrayJsValueFromWasm0(arg0, arg1);
+            wasm.__wbindgen_free(arg0, arg1 * 4, 4);
+            // Cast intrinsic for `Vector(NamedExternref("string")) -> Externref`.
+            const ret = v0;
             return ret;
         },
         __wbindgen_init_externref_table: function() {
@@ -1719,35 +666,20 @@ function __wbg_get_imports() {
     };
 }
 
-const AnalyticsFinalization = (typeof FinalizationRegistry === 'undefined')
-    ? { register: () => {}, unregister: () => {} }
-    : new FinalizationRegistry(ptr => wasm.__wbg_analytics_free(ptr, 1));
 const DigesterFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_digester_free(ptr, 1));
 const EngineFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_engine_free(ptr, 1));
-const GuardFinalization = (typeof FinalizationRegistry === 'undefined')
-    ? { register: () => {}, unregister: () => {} }
-    : new FinalizationRegistry(ptr => wasm.__wbg_guard_free(ptr, 1));
 const RouterFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_router_free(ptr, 1));
-const SignatureFinalization = (typeof FinalizationRegistry === 'undefined')
-    ? { register: () => {}, unregister: () => {} }
-    : new FinalizationRegistry(ptr => wasm.__wbg_signature_free(ptr, 1));
 
 function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
     wasm.__wbindgen_externrefs.set(idx, obj);
     return idx;
-}
-
-function _assertClass(instance, klass) {
-    if (!(instance instanceof klass)) {
-        throw new Error(`expected instance of ${klass.name}`);
-    }
 }
 
 function debugString(val) {
@@ -1819,11 +751,6 @@ function getArrayJsValueFromWasm0(ptr, len) {
     return result;
 }
 
-function getArrayU32FromWasm0(ptr, len) {
-    ptr = ptr >>> 0;
-    return getUint32ArrayMemory0().subarray(ptr / 4, ptr / 4 + len);
-}
-
 function getArrayU8FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
@@ -1856,14 +783,6 @@ function getStringFromWasm0(ptr, len) {
         if (i === end) return str;
     }
     return decodeText(getUint8ArrayMemory0().subarray(ptr, ptr + len));
-}
-
-let cachedUint32ArrayMemory0 = null;
-function getUint32ArrayMemory0() {
-    if (cachedUint32ArrayMemory0 === null || cachedUint32ArrayMemory0.byteLength === 0) {
-        cachedUint32ArrayMemory0 = new Uint32Array(wasm.memory.buffer);
-    }
-    return cachedUint32ArrayMemory0;
 }
 
 let cachedUint8ArrayMemory0 = null;

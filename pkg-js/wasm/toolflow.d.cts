@@ -1,6 +1,14 @@
 /* tslint:disable */
 /* eslint-disable */
 
+/** Contents by id. No method throws. */
+export interface BlobStore {
+    read(id: string): Uint8Array | undefined;
+    write(content: Uint8Array): string;
+}
+
+
+
 /** The engine's view of the world. No method throws. */
 export interface Disk {
     entry(path: string): Entry | undefined;
@@ -12,6 +20,27 @@ export interface Disk {
     ask(folder: string, program: string, args: string[]): string | undefined;
     isAgentsOwn?(path: string): boolean;
 }
+
+
+
+interface ContextAnswers {
+    load: undefined; items: Item[]; tokens: number; plan: ContextPlan | undefined; archive: ArchiveFile[];
+    toolChangePrice: number; isCacheLost: boolean; bindsReasoning: boolean; pointer: Pointer | undefined;
+}
+export interface Engine {
+    context<Request extends ContextRequest>(request: Request): ContextAnswers[keyof Request & keyof ContextAnswers];
+}
+
+
+
+interface SecretsAnswers { start: string; learn: SecretListing; mask: Masked; restore: string[] | NotRestored }
+export type SecretsAnswer<Request> = SecretsAnswers[keyof Request & keyof SecretsAnswers];
+export interface Engine { secrets<Request extends SecretsRequest>(request: Request, disk: Disk): SecretsAnswer<Request> }
+
+
+
+interface StoreAnswers { expired: string[]; ledgerLine: string; condensedLedger: string; analytics: Statistics }
+export interface Engine { store<Request extends StoreRequest>(request: Request): StoreAnswers[Request["ask"]] }
 
 
 /**
@@ -32,6 +61,20 @@ export interface Repeat {
 }
 
 /**
+ * A command that is sure to change a repository or a manifest, though the files that it writes are not listed.
+ */
+export interface StateChange {
+    /**
+     * Such as `git commit` or `npm add`.
+     */
+    command: string;
+    /**
+     * Where it acts. For `git init` and `git clone`, the new repository.
+     */
+    folder: string;
+}
+
+/**
  * A file or a folder that ToolFlow writes.
  */
 export interface Store {
@@ -41,9 +84,9 @@ export interface Store {
     files: number;
     bytes: number;
     /**
-     * There was no time to count all of it.
+     * In whole blocks, which for many small files is far more.
      */
-    isCutShort: boolean;
+    diskBytes: number;
     /**
      * Its permission bits, where the system has them.
      */
@@ -64,6 +107,39 @@ export interface Store {
      * The setting that bounds it.
      */
     bound: string | undefined;
+}
+
+/**
+ * A file that differs between two commits which HEAD went through, other than by committing.
+ */
+export interface GitMove {
+    path: string;
+    from?: string;
+    to?: string;
+    /**
+     * A reset throws work away. A pull, a merge or a switch only brings in what others wrote.
+     */
+    isReset: boolean;
+    /**
+     * The call has also committed, so `from` may be its own work.
+     */
+    followsCommit: boolean;
+}
+
+/**
+ * A file that must be in the archive before history is changed.
+ */
+export type ArchiveFile = { path: string; text: string } | { path: string; entry: string; image: number };
+
+/**
+ * A file whose earlier content is in git's history at that path, and whose present state came from git too.
+ */
+export interface FromGit {
+    path: string;
+    /**
+     * It is deleted, and only a reflog still leads to its content.
+     */
+    isOrphaned: boolean;
 }
 
 /**
@@ -123,31 +199,111 @@ export interface Call {
 }
 
 /**
- * A message, or a part of one.
+ * A path as it is now.
  */
-export interface Item {
-    source: ItemSource;
+export interface Present {
+    path: string;
+    stagedIn?: string;
+    version?: Version;
     /**
-     * Empty when the start of the text will do.
+     * Some process has it open.
      */
-    label: string;
-    text: string;
-    images: number;
+    isOpen: boolean;
 }
 
 /**
- * A protected file that appeared during a call, or one of the agent's own that changed during it.
+ * A path that differs after a call.
  */
-export interface Novelty {
-    path: string;
+export interface Observation {
+    change: FileChange;
+    class: PathClass;
     /**
-     * The call was known to write this very path.
+     * The protected link that leads here.
+     */
+    protectedAs?: string;
+    /**
+     * The call was known to change it, or a folder above it.
      */
     isNamed: boolean;
     /**
-     * Its folder was made during the call too.
+     * Its content is older than the call.
      */
-    isInNewFolder: boolean;
+    isOlder: boolean;
+    /**
+     * Some process has it open. Only asked of logs and databases.
+     */
+    isOpen: boolean;
+    /**
+     * Somebody else has probably changed it: another Pi, or the user while only a check ran.
+     */
+    isForeign: boolean;
+    /**
+     * The agent made it, and nobody else had changed it when the call began.
+     */
+    wasOwn: boolean;
+    /**
+     * The file before the agent began to change it, if git does not have that version.
+     */
+    uncommitted?: Version;
+    /**
+     * The id of its content in the commit that was checked out when the call began.
+     */
+    committed?: string;
+}
+
+/**
+ * A request's tokens, as the provider counted them.
+ */
+export interface Usage {
+    /**
+     * Neither read from the cache nor written to it.
+     */
+    input: number;
+    cacheRead: number;
+    cacheWrite: number;
+    output: number;
+}
+
+/**
+ * A session's entries form a tree. Its events are listed in the order in which they happened.
+ */
+export interface EventNode {
+    /**
+     * The index of the event before it on its branch.
+     */
+    parent?: number;
+    event: SessionEvent;
+}
+
+/**
+ * A stored format, as a task's baseline.
+ */
+export interface CheckRun {
+    command?: string;
+    source?: CheckSource;
+    passed?: boolean;
+    exitCode?: number | undefined;
+    /**
+     * It was refused, or its shell did not start. A baseline also has this set where the output said as much.
+     */
+    missing?: boolean;
+    /**
+     * A digest, or the end of the output.
+     */
+    output?: string;
+    /**
+     * The line of the output that best says why it failed.
+     */
+    cause?: string | undefined;
+    /**
+     * The names of the failed tests, or the errors.
+     */
+    failures?: string[];
+    testsRun?: number;
+    /**
+     * The full log, if `output` is not all of it.
+     */
+    archive?: string | undefined;
 }
 
 /**
@@ -163,6 +319,37 @@ export interface PhaseRules {
     tools: string[];
     readOnly: boolean;
     checks: string[];
+}
+
+/**
+ * A stored format, but for `Prompt`, which stands for a message of the user's. An `id` is that of a [`ChangeRecord`].
+ */
+export type JournalEntry = { kind: "prompt"; text: string } | { kind: "call"; id: string } | { kind: "mark"; id: string } | { kind: "restore"; id: string; cause: RestoreCause; undoes: string[]; paths: string[] } | { kind: "finished" };
+
+/**
+ * A stored format, which users' programs also read: see docs/tasks.md.
+ */
+export interface TaskOutcome {
+    version: number;
+    status: TaskStatus;
+    exitCode: number;
+    /**
+     * The phase in which the task waits.
+     */
+    phase: string | undefined;
+    checks: CheckReport[];
+    /**
+     * Each as `M path`.
+     */
+    changed: string[];
+    /**
+     * The files in which uncommitted work of the user's is gone.
+     */
+    lost: string[];
+    /**
+     * What the user is told. Its first line says the status.
+     */
+    text: string;
 }
 
 /**
@@ -224,6 +411,14 @@ export interface ToolRow {
 }
 
 /**
+ * An entry's new content. With none, it leaves the context.
+ */
+export interface ContextEdit {
+    entry: string;
+    blocks: NewBlock[];
+}
+
+/**
  * As the host's loadout takes it.
  */
 export interface ToolClaim {
@@ -234,12 +429,17 @@ export interface ToolClaim {
 }
 
 /**
- * Has one of the two.
+ * At a context of `limit` tokens Pi compacts, and keeps the last `kept`.
  */
-export interface Arguments {
-    json: string | undefined;
-    fault: Fault | undefined;
+export interface CompactionRule {
+    limit: number;
+    kept: number;
 }
+
+/**
+ * Each value is the exit code under `-p` and JSON.
+ */
+export type TaskStatus = "complete" | "error" | "failing" | "unverified" | "stopped" | "waiting";
 
 /**
  * How far a task may change the code's structure.
@@ -247,55 +447,154 @@ export interface Arguments {
 export type Architecture = "minimal" | "follow" | "free";
 
 /**
- * One thing that happened in a session, whose entries form a tree.
+ * How readily what the model may still need is shed.
  */
-export interface Happening {
-    /**
-     * The index of the one before it on its branch.
-     */
-    after?: number;
-    /**
-     * It was copied from the session that this one is a fork of, and was counted there.
-     */
-    isInherited: boolean;
-    deed: Deed;
-}
+export type ShedLevel = "careful" | "balanced" | "bold";
 
 /**
- * The model's attempt to end a phase, with what the host found when it looked for itself.
+ * How the model ends a phase when the user's `--tools` leaves it no tool for that.
  */
-export interface Attempt {
+export interface ClosingWords {
     summary: string;
-    sendBack: boolean;
-    checks: CheckRun[];
-    flaws: Flaw[];
-    changed: string[];
+    sendBack: boolean | undefined;
 }
 
 /**
- * The numbers are estimated tokens.
+ * One state of a path.
  */
-export type Deed = { request: ModelRequest } | { digest: Saving } | { cacheHit: number } | { dropped: number } | "handOff" | { added: number } | { readBack: number } | { schemas: [number, number] } | { index: number } | "compaction" | "refusal" | { restores: number };
-
-/**
- * The turns of the finished phase that did nothing but read files.
- */
-export interface Readings {
-    turns: Reading[];
+export interface Version {
+    kind: Kind;
+    /**
+     * Of a file's bytes or a link's target. A folder's is empty.
+     */
+    id: string;
+    /**
+     * Permission bits, or for a staged entry git's mode.
+     */
+    mode: number;
+    /**
+     * User and group.
+     */
+    owner: [number, number];
+    /**
+     * Only of a file that has several names, which must be rewritten in place.
+     */
+    inode?: string;
 }
 
 /**
- * Times are milliseconds since 1970.
+ * One thing that was found, as the tool's row shows it. A stored format, as part of the result's details.
  */
-export interface Timeline {
+export interface PhaseFinding {
+    isGood: boolean;
+    text: string;
+    cause: string | undefined;
+}
+
+/**
+ * Sizes are in estimated tokens.
+ */
+export type SessionEvent = { request: ModelRequest } | { digest: Saving } | { cacheHit: number } | { shed: { saved: number; wasFree: boolean } } | { handOff: number } | { staleReasoning: number } | { added: number } | { readBack: number } | { schemas: { withheld: number; declared: number } } | { toolIndex: number } | { refusals: number } | { restores: number } | "compaction" | "contextEdited" | "branchSwitched" | "toolsChanged" | "promptChanged" | "thinkingLevelChanged";
+
+/**
+ * Something that can be deleted by itself.
+ */
+export interface Kept {
+    path: string;
+    bytes: number;
     /**
-     * The changed files that exist, each with the time of its last change.
+     * Since it was last written or used.
      */
-    files: [string, number][];
+    ageSeconds: number;
     /**
-     * When each of the agent's messages with calls that can write began and ended, in order.
+     * An open session needs it.
      */
-    calls: [number, number][];
+    inUse?: boolean;
+}
+
+/**
+ * Tagged from outside, so that serde reads the messages once and does not buffer them first.
+ */
+export type ContextRequest = { load: { how: ContextLoad; messages: ContextMessage[]; place: Place; pins: string[] } } | { items: {} } | { tokens: ContextMessage } | { plan: { change: ContextChange; cache: CacheState; archive?: string } } | { archive: { messages: ContextMessage[]; place: Place; path: string; results: string[] } } | { toolChangePrice: { cache: CacheState; change: ToolChange } } | { isCacheLost: CacheState } | { bindsReasoning: ModelFacts } | { pointer: Repeat };
+
+/**
+ * The prompt cache as the next request will find it.
+ */
+export interface CacheState {
+    model: ModelFacts;
+    contextTokens: number;
+    /**
+     * Those of them that the last request left in the cache, and that no change has spoilt since.
+     */
+    cachedTokens: number;
+    /**
+     * Since the cache was last read or kept warm.
+     */
+    idleSeconds: number;
+    /**
+     * The model's answers so far, and those since history last changed.
+     */
+    steps: number;
+    stepsSinceChange: number;
+    /**
+     * Whether history has changed since the last request.
+     */
+    isEdited: boolean;
+    /**
+     * The tokens of all requests so far.
+     */
+    spent: Usage;
+}
+
+/**
+ * The smallest thing that can leave the context by itself.
+ */
+export interface Item {
+    /**
+     * Its place in the list, which holds until history next changes.
+     */
+    id: number;
+    entry: string;
+    resultEntry?: string;
+    step: number;
+    kind: ItemKind;
+    /**
+     * A call's tool, or a note's `customType`.
+     */
+    name: string;
+    /**
+     * A call's path, or the start of its command or arguments.
+     */
+    label: string;
+    /**
+     * The files that a call read or changed.
+     */
+    paths: string[];
+    access: Purpose;
+    /**
+     * For a call, the arguments and the result together.
+     */
+    tokens: number;
+    resultTokens: number;
+    isStub: boolean;
+    isError: boolean;
+    /**
+     * A skill or a context file that the model loaded.
+     */
+    isSkill: boolean;
+    isPinned: boolean;
+}
+
+/**
+ * The texts of one result. A secret that shows its form in one of them is masked in all.
+ */
+export interface Unmasked {
+    texts: string[];
+    /**
+     * The file or the command that they came from.
+     */
+    path?: string;
+    command?: string;
 }
 
 /**
@@ -310,6 +609,10 @@ export interface Settings {
      * Damage to `.env` files, lock files and `.git` is refused, or undone.
      */
     guard?: GuardSettings;
+    /**
+     * Secrets become placeholders before they reach the model or the session.
+     */
+    secrets?: SecretsSettings;
     /**
      * Compact tool rows, the batch tools and the overlay.
      */
@@ -327,6 +630,10 @@ export interface Settings {
      */
     inspectors?: Switch;
     /**
+     * In a long conversation, what the model has finished with leaves the context.
+     */
+    shed?: ShedSettings;
+    /**
      * A `read` of text that the model still has returns a pointer to it.
      */
     readCache?: Switch;
@@ -334,6 +641,10 @@ export interface Settings {
      * Each session's savings are kept, for the project and all-time columns of `/toolflow stats`.
      */
     ledger?: Switch;
+    /**
+     * How much ToolFlow keeps on disk.
+     */
+    store?: StoreSettings;
     /**
      * Log decisions to `toolflow/debug.log` in Pi's agent folder. It never holds file contents, commands or prompts.
      */
@@ -349,9 +660,19 @@ export interface ToolOverride {
 }
 
 /**
+ * What a call was for.
+ */
+export type Purpose = "read" | "change" | "search" | "run" | "other";
+
+/**
  * What a phase's end means.
  */
 export type Role = "plan" | "work" | "review";
+
+/**
+ * What a row must not hide, from the least to the most serious.
+ */
+export type Destructive = "delete" | "reset" | "forcePush";
 
 /**
  * What a run found. This is stored in Pi sessions: see docs/architecture.md before changing it.
@@ -376,6 +697,11 @@ export interface Findings {
     testsSkipped: number;
     passed: boolean;
     digested: boolean;
+    /**
+     * A hash of what the failures say, and how many runs in a row have had it.
+     */
+    fingerprint?: number;
+    streak?: number;
 }
 
 /**
@@ -398,6 +724,19 @@ export interface ToolRegistration {
     cost?: number;
     priority?: number;
 }
+
+/**
+ * What differs after calls that overlapped, or after a single one.
+ */
+export interface Comparison {
+    observations: Observation[];
+    analyses: Analysis[];
+}
+
+/**
+ * What follows the tool's name in `/tool`, or the form's answer for each field.
+ */
+export type TypedArguments = string | string[];
 
 /**
  * What happened during a call, for each of its two readers.
@@ -441,6 +780,14 @@ export interface PhaseSettings {
 }
 
 /**
+ * What is worth a look in a folder.
+ */
+export interface SecretListing {
+    files: string[];
+    folders: string[];
+}
+
+/**
  * What one digest replaced. The baseline is the text that Pi would have sent, not the whole log.
  */
 export interface Saving {
@@ -453,11 +800,34 @@ export interface Saving {
 }
 
 /**
- * What one folder adds to the inventory.
+ * What one entry of the session gives the model.
  */
-export interface Folder {
-    files: Watched[];
-    folders: string[];
+export interface ContextMessage {
+    entry?: string;
+    role?: Speaker;
+    /**
+     * How many answers of the model there have been, this one included.
+     */
+    step?: number;
+    /**
+     * When it was made.
+     */
+    seconds?: number;
+    /**
+     * A note's `customType`, or the id of the call that a result answers.
+     */
+    name?: string;
+    blocks?: ContextBlock[];
+    isError?: boolean;
+    /**
+     * For a pointer of the read cache, the call whose result has the text.
+     */
+    pointsTo?: string | undefined;
+    /**
+     * The provider's counts for an answer.
+     */
+    outputTokens?: number;
+    reasoningTokens?: number;
 }
 
 /**
@@ -479,7 +849,7 @@ export interface Preface {
 /**
  * What the host does next.
  */
-export type Next = "nothing" | "continue" | "moved" | "askApproval" | "pause";
+export type Next = "nothing" | "continue" | "moved" | "askApproval" | "awaitAnswer" | "pause";
 
 /**
  * What the host knows beyond the task's state.
@@ -493,19 +863,13 @@ export interface Situation {
      * What the user has said during the task that the context no longer holds.
      */
     words: string[];
-    read: string[];
     changed: string[];
-    timeline: Timeline;
+    /**
+     * The files that changed during the task while none of the agent's calls ran.
+     */
+    byOthers: string[];
     archives: string[];
-    /**
-     * Since the task began. Missing if there is no checkpoint.
-     */
-    diff: string | undefined;
-    diffArchive: string | undefined;
-    /**
-     * The context is full, so little of the diff is shown.
-     */
-    isCompacting: boolean;
+    diff: DiffPlace;
     /**
      * False when the user's `--tools` leaves out the tool that ends a phase.
      */
@@ -516,6 +880,22 @@ export interface Situation {
  * When a row shows its latest argument. The default is when it holds calls of one tool only.
  */
 export type ShowArgument = "single-only" | "always" | "never";
+
+/**
+ * Where Pi works, and what the user has allowed there.
+ */
+export interface GuardedProject {
+    place: Place;
+    /**
+     * The `keys` of each [`Allowance`].
+     */
+    allowed: string[];
+}
+
+/**
+ * Where Review finds the diff. A brief never quotes it: only a tool's result passes other extensions' hooks.
+ */
+export type DiffPlace = "unknown" | "empty" | "lastResult" | { archive: string };
 
 /**
  * Where a call runs.
@@ -534,6 +914,11 @@ export interface Place {
 }
 
 /**
+ * Where a check comes from. One that cannot run gives way to those of the next source, unless the user named it.
+ */
+export type CheckSource = "settings" | "recipe" | "detected" | "plan";
+
+/**
  * Which calls share a row: all with no text between them, those of one tool, or none.
  */
 export type GroupingMode = "proximity" | "consecutive" | "none";
@@ -549,29 +934,14 @@ export type Pipeline = "quick" | "standard" | "approved";
 export type Toolchain = "routed" | "core" | "everything";
 
 /**
- * Who is at work in a call, which decides whose changes are expected.
- */
-export interface Actors {
-    git: boolean;
-    managers: string[];
-    /**
-     * Anything else that changes files or is opaque.
-     */
-    others: boolean;
-    /**
-     * Known programs change paths that are not known.
-     */
-    blind: boolean;
-    /**
-     * Code that may run a package manager or git by itself.
-     */
-    scripts: boolean;
-}
-
-/**
  * Why a tool is mounted. Stored in sessions and in the analytics, so a name here never changes.
  */
 export type Source = "pinned" | "named" | "rule" | "strategy" | "capability" | "words" | "phase" | "model" | "fallback";
+
+/**
+ * Why something is not taken back.
+ */
+export type ReasonLeft = "conflict" | "noCopy" | "inUse" | "database" | "incomplete" | "movedIn" | "fromGit" | { headMoved: string } | "notWatched";
 
 /**
  * With a version beside it, a stored format.
@@ -580,47 +950,118 @@ export interface Report {
     lines: Line[];
 }
 
+export interface Allowance {
+    shown: string;
+    /**
+     * The real paths that it covers, or a word for what is no path.
+     */
+    keys: string[];
+}
+
+export interface Analysis {
+    /**
+     * In the order in which they happen.
+     */
+    effects: Effect[];
+    /**
+     * The git subcommands that change the index, refs, configuration or tracked files.
+     */
+    gitChanges: string[];
+    packageWork: PackageWork[];
+    stateChanges: StateChange[];
+    /**
+     * The commands that change a remote system, such as `git push`.
+     */
+    remoteChanges: string[];
+    destructive: Destructive | undefined;
+    /**
+     * It overwrites a remote branch, whatever that holds by now.
+     */
+    pushesWithoutLease: boolean;
+    /**
+     * The folders of which it names everything, by `*`.
+     */
+    globbedFolders: string[];
+    /**
+     * The paths that it creates and then takes away again.
+     */
+    transient: string[];
+    /**
+     * Something runs whose effects are not all listed: a script, an unknown program, a path that is computed.
+     */
+    opaque: boolean;
+    /**
+     * It is opaque in what it runs, and not only in the paths that known programs are given.
+     */
+    runsUnknownCode: boolean;
+    /**
+     * One of Pi's own file tools, which do exactly what they say. What a program does to files is only modelled.
+     */
+    isExact: boolean;
+    /**
+     * The limit that the command is past. It was not followed at all.
+     */
+    tooComplex: string | undefined;
+}
+
 export interface ArchiveSettings {
     /**
-     * Older logs are deleted.
+     * The logs of a session that has not been used for this long are deleted.
      */
     maxAgeDays?: number;
     /**
-     * When a project's logs take more than this, the oldest are deleted. The newest stays, and so do those of the last ten minutes.
+     * When a project's logs take more than this, the oldest are deleted. Those of an open session stay.
      */
     maxTotalMegabytes?: number;
 }
 
-export interface ArchivedLog {
-    name: string;
-    bytes: number;
-    ageSeconds: number;
+export interface Arguments {
+    fields: Field[];
+    /**
+     * Present unless there is a fault.
+     */
+    json: string | undefined;
+    fault: Fault | undefined;
+    /**
+     * The ways in which the line could go on.
+     */
+    completions: Completion[];
+}
+
+export interface Attempt {
+    summary: string;
+    /**
+     * A review's verdict.
+     */
+    sendBack: boolean | undefined;
+    checks: CheckRun[];
+    flaws: Flaw[];
+    changed: string[];
+}
+
+export interface ChangeRecord {
+    version: number;
+    /**
+     * Milliseconds since 1970. It also gives two records of the same changes different ids.
+     */
+    time: number;
+    changes: FileChange[];
+    left: Left[];
+    /**
+     * The files whose uncommitted work, which was not the agent's, is gone.
+     */
+    discarded: string[];
+}
+
+export interface Check {
+    command: string;
+    source: CheckSource;
 }
 
 export interface CheckReport {
     command: string;
+    source?: CheckSource;
     standing: Standing;
-    archive: string | undefined;
-}
-
-export interface CheckRun {
-    command: string;
-    passed: boolean;
-    /**
-     * The shell could not find a program.
-     */
-    missing?: boolean;
-    /**
-     * A digest, or all of a short output.
-     */
-    output: string;
-    /**
-     * The names of the failed tests, or the errors.
-     */
-    failures: string[];
-    /**
-     * The full log, if `output` is not all of it.
-     */
     archive: string | undefined;
 }
 
@@ -635,29 +1076,57 @@ export interface Closing {
     previous?: Findings;
 }
 
-export interface ClosingWords {
-    summary: string;
-    sendBack: boolean;
-}
-
 export interface Completion {
     line: string;
     field: string;
 }
 
-export interface Context {
+export interface Configuration {
+    /**
+     * The settings in force, with every default filled in.
+     */
+    settings: Settings;
+    /**
+     * What was wrong with them, each with its path.
+     */
+    problems: string[];
+}
+
+export interface ContextFacts {
     preface: Preface;
-    items: Item[];
+    /**
+     * Those of the branch since its last compaction.
+     */
+    events: SessionEvent[];
     excerpts: Excerpt[];
     /**
      * The skills that the prompt lists by name.
      */
     skills: string[];
     /**
-     * What the provider counted at the last call, unless the context has been cut since.
+     * The entries in which the user loaded a skill, each with its name.
      */
-    counted?: number;
+    loadedSkills: [string, string][];
     window?: number;
+}
+
+export interface ContextPlan {
+    edits: ContextEdit[];
+    archive: ArchiveFile[];
+    /**
+     * The entries of the results that the archive has.
+     */
+    archived: string[];
+    trigger?: ShedTrigger;
+    tokensBefore: number;
+    saved: number;
+    /**
+     * The tokens that the next request can still read from the cache.
+     */
+    cachedTokens: number;
+    counts: ReplacedCounts;
+    filesRead: string[];
+    filesChanged: string[];
 }
 
 export interface Decision {
@@ -724,29 +1193,27 @@ export interface DehydrateSettings {
     archive?: ArchiveSettings;
 }
 
-export interface Difference {
-    file: Watched;
-    isDeleted: boolean;
+export interface Description {
     /**
-     * Its earlier content is at hand.
+     * What the plan would do, a line for each path, with the lines that it would add and remove.
      */
-    isRemembered: boolean;
+    preview: string[];
     /**
-     * It is intact in a folder of the project that has another name now.
+     * What it leaves, and why.
      */
-    isRelocated: boolean;
+    caveats: string[];
     /**
-     * Git's history holds the earlier content at this path, and the present state came from git too.
+     * Why, for each of the plan's `left`.
      */
-    followsGit: boolean;
+    reasons: string[];
     /**
-     * It is deleted, and only a reflog still leads to its content.
+     * The changes that it would take back, each as `M path`.
      */
-    isOrphaned: boolean;
+    changed: string[];
     /**
-     * It was the agent's own when the call began.
+     * The same in one phrase, such as `2 files (+3 -1): a.js, b.js`. Empty if there are none.
      */
-    isOwn: boolean;
+    summary: string;
 }
 
 export interface Digest {
@@ -814,13 +1281,26 @@ export interface DisplaySettings {
      */
     customToolOverrides?: Map<string, ToolOverride> | undefined;
     /**
-     * True always mounts the batch tools and false never does. Otherwise they are mounted during tasks.
+     * Set to true to mount the batch tools, which suit a model that makes one call at a time.
      */
     batchToolsEnabled?: boolean | undefined;
     /**
      * Switches on the debug log, and adds to it how calls are grouped.
      */
     debug?: boolean | undefined;
+}
+
+export interface Effect {
+    /**
+     * Absolute, with the links among its folders resolved. What the command moved before is named by its old path.
+     */
+    path: string;
+    change: Change;
+    certainty: Certainty;
+    /**
+     * A search and replace changes only files in which this regular expression finds something.
+     */
+    onlyWhere: string | undefined;
 }
 
 export interface Entry {
@@ -877,6 +1357,20 @@ export interface Field {
     choices: string[];
 }
 
+export interface FileChange {
+    path: string;
+    before?: Version;
+    after?: Version;
+    /**
+     * The repository, if this is about what is staged there and not about the file. No version then means "as in HEAD".
+     */
+    stagedIn?: string;
+    /**
+     * It is ignored or lies outside the project, so the model is never shown its content.
+     */
+    isPrivate?: boolean;
+}
+
 export interface Finding {
     path: string;
     protectedAs: string;
@@ -915,6 +1409,18 @@ export interface GuardSettings {
     keepDays?: number;
 }
 
+export interface HandOff {
+    /**
+     * The ids of the items that go, and their size.
+     */
+    items: number[];
+    tokens: number;
+    /**
+     * How many requests are likely to profit.
+     */
+    requests: number;
+}
+
 export interface Installation {
     /**
      * The package's.
@@ -927,6 +1433,11 @@ export interface Installation {
     pi: string;
     runtime: string;
     git: string | undefined;
+    /**
+     * Whether Pi can find these, which its grep and find tools run.
+     */
+    hasRipgrep: boolean;
+    hasFd: boolean;
     files: SettingsFile[];
     /**
      * The `toolRouter` key in force, as JSON text.
@@ -958,6 +1469,20 @@ export interface Installation {
     debugLog: string;
 }
 
+export interface Left {
+    path: string;
+    reason: ReasonLeft;
+    /**
+     * What a conflict kept from coming back.
+     */
+    earlier?: Version;
+}
+
+export interface Limits {
+    maxAgeDays: number;
+    maxMegabytes?: number;
+}
+
 export interface Line {
     spans: [Tone, string][];
     /**
@@ -970,50 +1495,65 @@ export interface Line {
     label?: [number, number];
 }
 
-export interface Loaded {
-    mounted: string[];
+export interface Masked {
     /**
-     * For the model.
+     * The texts that changed, each with its index.
      */
-    text: string;
+    changed: [number, string][];
+    /**
+     * What the placeholders are called.
+     */
+    labels: string[];
 }
 
-export interface ModelCall {
+export interface MaskedCall {
+    tool: string;
+    /**
+     * The file that the call works on.
+     */
+    path?: string;
+    /**
+     * Strings of the input, each with the name of its argument.
+     */
+    arguments: [string, string][];
+}
+
+export interface ModelFacts {
+    id: string;
+    api: string;
+    /**
+     * For a million tokens of each kind.
+     */
+    prices: Usage;
+    cacheSeconds?: number;
+    /**
+     * Whether the cache outlasts the addition of a tool, and the removal of one.
+     */
+    keepsAdditions: boolean;
+    keepsRemovals: boolean;
+}
+
+export interface ModelRequest {
     /**
      * Seconds since 1970.
      */
     at: number;
     model: string;
-    starter: string;
-    usage: Usage;
     /**
-     * A summary or the like, which shares no cache with the conversation.
+     * The user, or the tools whose results it carried.
      */
-    isAside: boolean;
+    startedBy: string;
+    purpose: RequestPurpose;
+    usage: Usage;
     /**
      * `error` or `aborted`.
      */
     failure?: string;
     /**
-     * What has happened since the call before.
-     */
-    upsets: Upset[];
-}
-
-export interface ModelRequest {
-    usage: Usage;
-    /**
      * Dollars for a million tokens of each kind.
      */
     prices?: Usage;
-    /**
-     * The size of context at which Pi compacts.
-     */
-    limit?: number;
-    /**
-     * Set when the model spent the turn on nothing else, so that Pi alone would have made no such request.
-     */
-    errand?: Errand;
+    compaction?: CompactionRule;
 }
 
 export interface Mount {
@@ -1021,9 +1561,24 @@ export interface Mount {
     source: Source;
     why: string;
     /**
-     * Whether the model has called it since tools were last dropped.
+     * Whether the model has called it in this phase, or outside a task at all.
      */
     used: boolean;
+}
+
+export interface NotRestored {
+    /**
+     * For the model.
+     */
+    reason: string;
+    /**
+     * For the call's row.
+     */
+    cause: string;
+    /**
+     * The placeholders whose values are not known, if that is why.
+     */
+    unknown: string[];
 }
 
 export interface Options {
@@ -1045,6 +1600,25 @@ export interface Outcome {
     findings?: Findings;
 }
 
+export interface Ownership {
+    /**
+     * The paths that are the agent's own as the calls left them. In doubt a file is not among them.
+     */
+    own: string[];
+    /**
+     * New files that are somebody else's. No folder above one is the agent's to delete.
+     */
+    foreign: string[];
+}
+
+export interface PackageWork {
+    manager: string;
+    /**
+     * It was asked to install, add, remove or update, and not just to build or test.
+     */
+    changesDependencies: boolean;
+}
+
 export interface PhaseTool {
     name: string;
     /**
@@ -1055,6 +1629,18 @@ export interface PhaseTool {
      * It is one of ToolFlow's own.
      */
     isOwn: boolean;
+    /**
+     * There is a UI, in which the user can be asked about it.
+     */
+    canAsk: boolean;
+}
+
+export interface Plan {
+    /**
+     * Each goes from what is there now to what is to be. A folder comes before what it holds.
+     */
+    steps: FileChange[];
+    left: Left[];
 }
 
 export interface Pointer {
@@ -1065,9 +1651,113 @@ export interface Pointer {
     saved: number;
 }
 
-export interface Reading {
-    paths: string[];
-    tokens: number;
+export interface PolicyAnswer {
+    refusal: Refusal | undefined;
+    allowance: Allowance | undefined;
+}
+
+export interface PolicyQuestion {
+    text: string;
+    /**
+     * What a yes allows.
+     */
+    allowances: Allowance[];
+    /**
+     * What the model is told after a no.
+     */
+    declined: string;
+}
+
+export interface RefState {
+    head?: string;
+    /**
+     * Missing while HEAD is detached.
+     */
+    branch?: string;
+    /**
+     * Each as its name and its id. The stash and what is known of remotes are not among them.
+     */
+    refs: [string, string][];
+    /**
+     * The branches of other worktrees.
+     */
+    inUse: string[];
+    /**
+     * The latest first.
+     */
+    stashes: string[];
+    /**
+     * A merge, a rebase or the like is in progress.
+     */
+    isMidway: boolean;
+}
+
+export interface Refusal {
+    /**
+     * For the model.
+     */
+    reason: string;
+    /**
+     * For the call's row.
+     */
+    cause: string;
+    /**
+     * Names the first rule that the call breaks, and nothing of the call.
+     */
+    rule: string;
+    /**
+     * How the user can overrule it, where there is a UI.
+     */
+    question: Question | undefined;
+}
+
+export interface ReplacedCounts {
+    /**
+     * Results that became stubs, writes and edits that lost text, blocks of reasoning, and calls that went whole.
+     */
+    results: number;
+    bodies: number;
+    reasoning: number;
+    calls: number;
+}
+
+export interface RepositoryChange {
+    root: string;
+    before: RefState;
+    after: RefState;
+    /**
+     * The subjects of the new entries in HEAD's reflog.
+     */
+    logged: string[];
+    isRestaged: boolean;
+    /**
+     * The submodules and nested repositories in which git has worked, as they are shown.
+     */
+    nested: string[];
+    /**
+     * What the call's git commands wrote to `GIT_TRACE2_EVENT`.
+     */
+    trace: string;
+}
+
+export interface RepositoryFinding {
+    /**
+     * What changed, such as `moved main from 1a2b to 3c4d`. Empty if nothing did that matters.
+     */
+    lines: string[];
+    /**
+     * The call's own git commands account for all of it.
+     */
+    isByCall: boolean;
+    /**
+     * Why it cannot be put back whole.
+     */
+    obstacle: string | undefined;
+    /**
+     * Input for `git update-ref --stdin`, which fails as a whole if a ref has moved again.
+     */
+    transaction: string;
+    newStashes: number;
 }
 
 export interface Request {
@@ -1078,13 +1768,21 @@ export interface Request {
     plan?: string;
     phase?: string;
     /**
-     * The next request misses the cache anyway, so unused tools can go.
+     * Missing when no request has been made yet.
      */
-    cacheBreaks: boolean;
+    cache?: CacheState;
+    /**
+     * The tools' definitions are sent afresh, after a compaction or to another model, so unused ones go on any provider.
+     */
+    startsAfresh?: boolean;
     /**
      * A phase starts, and the tools that the last one used have no claim to stay.
      */
-    startsPhase: boolean;
+    startsPhase?: boolean;
+    /**
+     * The tools that the model has called in this conversation.
+     */
+    called?: string[];
     /**
      * The name of a custom strategy, and the tool that it chose.
      */
@@ -1094,13 +1792,75 @@ export interface Request {
 export interface RollbackTarget {
     checkpoint: string;
     /**
-     * The visit that began with it, if it was named by one.
+     * The visit that began with it.
      */
-    visit: number | undefined;
+    visit: number;
     /**
      * It completes "as they were".
      */
     moment: string;
+}
+
+export interface RouterQuery {
+    explain?: Request | undefined;
+    listTools?: boolean;
+    /**
+     * The names of the registered strategies.
+     */
+    strategies?: string[];
+}
+
+export interface RouterReport {
+    decision: Decision | undefined;
+    tools: ToolRow[];
+    /**
+     * What is skipped in the settings.
+     */
+    problems: string[];
+    /**
+     * The strategies to consult.
+     */
+    strategies: string[];
+}
+
+export interface RouterState {
+    isEnabled: boolean;
+    /**
+     * Whether the extra tools are past the threshold.
+     */
+    isOn: boolean;
+    extraTokens: number;
+    /**
+     * The list of tool names for the system prompt.
+     */
+    index: string | undefined;
+    mounted: string[];
+    /**
+     * What to store in the session.
+     */
+    mounts: Mounts;
+    keepsRecords: boolean;
+    retentionDays: number;
+}
+
+export interface RouterUpdate {
+    /**
+     * The tools that the event mounted, pinned or unpinned.
+     */
+    tools: string[];
+    /**
+     * For the model.
+     */
+    text: string | undefined;
+    decision: Decision | undefined;
+    /**
+     * Of the call.
+     */
+    cost: number | undefined;
+    /**
+     * Missing when it has not changed.
+     */
+    state: RouterState | undefined;
 }
 
 export interface RoutingSettings {
@@ -1126,6 +1886,39 @@ export interface RoutingSettings {
     pinned?: string[];
 }
 
+export interface SecretsSettings {
+    /**
+     * Set to false to send secrets as they are. Placeholders from earlier in a conversation still work.
+     */
+    enabled?: boolean;
+    /**
+     * Regular expressions for further secrets, matched within a line. If one has a group, that is the secret.
+     */
+    patterns?: string[];
+    /**
+     * Names to leave alone, as a placeholder shows them: a variable's, or a kind such as `JWT`.
+     */
+    ignoreNames?: string[];
+    /**
+     * Globs. Matching files are read unmasked, and their values do not count as secrets elsewhere.
+     */
+    ignorePaths?: string[];
+}
+
+export interface SelectedChanges {
+    /**
+     * In the order in which they were made.
+     */
+    changes: FileChange[];
+    left: Left[];
+    discarded: string[];
+    records: string[];
+    /**
+     * The start of the prompt, if one was chosen.
+     */
+    prompt: string;
+}
+
 export interface Selection {
     name: string;
     source: Source;
@@ -1141,6 +1934,17 @@ export interface SettingsFile {
     path: string;
     text: string;
     isTrusted: boolean;
+}
+
+export interface ShedSettings {
+    /**
+     * Set to false to keep everything in the context.
+     */
+    enabled?: boolean;
+    /**
+     * `careful` keeps more of what the model may need again, and `bold` less.
+     */
+    level?: ShedLevel;
 }
 
 export interface Statistics {
@@ -1161,6 +1965,23 @@ export interface Statistics {
     unreadable: number;
 }
 
+export interface StatsFacts {
+    nodes: EventNode[];
+    /**
+     * How many of them were copied from the session that this one is a fork of, and were counted there.
+     */
+    inherited: number;
+    /**
+     * How many of them the ledger has already.
+     */
+    recorded: number;
+    project: string;
+    /**
+     * The stored lines, unless the ledger is switched off.
+     */
+    ledger?: string;
+}
+
 export interface Step {
     task: Task;
     next: Next;
@@ -1169,20 +1990,17 @@ export interface Step {
      */
     reply: string;
     /**
-     * For the user.
+     * A warning for the user.
      */
-    notice: string;
+    warning: string | undefined;
+    findings: PhaseFinding[];
 }
 
-export interface Suspect {
+export interface StoreSettings {
     /**
-     * Such as `delete src/a.js`.
+     * When the snapshots of all projects together take more than this, the oldest are deleted.
      */
-    deed: string;
-    /**
-     * It is harmless if git ignores any of these paths, which are relative to the project.
-     */
-    excuses: string[];
+    maxSnapshotMegabytes?: number;
 }
 
 export interface Switch {
@@ -1209,6 +2027,10 @@ export interface Task {
      * Each stay in a phase. The last is the current one, unless the task has ended.
      */
     visits: Visit[];
+    /**
+     * How many earlier stays have been dropped from `visits`.
+     */
+    droppedVisits?: number;
     plan: string;
     awaitsApproval: boolean;
     /**
@@ -1225,10 +2047,29 @@ export interface Task {
     rounds: number;
     ending: Ending | undefined;
     /**
+     * The model changed the project after the last phase, in the same run.
+     */
+    changedAfterEnd?: boolean;
+    /**
      * The checkpoint of what the last rollback replaced, and the phase that it left.
      */
     undo: string | undefined;
     undoPhase: number | undefined;
+}
+
+export interface TaskHistory {
+    /**
+     * The ids of the session's entries since the task began.
+     */
+    entries: string[];
+    /**
+     * What the task has changed, each as `M path`.
+     */
+    changed: string[];
+    /**
+     * The last call's result holds the diff for the review that opens.
+     */
+    keepsLastCall: boolean;
 }
 
 export interface ToolCall {
@@ -1260,6 +2101,10 @@ export interface ToolSpec {
      */
     parameters: string;
     exposure: Exposure;
+    /**
+     * MCP's `destructiveHint`.
+     */
+    destructive?: boolean;
 }
 
 export interface ToolStatistics {
@@ -1276,16 +2121,6 @@ export interface ToolStatistics {
     cost?: number;
 }
 
-export interface Usage {
-    /**
-     * Neither read from the cache nor written to it.
-     */
-    input: number;
-    cacheRead: number;
-    cacheWrite: number;
-    output: number;
-}
-
 export interface Visit {
     /**
      * An index into the task's phases.
@@ -1296,7 +2131,7 @@ export interface Visit {
      */
     checkpoint: string | undefined;
     tools: string[];
-    outcome: Outcome | undefined;
+    outcome: VisitOutcome | undefined;
     /**
      * What the model ended it with.
      */
@@ -1323,26 +2158,6 @@ export interface Wanted {
      */
     names?: string[];
     query?: string;
-}
-
-export interface Watched {
-    path: string;
-    /**
-     * The protected path: the same, or that of a link which leads here.
-     */
-    protectedAs: string;
-    /**
-     * Whether its content is remembered, and not just its stamp.
-     */
-    isKept: boolean;
-    /**
-     * What it is the agent's own with, or not: the `.git` that it lies in, or else itself.
-     */
-    unit: string;
-    /**
-     * Commands that only read may touch it.
-     */
-    isNoisy: boolean;
 }
 
 export interface WorkflowSettings {
@@ -1375,28 +2190,52 @@ export interface WorkflowSettings {
      */
     handOff?: boolean;
     /**
-     * A project with more files than this, not counting ignored ones, gets no checkpoints.
+     * A project with more files than this, not counting ignored ones, is not watched whole.
      */
     maxFiles?: number;
     /**
-     * How long checkpoints are kept.
+     * How long the versions that undo needs are kept.
      */
     keepDays?: number;
 }
 
-export type Ending = "complete" | "stopped" | "error" | "reset";
+export type ArchiveFiles = ArchiveFile[];
 
-export type Errand = "ownTool" | "readBack";
+export type Certainty = "doubtful" | "possible" | "sure";
+
+export type ChangesAnswer = { roots: { top: string; project: string; git: string | undefined } } | { classify: PathClass[] } | { attribute: ChangeRecord } | { ownership: Ownership } | { select: SelectedChanges | undefined } | { plan: Plan } | { describe: Description } | { diff: string } | { judge: Finding[] } | { account: Account } | { repository: RepositoryFinding };
+
+export type ChangesQuery = { roots: {} } | { classify: { folder: string; names: string[] } } | { attribute: { comparison: Comparison; moves: GitMove[] } } | { ownership: Comparison } | { select: { entries: unknown[]; target: RestoreTarget; paths: string[] } } | { plan: { changes: FileChange[]; present: Present[]; purpose: PlanPurpose } } | { describe: Plan } | { diff: { plan: Plan; isForModel: boolean } } | { judge: { comparison: Comparison; fromGit: FromGit[] } } | { account: Handled[] } | { repository: RepositoryChange };
+
+export type ContextBlock = { text: string } | { reasoning: string } | "image" | { call: { id: string; name: string; arguments: [string, string][] } };
+
+export type ContextChange = { reason: "shed"; limit?: number; isAsked: boolean } | { reason: "handOff"; items: number[]; addedTokens: number; requests?: number };
+
+export type ContextItems = Item[];
+
+export type ContextLoad = "append" | "edited" | "anew";
+
+export type Ending = "finished" | "stopped" | "error" | "reset";
 
 export type Exposure = "direct" | "deferred" | "codemode" | "core";
 
-export type ItemSource = "prompt" | "contextFiles" | "skills" | "schemas" | "user" | "reply" | "thinking" | "call" | "read" | "result" | "summary" | "extension";
+export type ItemKind = "user" | "text" | "reasoning" | "call" | "note" | "shell" | "summary";
 
 export type Kind = "file" | "folder" | "link";
+
+export type NewBlock = { index: number; arguments: [number, string][] } | { text: string };
 
 export type Origin = "contextFile" | "skill" | "attachment" | "read";
 
 export type OutputMode = "hidden" | "summary" | "preview";
+
+export type PathChange = { kind: "create" } | { kind: "write" } | { kind: "delete" } | { kind: "move"; to: string | undefined } | { kind: "mode"; executable: boolean | undefined; unreadable: boolean; deep: boolean };
+
+export type PathClass = "project" | "ignored" | "live" | "protected" | "gitFolder" | "gitTrace" | "gitCache" | "onDemand" | "disposable";
+
+export type PlanPurpose = "rollback" | "agreedRemedy" | "remedy" | "show";
+
+export type PolicyRequest = { guard: Analysis } | { readOnly: { analysis: Analysis; tool: Tool; task: Task } } | { allow: string };
 
 export type Preset = "calm" | "verbose" | "minimal";
 
@@ -1404,29 +2243,40 @@ export type RecordKind = "call" | "decision" | "miss" | "mount" | "fallback";
 
 export type Remedy = "putBack" | "revert" | "report";
 
+export type ReportRequest = { prompt: Preface } | { context: ContextFacts } | { calls: { events: SessionEvent[]; clock: string } } | { stats: StatsFacts } | { doctor: { found: Installation; project: GuardedProject } } | { display: DisplayFacts };
+
+export type RequestPurpose = "work" | "ownTool" | "readBack" | "cacheWarming" | "separate";
+
+export type RestoreCause = "rollback" | "redo" | "navigation";
+
+export type RestoreTarget = "lastPrompt" | { since: string } | "lastRestore" | { branch: unknown[] };
+
+export type RouterEvent = { catalog: ToolSpec[] } | { switchedOff: string[] } | { restore: Mounts } | { adopt: { declared: string[]; called: string[] } } | { register: ToolRegistration } | "startTask" | { route: Request } | { pin: string } | { unpin: string } | { load: Wanted } | { unmountedCall: string } | { call: string } | { callRefused: string } | { callFailed: string };
+
+export type SecretSource = { environment: [string, string][] } | { folder: string } | { file: string } | { origin: string };
+
+export type SecretsRequest = { start: { place: Place; key: number[] } } | { learn: SecretSource } | { mask: Unmasked } | { restore: MaskedCall };
+
+export type ShedTrigger = "size" | "cacheLost" | "compaction" | "user";
+
+export type Speaker = "user" | "model" | "tool" | "note" | "shell" | "summary";
+
 export type Standing = "passed" | "failed" | "failedBefore" | "worse" | "cannotRun";
 
-export type TaskEvent = { end: Attempt } | { stop: string } | "approve" | { revise: string } | { enter: number } | "fail" | "reset" | "resume" | { checkpoint: string } | { mounted: string[] } | { baseline: CheckRun[] } | { restored: [number | undefined, string] };
+export type StoreRequest = { ask: "expired"; items: Kept[]; limits: Limits } | { ask: "ledgerLine"; nodes: EventNode[]; recorded: number; project: string; now: number } | { ask: "condensedLedger"; lines: string; now: number } | { ask: "analytics"; soFar?: Statistics; lines: string; since: number };
+
+export type TaskAnswer = { start: Task } | { byHand: Task } | { isTask: boolean } | { step: Step } | { phaseNames: string[] } | { phaseNamed: number } | { rollbackTarget: RollbackTarget } | { closingWords: ClosingWords | undefined } | { claim: ToolClaim } | { isUnmountingCheap: boolean } | { handOff: HandOff } | { brief: string } | { nextCheck: Check | undefined } | { quoteDiff: string } | { outcome: TaskOutcome } | { flaws: Flaw[] } | { pipeline: string } | { wayOut: string } | { status: string } | { blueprint: string };
+
+export type TaskEvent = { end: Attempt } | { stop: string } | "approve" | { revise: string } | { enter: number } | "fail" | "reset" | "resume" | { checkpoint: string } | { mounted: string[] } | { baseline: CheckRun[] } | { changedAfterEnd: string[] } | { restored: [number | undefined, string] };
+
+export type TaskQuery = { start: { id: string; typed: string } } | { byHand: { id: string; phase: string } } | { isTask: unknown } | { step: { task: Task; event: TaskEvent } } | { phaseNames: {} } | { phaseNamed: { task: Task; name: string } } | { rollbackTarget: { task: Task; name: string } } | { closingWords: string } | { claim: { task: Task; tools: PhaseTool[]; declared?: string[] } } | { isUnmountingCheap: { cache: CacheState; handedOff: number } } | { handOff: { task: Task; history: TaskHistory } } | { brief: { task: Task; situation: Situation } } | { nextCheck: { task: Task; done: CheckRun[]; forBaseline: boolean; cwd: string; root: string } } | { quoteDiff: { diff: string; archive: string | undefined } } | { outcome: { task: Task; changed: string[] | undefined; lost: string[] } } | { flaws: { diff: string; files: string; root: string } } | { pipeline: Task } | { wayOut: Task } | { status: { task: Task | undefined; mounted: string[]; withheld: string[] } } | { blueprint: { task: Task; changed: string[] | undefined } };
 
 export type Tone = "plain" | "title" | "muted" | "accent" | "success" | "warning" | "error";
 
-export type Upset = "compaction" | "handOff" | "edit" | "branch" | "tools" | "prompt" | "thinking";
-
-export type Verdict = { kind: "allow" } | { kind: "watch"; actors: Actors; created: string[] } | { kind: "refuse"; reason: string; rule: string };
+export type ToolChange = "add" | "remove";
 
 export type VisitOutcome = "done" | "sentBack" | "left";
 
-
-export class Analytics {
-    private constructor();
-    free(): void;
-    [Symbol.dispose](): void;
-    /**
-     * Takes whole lines.
-     */
-    feed(lines: string): void;
-    statistics(): Statistics;
-}
 
 /**
  * One tool result on its way to a digest.
@@ -1448,192 +2298,62 @@ export class Digester {
 export class Engine {
     free(): void;
     [Symbol.dispose](): void;
-    /**
-     * Whether the current phase lets this tool be called at all.
-     */
-    admits(task: Task, tool: PhaseTool): boolean;
-    /**
-     * Counts the records made at `since` or later.
-     */
-    analytics(since: number): Analytics;
-    blueprint(task: Task, changed?: string[] | null): string;
-    brief(task: Task, situation: Situation): string;
-    /**
-     * `clock` is the first call's local time.
-     */
-    callsReport(calls: ModelCall[], clock: string): Report;
+    analyse(call: ToolCall, place: Place, disk: Disk): Analysis;
     /**
      * The line of a failed command's output that best says why.
      */
     cause(output: string): string | undefined;
-    changedByOthers(timeline: Timeline): string | undefined;
     /**
-     * The commands that ending the current phase runs, or for the baseline those of every phase.
+     * Answers one query about what calls have changed.
      */
-    checks(task: Task, for_baseline: boolean, cwd: string, root: string, disk: Disk): string[];
-    closingWords(answer: string): ClosingWords | undefined;
-    contextReport(context: Context, disk: Disk): Report;
+    changes(query: ChangesQuery, project: GuardedProject, disk: Disk, blobs: BlobStore): ChangesAnswer;
+    configuration(): Configuration;
     /**
      * Starts on a tool's result, unless the call alone shows that it must arrive as it is.
      */
     digester(call: Call): Digester | undefined;
-    displayDoctor(display: DisplayFacts): Report;
-    doctor(installation: Installation): Report;
     /**
-     * The names of the archives to delete.
+     * The names that `typed`, which is none of them, may be a slip for.
      */
-    expiredLogs(logs: ArchivedLog[]): string[];
-    /**
-     * `files` are the project's, relative to `root`, each ended by a zero byte.
-     */
-    flaws(diff: string, files: string, root: string, disk: Disk): Flaw[];
-    guard(place: Place, disk: Disk): Guard;
-    isHandOffWorthwhile(dropped: number, added: number, kept: number, cache_breaks: boolean): boolean;
-    /**
-     * Whether `typed` is `name`, or nearly.
-     */
-    isSlip(typed: string, name: string): boolean;
-    /**
-     * Whether what a session holds is a task.
-     */
-    isTask(task: Task): boolean;
+    guesses(typed: string, names: string[]): string[];
     jsonTokens(json: string): number;
-    keptReadings(task: Task, readings: Readings): Uint32Array;
-    /**
-     * The line to append to the ledger, unless the session has made no request.
-     */
-    ledgerLine(happenings: Happening[], session: string, project: string): string | undefined;
-    /**
-     * A task in its first phase, from its flags and text. Nothing is started by this alone, so it serves as a preview.
-     */
-    newTask(id: string, typed: string): Task;
     /**
      * Takes the `toolflow` key of Pi's settings as JSON text, whatever it holds.
      */
     constructor(json: string);
-    phaseByHand(id: string, name: string): Task;
-    phaseNamed(task: Task, name: string): number;
-    phaseNames(): string[];
+    policy(request: PolicyRequest, project: GuardedProject, disk: Disk): PolicyAnswer;
     /**
-     * One line, such as `✓ Research → ● Implement → ○ Review`.
+     * What a command shows the user.
      */
-    pipeline(task: Task): string;
-    /**
-     * What to send in place of a repeated read, if anything.
-     */
-    pointer(repeat: Repeat): Pointer | undefined;
-    /**
-     * What was wrong with the settings, each with its path.
-     */
-    problems(): string[];
-    promptReport(preface: Preface): Report;
-    quotableDiff(diff: string, root: string, guard: Guard): string;
-    refusal(task: Task, tool: string, deeds: string[]): string;
-    rollbackTarget(task: Task, name: string): RollbackTarget;
+    report(request: ReportRequest, disk: Disk): Report;
     /**
      * Takes the `toolRouter` key of Pi's settings as JSON text, whatever it holds.
      */
     router(json: string): Router;
     /**
-     * `ledger` is the stored file, which is missing when the ledger is switched off.
+     * Answers one query about tasks.
      */
-    savingsReport(happenings: Happening[], session: string, project: string, ledger?: Uint8Array | number[] | null): Report;
-    /**
-     * The settings in force, with every default filled in.
-     */
-    settings(): Settings;
-    /**
-     * Takes a tool's schema as JSON text, and the names of its properties in order.
-     */
-    signature(schema: string, order: string[]): Signature;
-    step(task: Task, event: TaskEvent): Step;
-    /**
-     * What a call would do to the project at `root`. Nothing is returned for one that was shown only to read.
-     */
-    suspects(call: ToolCall, place: Place, root: string, guard: Guard): Suspect[] | undefined;
-    taskStatus(task: Task | null | undefined, mounted: string[], withheld: string[]): string;
+    task(query: TaskQuery, disk: Disk): TaskAnswer;
     /**
      * An estimate of what the text costs.
      */
     tokens(text: string): number;
-    toolClaim(task: Task, tools: PhaseTool[]): ToolClaim;
-    toolsMeant(typed: string, tools: string[]): string[];
-    wayOut(task: Task): string;
+    /**
+     * Takes a tool's schema as JSON text, and the names of its properties in order.
+     */
+    toolArguments(schema: string, order: string[], typed: TypedArguments): Arguments;
 }
 
 /**
- * The guard of one project.
- */
-export class Guard {
-    private constructor();
-    free(): void;
-    [Symbol.dispose](): void;
-    account(handled: Handled[]): Account;
-    /**
-     * Lifts the guard from a path that the user typed, and returns the name to show. Throws if it is not protected.
-     */
-    allow(typed: string): string;
-    check(call: ToolCall): Verdict;
-    isAgentsWork(novelty: Novelty, actors: Actors[]): boolean;
-    judge(differences: Difference[], actors: Actors[]): Finding[];
-    /**
-     * How long displaced versions are kept.
-     */
-    keepDays(): number;
-    /**
-     * The folder whose files are protected.
-     */
-    root(): string;
-    survey(folder: string): Folder;
-}
-
-/**
- * One session's catalog and mounts. Its methods are described in `routing`.
+ * One session's catalog and mounts.
  */
 export class Router {
     private constructor();
     free(): void;
     [Symbol.dispose](): void;
-    admit(name: string): string | undefined;
-    adopt(names: string[]): void;
-    consulted(strategies: string[]): string[];
-    costOf(name: string): number | undefined;
-    explain(request: Request): Decision;
-    fallBack(name: string): Loaded | undefined;
-    index(): string | undefined;
-    loadCalled(name: string): Loaded | undefined;
-    load(wanted: Wanted): Loaded;
     /**
-     * As JSON text, like `mountsJson`: each prompt asks, and one string crosses far faster than many.
+     * Changes nothing.
      */
-    mountedJson(): string;
-    mountsJson(): string;
-    pin(name: string, is_pinned: boolean): string[];
-    problems(strategies: string[]): string[];
-    refund(name: string): void;
-    register(registration: ToolRegistration): void;
-    resetSpending(): void;
-    restore(mounts: Mounts): void;
-    route(request: Request): Decision;
-    rows(): ToolRow[];
-    setCatalog(tools: ToolSpec[]): void;
-    setOff(names: string[]): void;
-    readonly extraTokens: number;
-    readonly isEnabled: boolean;
-    readonly isOn: boolean;
-    readonly keepsRecords: boolean;
-    readonly retentionDays: number;
-}
-
-/**
- * One tool's fields. Its methods are described in `manual`.
- */
-export class Signature {
-    private constructor();
-    free(): void;
-    [Symbol.dispose](): void;
-    complete(line: string): Completion[];
-    fields(): Field[];
-    fill(answers: string[]): Arguments;
-    parse(line: string): Arguments;
+    report(query: RouterQuery): RouterReport;
+    update(event: RouterEvent): RouterUpdate;
 }
