@@ -6,14 +6,13 @@ import type { Line, Report, Tone } from "../engine.ts";
 import { print, warn } from "../pi/output.ts";
 import { counted, fit, plain } from "../ui/lines.ts";
 import { withNarrowTables } from "../ui/table.ts";
-import type { Pipeline } from "./pipeline.ts";
 
 export const REPORT_ENTRY = "toolflow-report";
 const VERSION = 1;
 const MARGIN = /^ *(?:(?:[!-]|[█▒·]+) )?/;
 const SPAN_END = "\n\0";
 
-type Masking = { pi: ExtensionAPI; pipeline: Pipeline };
+type Masking = { pi: ExtensionAPI; pipeline: { maskText(text: string, ctx: ExtensionContext): string } };
 
 /** A stored format. */
 type Stored = Report & { version: typeof VERSION };
