@@ -5527,7 +5527,7 @@ async function digest(event, engine, archive, history) {
     patch.content = [...event.content, { type: "text", text: `[${outcome.note}]` }];
   }
   history.add(record);
-  if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record };
+  patch.details = withDetails(details, { toolflow: record });
   return { patch: { ...patch, structuredContent: event.structuredContent }, archived: !!outcome.digest };
 }
 var import_node_crypto9, import_node_fs21;
@@ -5537,6 +5537,7 @@ var init_digest = __esm({
     import_node_crypto9 = require("node:crypto");
     import_node_fs21 = require("node:fs");
     init_digests();
+    init_outcome();
     init_result();
   }
 });

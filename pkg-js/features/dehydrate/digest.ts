@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { feedFile, RECORD_VERSION, type RunRecord, TITLE_LENGTH } from "../../core/digests.ts";
+import { withDetails } from "../../core/outcome.ts";
 import type { Archive } from "../../core/store/archive.ts";
 import type { Engine } from "../../engine.ts";
 import { resultOf } from "../../pi/result.ts";
@@ -47,7 +48,6 @@ export async function digest(
     patch.content = [...event.content, { type: "text", text: `[${outcome.note}]` }];
   }
   history.add(record);
-  // Another extension's tool may keep anything in its details, and only an object has room for the record.
-  if (typeof details === "object" && !Array.isArray(details)) patch.details = { ...details, toolflow: record };
+  patch.details = withDetails(details, { toolflow: record });
   return { patch: { ...patch, structuredContent: event.structuredContent }, archived: !!outcome.digest };
 }
